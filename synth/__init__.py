@@ -1,0 +1,1 @@
+"""Decision tables that always win, or a checkable proof that none exist."""

@@ -1,0 +1,1 @@
+"""Questions whose answer is a figure or a table, not strategy-or-impossible."""

@@ -1,0 +1,260 @@
+"""Running a rules function once for each path through it, and folding the results.
+
+Replay, exploration, backward induction and interactive play are all subclasses of `Walker`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from types import SimpleNamespace
+from typing import Any, Generic, TypeVar
+
+from synth.core.blame import Stalled, at_line, blame, returning_line, stall_guard
+from synth.core.calls import (
+    Call,
+    Kind,
+    Mistake,
+    Options,
+    Play,
+    Step,
+    Then,
+    as_sequence,
+    cell_of,
+    continuation,
+    possible_outcomes,
+    state_key,
+)
+from synth.core.errors import InputError
+
+MAX_CALLS = 2_000
+MAX_TURNS = 20_000
+# Rules that differ from run to run only in their result show it when a run is repeated.
+REPEAT_FIRST, REPEAT_EVERY = 64, 32
+NOT_REPEATABLE = (
+    "the rules are not repeatable: the same choices led somewhere else this time. "
+    "Leave out random numbers, clocks and anything kept between plays"
+)
+Result = TypeVar("Result")
+
+
+class _Stop(Exception):
+    """Unwinds the rules when there is no branch to follow."""
+
+
+@dataclass(slots=True)
+class _Frame:
+    """A call on the current path. `asked` is its raw form, which is quick to compare on a rerun."""
+
+    asked: tuple[object, ...]
+    call: Call
+    branches: Sequence[int]
+    choice: int
+    results: list[Any]
+
+
+@dataclass(slots=True)
+class _Segment:
+    """One function's share of the current path, up to a `then`."""
+
+    start: Then
+    key: Hashable
+    frames: list[_Frame] = field(default_factory=list)
+
+
+class Walker(ABC, Generic[Result]):
+    """Each `(function, args)` is folded once. Hooks raise `Mistake` to blame the user's line."""
+
+    def __init__(self) -> None:
+        self.runs = 0
+        self._segments: list[_Segment] = []
+        self._frames: list[_Frame] = []
+        self._depth = 0
+        self._running = self._repeating = False
+        self._fault: BaseException | None = None
+        self._known_options: dict[Hashable, tuple[object, Options]] = {}
+        self._game = SimpleNamespace(
+            adversary=self._adversary,
+            decide=self._decide,
+            chance=self._chance,
+            player=self._player,
+            then=self._then,
+        )
+
+    @abstractmethod
+    def branches(self, call: Call) -> Sequence[int]:
+        """Which options to follow, by index. None at all ends the play here, as `stopped`."""
+
+    @abstractmethod
+    def leaf(self, outcome: object) -> Result:
+        """The result of a finished play."""
+
+    @abstractmethod
+    def join(self, call: Call, results: list[Result]) -> Result:
+        """The result of a call, from those of the branches followed."""
+
+    def stopped(self) -> Result:
+        """The result of a play that `branches` ended early."""
+        raise NotImplementedError
+
+    def path(self) -> Play:
+        return [Step(frame.call, frame.choice) for segment in self._segments for frame in segment.frames]
+
+    def earlier_choice(self, call: Call) -> int | None:
+        """What this run of the current function already chose in the same situation."""
+        for frame in self._frames:
+            if frame.call.seen == call.seen and frame.call.name == call.name and frame.call.kind == "decide":
+                return frame.choice
+        return None
+
+    def walk(self, start: Then) -> Result:
+        with stall_guard(lambda: self.runs if self._running else None):
+            return self._fold(start)
+
+    def _fold(self, start: Then) -> Result:
+        segments = self._segments = [_Segment(start, None)]
+        folded: dict[Hashable, Result] = {}
+        entered: set[Hashable] = set()
+        while True:
+            outcome = self._run_checked()
+            try:
+                if type(outcome) is Then:
+                    key = outcome.function, state_key(outcome.args)
+                    if key not in folded:
+                        if key in entered or len(segments) > MAX_TURNS:
+                            how = "returns to an earlier state" if key in entered else "goes on and on"
+                            raise Mistake(f"game.then {how}, so the game may never end")
+                        entered.add(key)
+                        segments.append(_Segment(outcome, key))
+                        continue
+                    result = folded[key]
+                elif outcome is _Stop:
+                    result = self.stopped()
+                else:
+                    result = self.leaf(outcome)
+            except Mistake as mistake:
+                raise self._blame_return(str(mistake)) from None
+            while segments:
+                frames = segments[-1].frames
+                if not frames:
+                    folded[segments.pop().key] = result
+                    continue
+                frame = frames[-1]
+                frame.results.append(result)
+                if len(frame.results) < len(frame.branches):
+                    frame.choice = frame.branches[len(frame.results)]
+                    break
+                frames.pop()
+                result = self.join(frame.call, frame.results)
+            else:
+                return result
+
+    def _run_checked(self) -> object:
+        self.runs += 1
+        outcome = self._run(repeating=False)
+        comparable = type(outcome) in (bool, dict)
+        sampled = self.runs <= REPEAT_FIRST or self.runs % REPEAT_EVERY == 0
+        if (sampled and comparable and self._run(repeating=True) != outcome) or self._depth < len(
+            self._frames
+        ):
+            raise self._blame_return(NOT_REPEATABLE)
+        return outcome
+
+    def _run(self, repeating: bool) -> object:
+        segment = self._segments[-1]
+        function, args = segment.start
+        self._frames, self._depth, self._repeating, self._running = segment.frames, 0, repeating, True
+        try:
+            outcome = function(self._game, *args)
+            if self._fault is not None:
+                # The rules caught what was meant for us.
+                raise self._fault
+            return outcome
+        except (Exception, SystemExit, Stalled) as raised:
+            error = self._fault or raised
+            if isinstance(error, _Stop):
+                self._fault = None
+                return _Stop
+            if isinstance(error, MemoryError) or (self._fault and not isinstance(error, Mistake)):
+                raise error from None
+            code = function.__code__
+            raise blame(error, code.co_filename, code.co_firstlineno) from None
+        finally:
+            self._running = False
+
+    def _blame_return(self, message: str) -> InputError:
+        code = self._segments[-1].start.function.__code__
+        return at_line(code.co_filename, returning_line(code, partial(self._run, repeating=True)), message)
+
+    def _adversary(self, name: str, options: Iterable[object]) -> Any:
+        return self._ask("adversary", name, options, {}, None)
+
+    def _decide(self, table: str, options: Iterable[object], /, **seen: object) -> Any:
+        return self._ask("decide", table, options, seen, None)
+
+    def _chance(self, name: str, odds: object) -> Any:
+        return self._ask("chance", name, odds, {}, None)
+
+    def _player(self, name: str) -> SimpleNamespace:
+        def decide(table: str, options: Iterable[object], /, **seen: object) -> Any:
+            return self._ask("decide", table, options, seen, name)
+
+        return SimpleNamespace(decide=decide)
+
+    def _then(self, function: Callable[..., object], *args: object) -> Then:
+        return continuation(function, args)
+
+    def _ask(self, kind: Kind, name: str, options: Any, seen: dict[str, object], player: str | None) -> Any:
+        if self._fault is not None:
+            raise self._fault
+        if kind == "chance":
+            options = possible_outcomes(options)
+        elif type(options) is not tuple and type(options) is not range:
+            options = as_sequence(options)
+        try:
+            asked = kind, name, options, seen, player
+            frames, depth = self._frames, self._depth
+            self._depth = depth + 1
+            if depth < len(frames):
+                frame = frames[depth]
+                if asked != frame.asked and not _same(self._call(*asked), frame.call):
+                    raise Mistake(NOT_REPEATABLE)
+                return frame.call.options.values[frame.choice]
+            if self._repeating:
+                raise Mistake(NOT_REPEATABLE)
+            if depth >= MAX_CALLS:
+                raise Mistake(f"one play made {MAX_CALLS:,} calls without game.then, and may never end")
+            call = self._call(*asked)
+            branches = self.branches(call)
+            if not branches:
+                raise _Stop
+            frames.append(_Frame(asked, call, branches, branches[0], []))
+            return call.options.values[branches[0]]
+        except Exception as error:
+            self._fault = error
+            raise
+
+    def _call(self, kind: Kind, name: str, options: Any, seen: dict[str, object], player: str | None) -> Call:
+        if type(name) is not str:
+            raise Mistake(f"the first argument must be a name, as a string, not {name!r:.60}")
+        if kind == "chance":
+            outcomes, odds = zip(*options, strict=True)
+            return Call(kind, name, Options(outcomes), {}, None, odds)
+        cells = {column: cell_of(value) for column, value in seen.items()}
+        return Call(kind, name, self._options(options), cells, player)
+
+    def _options(self, options: tuple[object, ...] | range) -> Options:
+        # Tuples go by identity, as equality confuses 1 with True. Keeping the tuple keeps its id unique.
+        key = options if type(options) is range else id(options)
+        known = self._known_options.get(key)
+        if known is None:
+            if len(self._known_options) >= 4096:
+                self._known_options.clear()
+            known = self._known_options[key] = options, Options(as_sequence(options))
+        return known[1]
+
+
+def _same(one: Call, other: Call) -> bool:
+    return all(
+        getattr(one, part) == getattr(other, part) for part in ("kind", "name", "seen", "player", "odds")
+    ) and (one.options.cells == other.options.cells)

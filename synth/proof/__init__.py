@@ -1,0 +1,1 @@
+"""Lowering to clauses, and the certificate checkers."""

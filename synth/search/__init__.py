@@ -1,0 +1,1 @@
+"""Finding evidence: the race between solvers, under one deadline."""

@@ -1,0 +1,1 @@
+"""Strategies and verdicts as people read them."""
