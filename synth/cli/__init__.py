@@ -1,0 +1,35 @@
+"""The `synth` command: a thin shell that turns results and errors into text and exit codes."""
+
+import os
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from synth.cli import commands
+from synth.cli.shell import guarded
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Decision tables that always win, or a checkable proof that none exist.",
+        epilog="Start with: synth solve mulligan --out out/mulligan",
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        # Rich's help would double the start-up time.
+        rich_markup_mode=None,
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        app.command(module.name)(guarded(import_module(f"{commands.__name__}.{module.name}").command))
+    return app
+
+
+def main() -> None:
+    # Numpy's thread pool is of no use here, and slows both its import and every fork.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    build_app()(prog_name="synth")

@@ -1,0 +1,1 @@
+"""One module for each command. Each imports its work late, which keeps start-up quick."""

@@ -1,0 +1,36 @@
+"""Arguments that mean the same in every command."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+class SolverChoice(StrEnum):
+    AUTO = "auto"
+    SAT = "sat"
+    CP = "cp"
+
+
+GameName = Annotated[
+    str, Argument(metavar="GAME", help="A bundled game (see `synth list`), a .toml spec or a .py rules file.")
+]
+Tables = Annotated[str, Argument(metavar="DIR", help="A folder of tables, or `published`.")]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a parameter. May be repeated.")
+]
+OutFolder = Annotated[Path | None, Option("--out", metavar="DIR", help="Write the result to this folder.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+TimeLimit = Annotated[
+    float | None, Option("--time-limit", metavar="SECONDS", help="Give up after this long.")
+]
+Solver = Annotated[SolverChoice, Option("--solver", help="CaDiCaL (sat), CP-SAT (cp), or a race (auto).")]
+Workers = Annotated[int | None, Option("--workers", metavar="N", help="Cores to use. Default: all.")]
+Seed = Annotated[int, Option("--seed", metavar="N", help="Seed for the solvers.")]
+Given = Annotated[
+    str | None, Option("--given", metavar="DIR", help="Rows that bind wherever their situation arises.")
+]
+Near = Annotated[
+    str | None, Option("--near", metavar="DIR", help="Tables (or `published`) to depart from least.")
+]
