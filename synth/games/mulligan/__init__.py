@@ -1,0 +1,1 @@
+"""The Mulligan game: a Master and a Slave against Bob."""

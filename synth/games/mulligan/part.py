@@ -1,0 +1,113 @@
+"""One part of a Mulligan game, as the rest of the program sees it."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
+
+from synth.core.calls import Play, Then
+from synth.core.errors import Rejected, counted
+from synth.core.evidence import Recipe, require_recipe
+from synth.core.game import Attempt, Formulation, Goal, Part
+from synth.core.replay import Policy
+from synth.core.table import Schema
+from synth.games.mulligan import shortcuts, story
+from synth.games.mulligan.counting import CountingModel
+from synth.games.mulligan.lifting import lift
+from synth.games.mulligan.moves import Moves, histories, moves_of
+from synth.games.mulligan.reductions import reduce_deck
+from synth.games.mulligan.rules import rules, schemas
+from synth.games.mulligan.setting import Setting
+
+FORMULATION, VERSION = "mulligan", 1
+REDUCTIONS = ("counting", "dominance", "pooling")
+
+
+class MulliganPart(Part):
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        self.name = setting.name
+        self.start = Then(rules, (setting,))
+
+    @cached_property
+    def schemas(self) -> Mapping[str, Schema]:
+        return schemas(self.setting)
+
+    def exact_recipe(self, goal: Goal) -> Recipe:
+        # Rows name the very cards that dominance and pooling erase.
+        reductions = ["counting"] if goal.binds(self.schemas) else list(REDUCTIONS)
+        return {
+            "name": FORMULATION,
+            "version": VERSION,
+            "reductions": reductions,
+            "tiers": self.setting.tiers,
+        }
+
+    def formulate(self, recipe: Recipe, goal: Goal) -> Formulation:
+        require_recipe(recipe, FORMULATION, VERSION, "reductions", "tiers")
+        setting = self.setting
+        reductions = _some_of(recipe["reductions"], REDUCTIONS, "reductions")
+        tiers = _some_of(recipe["tiers"], setting.tiers, "tiers")
+        if not tiers:
+            raise Rejected("The certificate lets Bob tell no tier at all.")
+        if goal.binds(self.schemas) and reductions not in ([], ["counting"]):
+            raise Rejected("Dominance and pooling do not hold under given rows.")
+        counts = CountingModel(
+            setting,
+            reduce_deck(setting, tiers, "dominance" in reductions, "pooling" in reductions),
+            given=moves_of(setting, goal.given),
+            near=Moves() if goal.within is None else moves_of(setting, goal.near),
+            within=goal.within or 0,
+            named=() if "counting" in reductions else histories(setting),
+        )
+
+        def policy(solution: Sequence[int]) -> Policy:
+            return lift(counts, solution).policy(setting)
+
+        exact = tiers == setting.tiers
+        return Formulation(
+            counts.model, policy if exact else None, _scope(setting, tiers), partial(_shortfall, counts)
+        )
+
+    def attempts(self, goal: Goal) -> list[Attempt]:
+        return shortcuts.plan(self.setting, self.exact_recipe(goal), goal.binds(self.schemas))
+
+    def narrow(self, recipe: Recipe, goal: Goal) -> Formulation | None:
+        if recipe["name"] == FORMULATION:
+            return self.formulate(recipe, goal)
+        return shortcuts.narrow(self.setting, recipe)
+
+    def narrate(self, play: Play) -> list[str]:
+        return story.narrate(self.setting, play)
+
+    def outcome(self, play: Play) -> dict[str, int | str]:
+        return story.outcome(self.setting, play)
+
+
+def _some_of(chosen: object, known: Sequence[str], what: str) -> list[str]:
+    if not isinstance(chosen, list) or any(name not in known for name in chosen):
+        raise Rejected(f"The certificate's {what} are {chosen!r:.80}, but this game's are {list(known)}.")
+    return [name for name in known if name in chosen]
+
+
+def _scope(setting: Setting, tiers: list[str]) -> str:
+    if not setting.has_pick:
+        mulligans = counted(setting.told[0].mulligans, "Mulligan")
+        then = " and then guess Bob's card" if setting.has_guess else ""
+        return f"The team cannot play {counted(setting.rounds, 'round')} on {mulligans}{then}."
+    names = " or ".join(map(_title, tiers))
+    if tiers == setting.tiers:
+        return f"The team loses when Bob may tell {names} information."
+    return f"The team loses even if Bob only ever tells {names} information."
+
+
+def _shortfall(counts: CountingModel, choices: int, covered: int) -> str:
+    setting, deck = counts.setting, counts.deck
+    cases = [case for listener in deck.listeners for case in listener.cases]
+    tiers = " and ".join(dict.fromkeys(_title(case.tier) for case in cases))
+    who = f"the {counted(len(cases), f'{tiers} case')}" if setting.has_pick else "the team"
+    kept = sum(len(group.cards) for group in deck.bob_groups)
+    among = f" among {counted(kept, 'essential card')}" if kept < len(setting.bob_cards) else ""
+    return f"Bob has {choices:,} choices{among}; {who} can cover at most {covered:,}."
+
+
+def _title(tier: str) -> str:
+    return tier[:1].upper() + tier[1:]
