@@ -1,11 +1,13 @@
 """Pointing at the line of a user's rules that is at fault."""
 
+import inspect
 import linecache
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from traceback import walk_tb
 from types import CodeType, FrameType
 
@@ -17,6 +19,12 @@ STALL_SECONDS = 10
 
 class Stalled(BaseException):
     """Not an Exception, so that a loop in the rules cannot swallow it."""
+
+
+def code_of(function: Callable[..., object]) -> CodeType:
+    """The code that the user wrote, under any bound parameters and decorators."""
+    code: CodeType = inspect.unwrap(function.func if isinstance(function, partial) else function).__code__
+    return code
 
 
 def at_line(file: str, line: int, message: str) -> InputError:

@@ -10,7 +10,7 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any, Generic, TypeVar
 
-from synth.core.blame import Stalled, at_line, blame, returning_line, stall_guard
+from synth.core.blame import Stalled, at_line, blame, code_of, returning_line, stall_guard
 from synth.core.calls import (
     Call,
     Kind,
@@ -177,13 +177,13 @@ class Walker(ABC, Generic[Result]):
                 return _Stop
             if isinstance(error, MemoryError) or (self._fault and not isinstance(error, Mistake)):
                 raise error from None
-            code = function.__code__
+            code = code_of(function)
             raise blame(error, code.co_filename, code.co_firstlineno) from None
         finally:
             self._running = False
 
     def _blame_return(self, message: str) -> InputError:
-        code = self._segments[-1].start.function.__code__
+        code = code_of(self._segments[-1].start.function)
         return at_line(code.co_filename, returning_line(code, partial(self._run, repeating=True)), message)
 
     def _adversary(self, name: str, options: Iterable[object]) -> Any:
