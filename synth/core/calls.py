@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 from synth.core.cells import Cell, encode, order
 
 MAX_OPTIONS = 1 << 20
+_PLAIN = frozenset({int, str})
 Option = TypeVar("Option")
 
 
@@ -80,9 +81,14 @@ class Step(NamedTuple):
 Play: TypeAlias = list[Step]
 
 
+def _is_flat(value: object) -> bool:
+    """The commonest compound value, which needs no recursion: a tuple of integers and strings."""
+    return type(value) is tuple and _PLAIN.issuperset(map(type, value))
+
+
 def cell_of(value: object) -> Cell:
     try:
-        return encode(value)
+        return repr(value) if type(value) is int or _is_flat(value) else encode(value)
     except (TypeError, ValueError) as error:
         raise Mistake(
             f"{error}, which cannot be written to a table. "
@@ -138,7 +144,7 @@ def continuation(function: object, args: tuple[object, ...]) -> Then:
 def state_key(value: object) -> object:
     """Equal only for arguments that the rules cannot tell apart."""
     kind = type(value)
-    if kind is int or kind is str:
+    if kind is int or kind is str or _is_flat(value):
         return value
     if isinstance(value, tuple):
         return kind, *map(state_key, value)

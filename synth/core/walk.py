@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import combinations, combinations_with_replacement, permutations, product
 from types import SimpleNamespace
 from typing import Any, Generic, TypeVar
 
@@ -30,11 +31,14 @@ from synth.core.errors import InputError
 MAX_CALLS = 2_000
 MAX_TURNS = 20_000
 # Rules that differ from run to run only in their result show it when a run is repeated.
-REPEAT_FIRST, REPEAT_EVERY = 64, 32
+# The period is a prime, so that it does not keep to the same branch of each call.
+REPEAT_FIRST, REPEAT_EVERY = 64, 31
 NOT_REPEATABLE = (
     "the rules are not repeatable: the same choices led somewhere else this time. "
     "Leave out random numbers, clocks and anything kept between plays"
 )
+# Leaving one of these unread changes nothing for the rules.
+_INERT = frozenset({list, set, frozenset, combinations, combinations_with_replacement, permutations, product})
 Result = TypeVar("Result")
 
 
@@ -150,13 +154,10 @@ class Walker(ABC, Generic[Result]):
                 return result
 
     def _run_checked(self) -> object:
-        self.runs += 1
-        outcome = self._run(repeating=False)
-        comparable = type(outcome) in (bool, dict)
-        sampled = self.runs <= REPEAT_FIRST or self.runs % REPEAT_EVERY == 0
-        if (sampled and comparable and self._run(repeating=True) != outcome) or self._depth < len(
-            self._frames
-        ):
+        runs = self.runs = self.runs + 1
+        outcome = self._run(False)
+        sampled = (runs % REPEAT_EVERY == 0 or runs <= REPEAT_FIRST) and type(outcome) in (bool, dict)
+        if (sampled and self._run(True) != outcome) or self._depth < len(self._frames):
             raise self._blame_return(NOT_REPEATABLE)
         return outcome
 
@@ -207,16 +208,22 @@ class Walker(ABC, Generic[Result]):
     def _ask(self, kind: Kind, name: str, options: Any, seen: dict[str, object], player: str | None) -> Any:
         if self._fault is not None:
             raise self._fault
+        depth = self._depth
+        frame = self._frames[depth] if depth < len(self._frames) else None
         if kind == "chance":
             options = possible_outcomes(options)
         elif type(options) is not tuple and type(options) is not range:
-            options = as_sequence(options)
+            if frame is not None and type(options) in _INERT and not self._worth_rereading(frame):
+                options = frame.asked[2]
+            else:
+                options = as_sequence(options)
+                if self._depth != depth:
+                    # The options were a generator that made calls of its own.
+                    return self._ask(kind, name, options, seen, player)
         try:
             asked = kind, name, options, seen, player
-            frames, depth = self._frames, self._depth
             self._depth = depth + 1
-            if depth < len(frames):
-                frame = frames[depth]
+            if frame is not None:
                 if asked != frame.asked and not _same(self._call(*asked), frame.call):
                     raise Mistake(NOT_REPEATABLE)
                 return frame.call.options.values[frame.choice]
@@ -228,11 +235,16 @@ class Walker(ABC, Generic[Result]):
             branches = self.branches(call)
             if not branches:
                 raise _Stop
-            frames.append(_Frame(asked, call, branches, branches[0], []))
+            self._frames.append(_Frame(asked, call, branches, branches[0], []))
             return call.options.values[branches[0]]
         except Exception as error:
             self._fault = error
             raise
+
+    def _worth_rereading(self, frame: _Frame) -> bool:
+        """Long options are compared only now and then, or every run would cost as much as all of them."""
+        size = len(frame.call.options.cells)
+        return size <= REPEAT_EVERY or self.runs <= REPEAT_FIRST or self.runs % size == 0
 
     def _call(self, kind: Kind, name: str, options: Any, seen: dict[str, object], player: str | None) -> Call:
         if type(name) is not str:

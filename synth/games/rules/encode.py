@@ -5,15 +5,17 @@ subgame n. `released[table, seen...]` is 1 if that row of `--near` may change.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import combinations
 
 from synth.core.game import Formulation, Goal
-from synth.core.model import Linear, Model
+from synth.core.model import Linear, Model, total
 from synth.core.replay import Policy
 from synth.games.rules.explore import Explored
-from synth.games.rules.formula import RELEASED, Atom, Formula, Gate
+from synth.games.rules.formula import MAX_COPIED, RELEASED, Atom, Formula, Gate
 from synth.games.rules.graph import reachable
 from synth.games.rules.reduce import ILLEGAL, Reduced
+from synth.games.rules.tally import Tally
 
 
 def encode(explored: Explored, goal: Goal) -> Formulation:
@@ -30,16 +32,14 @@ class _Encoder:
         self.game, self.formula, self.model = game, Formula(game), Model()
         self.atoms: dict[Atom, int] = {}
         self.gates: dict[int, int] = {}
-        terms = self.formula.terms
         live = reachable(self.formula.root, self.formula.members)
         self.uses = Counter(member for at in live for member in self.formula.members(at))
-        self._declare({term for at in live if isinstance(term := terms[at], Atom)}, within)
+        self._declare({atom for at in live for atom in self.formula.atoms(at)}, within)
         self._pending: list[int] = []
-        for clause in self._clauses(self.formula.root, required=True):
-            self.model.clause(clause, demand=True)
+        self._require(self.formula.root, [])
         for at in self._pending:
-            for clause in self._clauses(at, required=False):
-                self.model.clause(clause, [self.gates[at]])
+            self._require(at, [self.gates[at]])
+        self._exclude_rivals()
 
     def lift(self, solution: Sequence[int]) -> Policy:
         true = [atom for atom, variable in self.atoms.items() if solution[variable]]
@@ -77,12 +77,12 @@ class _Encoder:
             changes = {variable: 1 for atom, variable in self.atoms.items() if atom.option == RELEASED}
             self.model.at_most(Linear(changes), within)
 
-    def _clauses(self, top: int, required: bool) -> Iterator[list[int]]:
-        """Clauses that together say `top`. A shared part has its own variable, unless all is `required`."""
+    def _require(self, top: int, guard: list[int]) -> None:
+        """`top` holds, if the guard's variable is 1. Under a guard, a shared part has its own variable."""
         terms = self.formula.terms
 
         def opened(at: int) -> bool:
-            return required or at == top or self.uses[at] == 1
+            return not guard or at == top or self.uses[at] == 1
 
         def conjuncts(at: int) -> tuple[int, ...]:
             term = terms[at]
@@ -90,10 +90,35 @@ class _Encoder:
 
         for at in reachable(top, conjuncts):
             term = terms[at]
-            if not isinstance(term, Gate) or not opened(at):
-                yield [self._literal(at)]
+            if isinstance(term, Atom) or not opened(at):
+                self.model.clause([self._literal(at)], guard, demand=not guard)
+            elif isinstance(term, Tally):
+                self._count(term, guard)
             elif term.kind == "any":
-                yield [self._literal(member) for member in term.members]
+                self.model.clause(map(self._literal, term.members), guard, demand=not guard)
+
+    def _count(self, tally: Tally, guard: list[int]) -> None:
+        count = total(
+            Linear({self.atoms[Atom(decision, option)]: weight})
+            for decision in tally.decisions
+            for option, weight in enumerate(tally.weights)
+        )
+        for excess in (count - tally.high, tally.low - count):
+            waived = total(1 - Linear({variable: 1}) for variable in guard)
+            self.model.at_most(excess, waived * max(self.model.highest(excess), 0))
+
+    def _exclude_rivals(self) -> None:
+        """A move made in several steps is still one move. Counting arguments need to be told so."""
+        groups: dict[int, dict[int, dict[int, int]]] = {}
+        for at, variable in self.gates.items():
+            if steps := self.formula.steps(at):
+                groups.setdefault(min(steps), {})[variable] = steps
+        for rivals in groups.values():
+            if 2 < len(rivals) <= MAX_COPIED and all(
+                any(other.get(decision, option) != option for decision, option in one.items())
+                for one, other in combinations(rivals.values(), 2)
+            ):
+                self.model.at_most(Linear(dict.fromkeys(rivals, 1)), 1)
 
     def _literal(self, at: int) -> int:
         term = self.formula.terms[at]

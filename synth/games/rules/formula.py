@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from synth.games.rules.graph import LOSS, WIN, Node
 from synth.games.rules.reduce import Reduced
+from synth.games.rules.tally import Tally
 
 FALSE, TRUE = LOSS, WIN
 # Stands for an option: the decision is free to depart from its row in `--near`.
@@ -23,7 +24,7 @@ class Gate(NamedTuple):
     members: tuple[int, ...]
 
 
-Term: TypeAlias = Atom | Gate
+Term: TypeAlias = Atom | Gate | Tally
 
 
 class Formula:
@@ -35,7 +36,9 @@ class Formula:
         wins = {LOSS: FALSE, WIN: TRUE}
         for at in game.live:
             node = game.graph.nodes[at]
-            if node.kind == "adversary":
+            if at in game.tallies:
+                wins[at] = self._add(game.tallies[at])
+            elif node.kind == "adversary":
                 wins[at] = self._gate("all", [wins[child] for child in node.children])
             elif node.kind == "toll":
                 wins[at] = self._gate(
@@ -50,6 +53,22 @@ class Formula:
     def members(self, at: int) -> tuple[int, ...]:
         term = self.terms[at]
         return term.members if isinstance(term, Gate) else ()
+
+    def atoms(self, at: int) -> list[Atom]:
+        """Those that the term itself names, not counting its members."""
+        term = self.terms[at]
+        if isinstance(term, Tally):
+            return [Atom(each, option) for each in term.decisions for option in range(len(term.weights))]
+        return [term] if isinstance(term, Atom) else []
+
+    def steps(self, at: int) -> dict[int, int]:
+        """If the term only says that some decisions take some options, which. Otherwise empty."""
+        term = self.terms[at]
+        if not isinstance(term, Gate) or term.kind != "all":
+            return {}
+        parts = [self.terms[member] for member in term.members]
+        moves = [part for part in parts if isinstance(part, Atom) and part.option != RELEASED]
+        return dict(moves) if len(moves) == len(parts) else {}
 
     def _decision(self, node: Node, wins: dict[int, int]) -> int:
         options: dict[int, list[int]] = {}

@@ -7,6 +7,7 @@ from synth.core.game import Goal
 from synth.core.table import Strategy
 from synth.games.rules.explore import Explored
 from synth.games.rules.graph import LOSS, WIN, Graph, Node, reachable
+from synth.games.rules.tally import find_tallies
 
 ILLEGAL = -1
 
@@ -25,6 +26,7 @@ class Reduced:
         self.budgeted = goal.within is not None
         self._fold(explored.graph, goal)
         self.live = self.graph.live()
+        self.tallies = find_tallies(self.graph, self.live, self.decisions)
         self.private = self._private()
 
     def moves(self, chosen: Mapping[int, int], released: set[int]) -> dict[int, int]:
@@ -112,6 +114,7 @@ class Reduced:
         places: dict[int, tuple[int, int]] = {}
         first_place: dict[int, tuple[int, int]] = {}
         shared = set(self.near) if self.budgeted else set()
+        shared.update(decision for tally in self.tallies.values() for decision in tally.decisions)
         heads = {self.graph.root}
         for at in reversed(self.live):
             kind, children, decision, _ = nodes[at]

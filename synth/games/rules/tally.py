@@ -1,0 +1,106 @@
+"""Recognising a subgame that only counts moves, such as the audit of a balance's pans.
+
+Played out, a count takes its items in one order, which hides that they are interchangeable.
+As a linear constraint it keeps that symmetry.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+from synth.games.rules.graph import LOSS, WIN, Decision, Graph
+
+MAX_OPTIONS = 4
+MAX_DECISIONS = 100
+
+
+class Tally(NamedTuple):
+    """The team wins just if the weights of the options that the decisions take sum to `low`..`high`."""
+
+    decisions: tuple[int, ...]
+    weights: tuple[int, ...]
+    low: int
+    high: int
+
+
+def find_tallies(graph: Graph, live: Sequence[int], decisions: Sequence[Decision]) -> dict[int, Tally]:
+    """By node. The candidates are where the adversary hands over to the team."""
+    nodes = graph.nodes
+    entries = {graph.root, *(at for by in live if nodes[by].kind == "adversary" for at in nodes[by].children)}
+    examined: set[int] = set()
+    tallies = {}
+    for entry in sorted(entries - {LOSS, WIN}):
+        diagram = _diagram(graph, entry, decisions, examined)
+        levels = _levels(graph, diagram)
+        # With one node to a level, the formula is already a clause or a conjunction.
+        if 0 < len(levels) < len(diagram) and len(levels) <= MAX_DECISIONS:
+            width = len(nodes[entry].children)
+            for weights in sorted(product((1, 0, -1), repeat=width), key=lambda each: -each.count(0)):
+                if (bounds := _bounds(graph, diagram, levels, weights)) is not None:
+                    tallies[entry] = Tally(tuple(sorted(levels)), weights, *bounds)
+                    break
+    return tallies
+
+
+def _diagram(graph: Graph, entry: int, decisions: Sequence[Decision], examined: set[int]) -> list[int]:
+    """The nodes under the entry, if all are decisions with the same few options, and none is in another."""
+    found, pending, cells = {entry}, [entry], None
+    while pending:
+        at = pending.pop()
+        kind, children, decision, _ = graph.nodes[at]
+        if kind != "decide" or len(children) > MAX_OPTIONS or at in examined:
+            return []
+        cells = cells or decisions[decision].options.cells
+        if cells != decisions[decision].options.cells:
+            return []
+        examined.add(at)
+        new = set(children) - found - {LOSS, WIN}
+        found |= new
+        pending += sorted(new)
+    return sorted(found)
+
+
+def _levels(graph: Graph, diagram: list[int]) -> dict[int, int]:
+    """Numbers the decisions from 1, the last first. Empty unless every path takes them in that order."""
+    heights = {LOSS: 0, WIN: 0}
+    levels: dict[int, int] = {}
+    for at in diagram:
+        _, children, decision, _ = graph.nodes[at]
+        heights[at] = 1 + max(heights[child] for child in children)
+        levels[decision] = max(levels.get(decision, 0), heights[at])
+    ordered = sorted(levels.values()) == list(range(1, len(levels) + 1)) and all(
+        levels[graph.nodes[child].decision] < levels[graph.nodes[at].decision]
+        for at in diagram
+        for child in graph.nodes[at].children
+        if child > WIN
+    )
+    return levels if ordered else {}
+
+
+def _bounds(
+    graph: Graph, diagram: list[int], levels: dict[int, int], weights: tuple[int, ...]
+) -> tuple[int, int] | None:
+    """The range of the winning sums, unless a losing sum lies in it."""
+    won, lost = (_sums(graph, diagram, levels, weights, end) for end in (WIN, LOSS))
+    if not won or any(min(won) <= total <= max(won) for total in lost):
+        return None
+    return min(won), max(won)
+
+
+def _sums(
+    graph: Graph, diagram: list[int], levels: dict[int, int], weights: tuple[int, ...], end: int
+) -> set[int]:
+    """The sums of all ways to take the decisions that lead to `end`."""
+    # What any moves can add over so many levels, for the levels that an edge skips.
+    free = [{0}]
+    for _ in levels:
+        free.append({total + weight for total in free[-1] for weight in weights})
+    sums: dict[int, set[int]] = {LOSS: set(), WIN: set(), end: {0}}
+    for at in diagram:
+        _, children, decision, _ = graph.nodes[at]
+        sums[at] = set()
+        for weight, child in zip(weights, children, strict=True):
+            below = levels[graph.nodes[child].decision] if child > WIN else 0
+            skipped = free[levels[decision] - below - 1]
+            sums[at] |= {weight + between + rest for between in skipped for rest in sums[child]}
+    return sums[diagram[-1]]
