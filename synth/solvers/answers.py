@@ -1,0 +1,27 @@
+"""What a solver may say. There are three types, so that "gave up" can never be read as "no"."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+
+@dataclass(frozen=True)
+class Solved:
+    """A value for each of the model's variables. With an objective, `optimal` is the solver's word."""
+
+    values: list[int]
+    optimal: bool = True
+
+
+@dataclass(frozen=True)
+class Refuted:
+    """The solver's word that there is no solution, with the text of a proof if it has one."""
+
+    proof: str | None = None
+
+
+@dataclass(frozen=True)
+class GaveUp:
+    reason: str
+
+
+Answer: TypeAlias = Solved | Refuted | GaveUp

@@ -1,0 +1,54 @@
+"""OR-Tools' CP-SAT. It gives no proof here, so its "infeasible" is only ever a hint."""
+
+from collections.abc import Sequence
+
+# The layer beneath `cp_model`, which would spend half a second importing pandas.
+from ortools.sat.python import cp_model_helper as cp
+
+from synth.core.model import Linear, Model
+from synth.solvers.answers import Answer, GaveUp, Refuted, Solved
+
+NAME = "CP-SAT"
+_NO_FLOOR = -(2**62)
+
+
+def solve(
+    model: Model,
+    seed: int = 0,
+    workers: int = 1,
+    maximize: Linear | None = None,
+    time_limit: float | None = None,
+    hint: Sequence[int] = (),
+    tuning: str = "",
+) -> Answer:
+    """CP-SAT may overrun `time_limit`, which is for getting the best solution so far, not for safety."""
+    problem = cp.CpModelProto()
+    for high in model.highs:
+        problem.variables.add().domain.extend((0, high))
+    for terms, bound in model.constraints:
+        linear = problem.constraints.add().linear
+        linear.vars.extend([variable for variable, _ in terms])
+        linear.coeffs.extend([weight for _, weight in terms])
+        linear.domain.extend((_NO_FLOOR, bound))
+    if maximize is not None:
+        problem.objective.vars.extend(list(maximize.terms))
+        problem.objective.coeffs.extend([-weight for weight in maximize.terms.values()])
+    if hint:
+        problem.solution_hint.vars.extend(list(range(len(hint))))
+        problem.solution_hint.values.extend(list(hint))
+
+    parameters = cp.SatParameters()
+    parameters.merge_text_format(tuning)
+    parameters.random_seed = seed
+    parameters.num_workers = workers
+    parameters.catch_sigint_signal = False
+    if time_limit is not None:
+        parameters.max_time_in_seconds = time_limit
+    solver = cp.SolveWrapper()
+    solver.set_parameters(parameters)
+    response = solver.solve(problem)
+    if response.status in (cp.OPTIMAL, cp.FEASIBLE):
+        return Solved(list(response.solution), optimal=response.status == cp.OPTIMAL)
+    return (
+        Refuted() if response.status == cp.INFEASIBLE else GaveUp(f"{NAME} ended with {response.status.name}")
+    )
