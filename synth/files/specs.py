@@ -1,6 +1,8 @@
 """Overriding a spec's keys with `--set`, and validating it with errors that a person can act on."""
 
 import copy
+import json
+import shlex
 import tomllib
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -29,6 +31,19 @@ def parse_settings(assignments: Iterable[str]) -> dict[str, Any]:
             raise InputError(f"--set {assignment}: write it as KEY=VALUE, such as --set rounds=5.")
         settings[key.strip()] = parse_value(text.strip())
     return settings
+
+
+def set_flags(settings: Mapping[str, Any]) -> str:
+    """The flags that `parse_settings` reads back, quoted for a shell."""
+    return " ".join(f"--set {shlex.quote(f'{key}={_as_toml(value)}')}" for key, value in settings.items())
+
+
+def _as_toml(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{_as_toml(key)}={_as_toml(inner)}" for key, inner in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ",".join(map(_as_toml, value)) + "]"
+    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def overridden(document: Mapping[str, Any], settings: Mapping[str, Any]) -> dict[str, Any]:
