@@ -1,1 +1,34 @@
-"""Decision tables that always win, or a checkable proof that none exist."""
+"""Decision tables that always win, or a checkable proof that none exist.
+
+The names in `__all__` are the public API. Every submodule is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from synth.api import check, list_games, prove, solve
+    from synth.checking.folders import Check
+    from synth.core.errors import InputError
+    from synth.core.evidence import Verdict
+    from synth.search.solve import Result
+
+__all__ = ["Check", "InputError", "Result", "Verdict", "check", "list_games", "prove", "solve"]
+
+_HOMES = {
+    "Check": "checking.folders",
+    "InputError": "core.errors",
+    "Result": "search.solve",
+    "Verdict": "core.evidence",
+}
+
+
+def __getattr__(name: str) -> object:
+    # Late imports keep `synth --help` quick.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"synth.{_HOMES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -44,6 +44,7 @@ class Attempt:
     finds: Literal["strategy", "proof", "either"] = "either"
     delay: float = 0.0
     share: float = 1.0
+    seed: int = 0
 
 
 @dataclass(frozen=True)

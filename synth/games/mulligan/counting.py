@@ -4,7 +4,7 @@ Variables, for a listener, Bob's plays, and a past of the Master's:
 
     R[listener, bob_so_far, past, j]     histories with j Mulligans left in which the Slave now plays Red
     B[listener, bob_so_far, past, j]     the same for Black
-    send[group, bob_plays, picks]        how many of a group of Bob's cards the Master answers with these picks
+    send[group, bob_plays, picks]        how many of a group of Bob's cards the Master answers with picks
     guess[listener, bob_plays, past, c]  1 if a finished history guesses the case c
     own[listener, bob_plays, past, g]    how many guess the own case of a card in Bob's group g
     released[table, situation]           1 if a row of `near` may be departed from

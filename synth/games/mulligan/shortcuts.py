@@ -15,7 +15,18 @@ from synth.games.mulligan.symmetry import fold, promising_symmetries
 
 
 def plan(setting: Setting, exact: Recipe, has_rows: bool) -> list[Attempt]:
-    return [Attempt(exact, "sat")]
+    """Proofs that give the plainest reason come first."""
+    tiers = setting.tiers if len(setting.tiers) > 1 else []
+    relaxed = [{**exact, "tiers": [tier]} for tier in tiers]
+    attempts = [Attempt(recipe, "lp", "proof") for recipe in relaxed]
+    attempts += [Attempt(recipe, "sat", "proof", delay=0.1) for recipe in relaxed]
+    attempts += [Attempt(exact, "lp", "proof", delay=0.1), Attempt(exact, "sat", delay=-0.2, share=2)]
+    if not has_rows:
+        for copies in (*likely_copies(setting)[:3], 1):
+            for symmetry in (None, 0, 1) if copies > 1 else (0, 1):
+                recipe = {"name": "shortcut", "copies": copies, "symmetry": symmetry}
+                attempts.append(Attempt(recipe, "sat", "strategy", delay=0.2))
+    return [*attempts, Attempt(exact, "cp", delay=1.0, share=0.5)]
 
 
 def narrow(setting: Setting, recipe: Recipe) -> Formulation | None:

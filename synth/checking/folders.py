@@ -1,0 +1,123 @@
+"""`synth check`: judging whatever a folder holds."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from synth.checking.tables import Lost, departures, verify_part
+from synth.core.errors import InputError, Rejected, counted
+from synth.core.evidence import Verdict
+from synth.core.game import Game, Goal
+from synth.core.table import Strategy
+from synth.files.certificates import CERTIFICATE, read_certificate
+from synth.files.results import RECORD, read_folder, stored_record, table_folders
+from synth.files.specs import set_flags
+from synth.files.tables import match_files
+from synth.games.strategies import PUBLISHED, load_strategy
+from synth.proof.checker import check_certificate
+
+UNDER_GIVEN_ROWS = "This holds only under the given rows."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """`verdict` is what the evidence shows: unknown, unless it is valid."""
+
+    valid: bool
+    verdict: Verdict
+    reason: str
+    plays: int | None = None
+    losing_play: tuple[str, ...] = ()
+    conditional: bool = False
+    distance: int | None = None
+    least: bool | None = None
+    hint: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+
+def least_folder(part: str) -> str:
+    """Where a result keeps the proof that no strategy for a part is nearer."""
+    return f"least/{part}/"
+
+
+def check_folder(game: Game, reference: str | Path, given: Strategy, near: Strategy | None = None) -> Check:
+    subfolders = [*table_folders(game), *(least_folder(part.name) for part in game.parts)]
+    files = {} if reference == PUBLISHED else read_folder(Path(reference), subfolders)
+    hint = _forgotten_settings(game, stored_record(files.get(RECORD)))
+    try:
+        if CERTIFICATE not in files:
+            return check_strategy(game, load_strategy(game, reference), given, near, files)
+        if match_files(list(files), game.schemas, str(reference)):
+            raise InputError(
+                f"{reference} holds both tables and a certificate. Check each in its own folder."
+            )
+        return check_impossibility(game, files, given)
+    except Lost as lost:
+        return Check(
+            valid=False, verdict=Verdict.UNKNOWN, reason=lost.reason, losing_play=lost.story, hint=hint
+        )
+    except Rejected as rejected:
+        return Check(valid=False, verdict=Verdict.UNKNOWN, reason=str(rejected), hint=hint)
+    except InputError as error:
+        raise InputError(f"{error}\n{hint}") if hint else error from None
+
+
+def check_impossibility(game: Game, files: Mapping[str, bytes], given: Strategy) -> Check:
+    certificate = read_certificate(files)
+    reason = check_certificate(game, certificate, Goal(given))
+    conditional = certificate.given is not None
+    reason = f"{reason} {UNDER_GIVEN_ROWS}" if conditional else reason
+    return Check(valid=True, verdict=Verdict.IMPOSSIBLE, reason=reason, conditional=conditional)
+
+
+def check_strategy(
+    game: Game, strategy: Strategy, given: Strategy, near: Strategy | None, files: Mapping[str, bytes]
+) -> Check:
+    replays = {part.name: verify_part(game, part, strategy, given) for part in game.parts}
+    plays = {name: replay.plays for name, replay in replays.items()}
+    check = Check(
+        valid=True, verdict=Verdict.STRATEGY, reason=winning_reason(plays), plays=sum(plays.values())
+    )
+    if near is None:
+        return check
+    distances = {name: len(departures(replay.used, near)) for name, replay in replays.items()}
+    unproved = {name for name, distance in distances.items() if distance}
+    for name in sorted(unproved):
+        if least_folder(name) + CERTIFICATE in files:
+            certificate = read_certificate(files, least_folder(name))
+            if certificate.part == name and certificate.within == distances[name] - 1:
+                check_certificate(game, certificate, Goal(given, near, certificate.within))
+                unproved.remove(name)
+    return replace(check, distance=sum(distances.values()), least=not unproved)
+
+
+def winning_reason(plays: Mapping[str, int]) -> str:
+    parts = f" ({', '.join(f'{name} {count:,}' for name, count in plays.items())})" if len(plays) > 1 else ""
+    return f"The tables win all {counted(sum(plays.values()), 'play')}{parts}."
+
+
+def _forgotten_settings(game: Game, record: Mapping[str, Any]) -> str | None:
+    if not record or record.get("digest") == game.digest:
+        return None
+    stored = record.get("parameters")
+    if record.get("game") == game.name and isinstance(stored, dict):
+        now = dict(_flattened(game.parameters))
+        changed = {key: value for key, value in _flattened(stored) if _as_stored(now.get(key)) != value}
+        if changed:
+            return f"{RECORD} records other parameters. Did you forget {set_flags(changed)}?"
+    return f"{RECORD} says that this was solved for a different game, named {record.get('game')!r:.60}."
+
+
+def _flattened(parameters: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in parameters.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _as_stored(value: object) -> object:
+    return list(map(_as_stored, value)) if isinstance(value, tuple | list) else value

@@ -1,0 +1,114 @@
+"""Choosing the attempts for a race, and running one of them. Nothing that they return is trusted yet."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+from synth.core.errors import InputError
+from synth.core.evidence import Certificate
+from synth.core.game import Attempt, Engine, Goal, Part, rows_digest
+from synth.core.model import Model
+from synth.core.replay import replay
+from synth.core.table import Strategy
+from synth.proof.checker import CLAUSAL, COUNTING
+from synth.proof.lowering import LOWERING
+from synth.proof.symmetry import break_symmetries
+from synth.solvers.answers import Answer, GaveUp, Refuted, Solved
+
+SOLVER_NAMES: dict[Engine, str] = {
+    "sat": "CaDiCaL",
+    "sat+symmetry": "CaDiCaL",
+    "cp": "CP-SAT",
+    "lp": "GLOP",
+    "matching": "max flow",
+    "own": "direct search",
+}
+# The head start that `prove` gives to proofs.
+PROOF_LEAD = 0.5
+# A Refuted here is a solver's "no" without a proof.
+Finding: TypeAlias = Strategy | Certificate | Refuted | GaveUp
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How a search may spend its time."""
+
+    solver: str = "auto"
+    workers: int = 1
+    seed: int = 0
+    first: Literal["strategy", "proof"] = "strategy"
+
+    def __post_init__(self) -> None:
+        if self.solver not in ("auto", "sat", "cp"):
+            raise InputError(f"--solver must be auto, sat or cp, not {self.solver!r}.")
+        if self.workers < 1:
+            raise InputError(f"--workers must be 1 or more, not {self.workers}.")
+        if not 0 <= self.seed <= 2 * 10**9:
+            raise InputError(f"--seed must be from 0 to 2000000000, not {self.seed}.")
+
+
+def entrants(part: Part, goal: Goal, effort: Effort) -> list[Attempt]:
+    """With one solver chosen, it takes over the other's attempts. Counting arguments are always tried."""
+    chosen: list[Attempt] = []
+    for attempt in part.attempts(goal):
+        if effort.solver != "auto":
+            if attempt.engine in ("own", "matching"):
+                continue
+            if attempt.engine != "lp" and not attempt.engine.startswith(effort.solver):
+                attempt = replace(attempt, engine="cp" if effort.solver == "cp" else "sat")
+        if effort.first == "proof" and attempt.finds == "strategy":
+            attempt = replace(attempt, delay=attempt.delay + PROOF_LEAD)
+        if not any((other.recipe, other.engine) == (attempt.recipe, attempt.engine) for other in chosen):
+            chosen.append(attempt)
+    if not chosen:
+        raise InputError(f"--solver {effort.solver} cannot take on this game. Use --solver auto.")
+    return chosen
+
+
+def run_attempt(part: Part, goal: Goal, attempt: Attempt, seed: int) -> Finding:
+    if attempt.engine == "own":
+        return part.search(attempt.recipe) or GaveUp("the direct search found nothing")
+    may_prove = attempt.finds != "strategy"
+    formulation = (part.formulate if may_prove else part.narrow)(attempt.recipe, goal)
+    if formulation is None:
+        return GaveUp("the shortcut does not apply")
+    model, symmetries = formulation.model, []
+    if attempt.engine == "sat+symmetry":
+        from synth.solvers.automorphisms import generators
+
+        if not (symmetries := generators(model)):
+            return GaveUp("there is no symmetry to break")
+        model = break_symmetries(model, symmetries)
+
+    match _solve(model, attempt, seed + attempt.seed, may_prove):
+        case Solved(values) if formulation.lift:
+            return replay(part.start, part.schemas, formulation.lift(values)).used
+        case Refuted(proof) if may_prove and proof is not None:
+            kind, lowering = (COUNTING, None) if attempt.engine == "lp" else (CLAUSAL, LOWERING)
+            given = rows_digest(goal.given) if Goal(goal.given).binds(part.schemas) else None
+            return Certificate(
+                kind, part.name, attempt.recipe, proof, lowering, symmetries, given, goal.within
+            )
+        case Refuted() | GaveUp() as answer if may_prove:
+            return answer
+    return GaveUp("the shortcut settles nothing")
+
+
+def _solve(model: Model, attempt: Attempt, seed: int, with_proof: bool) -> Answer:
+    # Each solver is imported only in the process that runs it.
+    match attempt.engine:
+        case "cp":
+            from synth.solvers import cpsat
+
+            return cpsat.solve(model, seed)
+        case "lp":
+            from synth.solvers import lp
+
+            return lp.solve(model)
+        case "matching":
+            from synth.solvers import matching
+
+            values = matching.solve(model)
+            return GaveUp("there is no matching") if values is None else Solved(values)
+    from synth.solvers import cadical
+
+    return cadical.solve(model, seed, with_proof)

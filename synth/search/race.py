@@ -1,0 +1,204 @@
+"""Racing attempts on the cores there are, until the checkers accept a finding.
+
+There are usually more attempts than cores. Those that have had the least of their share run, and the others
+are suspended, so that none loses its work.
+"""
+
+import signal
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from math import inf
+from multiprocessing.connection import wait
+
+from synth.checking.tables import verify_part
+from synth.core.errors import Rejected, TooLarge, Undecided
+from synth.core.evidence import Certificate
+from synth.core.game import Attempt, Game, Goal, Part
+from synth.core.replay import Replay
+from synth.core.table import Strategy
+from synth.files.certificates import certificate_files, read_certificate
+from synth.files.tables import read_strategy, strategy_files
+from synth.proof.checker import check_certificate
+from synth.search.attempts import SOLVER_NAMES, Effort, entrants, run_attempt
+from synth.search.processes import Child, report
+from synth.solvers.answers import GaveUp, Refuted
+
+SLICE = 0.05
+# How long a proof waits for those listed before it, which give a plainer reason.
+COURTESY = 0.4
+
+
+@dataclass(frozen=True)
+class Won:
+    """One part's tables, as files that were read back and replayed."""
+
+    files: dict[str, bytes]
+    replay: Replay
+    rows: dict[str, int]
+    solver: str
+
+
+@dataclass(frozen=True)
+class Disproved:
+    """A certificate that was written, read back and checked."""
+
+    certificate: Certificate
+    reason: str
+    solver: str
+
+
+class OutOfTime(Undecided):
+    """A race ended at its budget, with attempts still running."""
+
+
+@dataclass(eq=False)
+class _Runner:
+    part: Part
+    attempt: Attempt
+    child: Child | None = None
+    running: bool = False
+    used: float = 0.0
+
+    @property
+    def turn(self) -> float:
+        return self.attempt.delay + self.used / self.attempt.share
+
+    def pause(self) -> None:
+        if self.child and self.running:
+            self.child.signal(signal.SIGSTOP)
+        self.running = False
+
+
+def race(
+    game: Game, parts: Sequence[Part], goal: Goal, effort: Effort, budget: float = inf
+) -> dict[str, Won] | Disproved:
+    """Tables for every part, or a certificate for one. Otherwise raises Undecided.
+
+    It forks, so call it under `supervise`.
+    """
+    runners = [_Runner(part, attempt) for part in parts for attempt in entrants(part, goal, effort)]
+    contest = _Race(game, goal, effort, runners, time.monotonic() + budget)
+    try:
+        contest.run()
+    finally:
+        contest.retire(contest.runners)
+    if contest.disproved:
+        return contest.disproved
+    if len(contest.won) == len(parts):
+        return {part.name: contest.won[part.name] for part in parts}
+    if time.monotonic() >= contest.deadline:
+        raise OutOfTime("Time ran out.")
+    for failure in contest.failures:
+        if isinstance(failure, TooLarge):
+            raise failure
+    reasons = dict.fromkeys(map(str, contest.failures))
+    raise Undecided(" ".join(reasons) or "No solver found a strategy or a proof.")
+
+
+@dataclass
+class _Race:
+    game: Game
+    goal: Goal
+    effort: Effort
+    runners: list[_Runner]
+    deadline: float
+    won: dict[str, Won] = field(default_factory=dict)
+    disproved: Disproved | None = None
+    failures: list[Exception] = field(default_factory=list)
+    announced: str = ""
+
+    def run(self) -> None:
+        while self.runners and (began := time.monotonic()) < self.deadline:
+            active = self._schedule()
+            connections = {runner.child.connection: runner for runner in active if runner.child}
+            # Slices lengthen as the race goes on, which keeps the solvers' caches warm.
+            length = max(SLICE, min(runner.used for runner in active) / 10)
+            ready = wait(list(connections), min(length, 1.0, self.deadline - began))
+            for runner in active:
+                runner.used += time.monotonic() - began
+            for connection, runner in connections.items():
+                if connection in ready:
+                    self._collect(runner)
+                    break
+
+    def retire(self, runners: Sequence[_Runner]) -> None:
+        for runner in list(runners):
+            if runner.child:
+                runner.child.kill()
+            self.runners.remove(runner)
+
+    def _schedule(self) -> list[_Runner]:
+        active = sorted(self.runners, key=lambda runner: runner.turn)[: self.effort.workers]
+        for runner in self.runners:
+            if runner not in active:
+                runner.pause()
+        for runner in active:
+            if runner.child is None:
+                runner.child = Child(run_attempt, runner.part, self.goal, runner.attempt, self.effort.seed)
+            elif not runner.running:
+                runner.child.signal(signal.SIGCONT)
+            runner.running = True
+        solvers = ", ".join(dict.fromkeys(SOLVER_NAMES[r.attempt.engine] for r in self.runners if r.child))
+        bound = "" if self.goal.within is None else f" within distance {self.goal.within}"
+        self._announce(f"Searching{bound} with {solvers}")
+        return active
+
+    def _announce(self, message: str) -> None:
+        if message != self.announced:
+            report(message)
+            self.announced = message
+
+    def _collect(self, runner: _Runner) -> None:
+        assert runner.child is not None
+        solver = SOLVER_NAMES[runner.attempt.engine]
+        try:
+            kind, finding = runner.child.receive()
+            if kind == "progress":
+                return
+            if isinstance(finding, Refuted):
+                self._follow_hint(runner)
+            elif isinstance(finding, Certificate):
+                self._accept_certificate(runner, finding, solver)
+            elif not isinstance(finding, GaveUp):
+                self._accept_tables(runner.part, finding, solver)
+        except (Undecided, TooLarge) as failure:
+            self.failures.append(failure)
+        except Rejected as rejection:
+            self.failures.append(Rejected(f"The checker rejected what {solver} found: {rejection}"))
+        self.retire([runner] if runner in self.runners else [])
+
+    def _follow_hint(self, runner: _Runner) -> None:
+        """A "no" without a proof says where to look for one."""
+        self.failures.append(Undecided("CP-SAT finds no strategy, but no certificate confirms that."))
+        for other in self.runners:
+            if (other.part, other.attempt.recipe, other.attempt.engine) == (
+                runner.part,
+                runner.attempt.recipe,
+                "sat",
+            ):
+                other.attempt = replace(other.attempt, delay=0.0, share=4 * other.attempt.share)
+                return
+        self.runners.append(_Runner(runner.part, replace(runner.attempt, engine="sat", delay=0.0, share=4.0)))
+
+    def _accept_certificate(self, runner: _Runner, found: Certificate, solver: str) -> None:
+        self._announce("Checking the certificate")
+        certificate = read_certificate(certificate_files(found))
+        self.disproved = Disproved(certificate, check_certificate(self.game, certificate, self.goal), solver)
+        earlier = self.runners[: self.runners.index(runner)]
+        plainer = [other for other in earlier if other.part is runner.part and other.attempt.finds == "proof"]
+        self.retire([other for other in self.runners if other not in plainer or other.used > 2 * COURTESY])
+        self.deadline = min(self.deadline, time.monotonic() + COURTESY)
+
+    def _accept_tables(self, part: Part, found: Strategy, solver: str) -> None:
+        self._announce("Replaying the tables")
+        for runner in self.runners:
+            if runner.part is part:
+                runner.pause()
+        files = strategy_files(found)
+        written = read_strategy(files, part.schemas, "")
+        replay = verify_part(self.game, part, written, self.goal.given)
+        self.won[part.name] = Won(
+            files, replay, {name: len(table.rows) for name, table in written.items()}, solver
+        )
+        self.retire([runner for runner in self.runners if runner.part is part])
