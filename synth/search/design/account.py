@@ -1,5 +1,6 @@
 """Saying exactly what a design search covered, ruled out and left open, and writing it down."""
 
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +54,8 @@ def report(design: Design) -> list[str]:
         needless = design.best is not None and size["cards"] >= len(design.best)
         which = "none would be smaller than the deck found" if needless else abridge(size["open"])
         lines.append(f"Left open at {counted(size['cards'], 'card')}: {which}.")
+    stuck = (each for each in design.ledger.outcomes.values() if not each.settled and not each.timed_out)
+    lines += [f"More time would not settle some: {each.reason}" for each in islice(stuck, 1)]
     why = f": the next size has over {MAX_DECKS:,} decks, which is the limit" if design.too_many else ""
     return [*lines, f"Decks of over {counted(len(sizes), 'card')} were not tried{why}.", *SCOPE]
 

@@ -23,14 +23,16 @@ class Ledger:
     changed: bool = False
 
     def __post_init__(self) -> None:
-        if self.out is not None:
-            check_destination(self.out)
-            check_destination(self.out / self.subfolder)
-            record = self.out / RECORD
-            ours = stored_record(read_bytes(record)).get("files", {}) if record.is_file() else {}
-            for path in (self.out / name for name in self.summary if name not in ours):
-                if os.path.lexists(path):
-                    raise InputError(f"{path} exists, and synth did not write it. Choose another --out.")
+        if self.out is None:
+            return
+        check_destination(self.out)
+        check_destination(self.out / self.subfolder)
+        earlier = stored_record(read_bytes(self.out / RECORD)) if (self.out / RECORD).is_file() else {}
+        if earlier and earlier.get("command") != self.command:
+            raise InputError(f"{self.out} holds a result that is no {self.command}. Choose another --out.")
+        for path in (self.out / name for name in self.summary if name not in earlier.get("files", {})):
+            if os.path.lexists(path):
+                raise InputError(f"{path} exists, and synth did not write it. Choose another --out.")
 
     def folder(self, name: str) -> Path | None:
         return None if self.out is None else self.out / self.subfolder / name

@@ -1,0 +1,86 @@
+import json
+import signal
+import socket
+import subprocess
+import sys
+
+import psutil
+import pytest
+from support import synth
+
+from synth import api
+from synth.core.errors import InputError
+from synth.search.attempts import Effort
+from synth.search.sweep.cells import Cell
+from synth.search.sweep.cluster import checked_reply, run_on_cluster
+
+LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+
+
+@pytest.fixture
+def cluster(tmp_path, start, until):
+    """The address of a scheduler, and its two workers by process id."""
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    contact = tmp_path / "scheduler.json"
+    start("distributed.cli.dask_scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", contact, **quiet)
+    until(lambda: contact.exists() and contact.read_text().endswith("}"))
+    address = json.loads(contact.read_text())["address"]
+    flags = *LOOPBACK, "--nthreads", 1, "--no-nanny", "--local-directory", tmp_path
+    workers = [start("distributed.cli.dask_worker", address, *flags, **quiet) for _ in range(2)]
+    return address, {worker.pid: worker for worker in workers}
+
+
+def test_a_sweep_outlives_a_worker_and_ctrl_c_frees_the_rest(cluster, signals, gate, tmp_path, start, until):
+    address, workers = cluster
+    settings = "--set", "secrets=1..3", "--set", "stuck=3", "--set", f"gate={gate}"
+    command = "sweep", signals, *settings, "--scheduler", address, "--out", tmp_path / "out", "--json"
+
+    def waiting():
+        return {int(path.name) for path in gate.iterdir()}
+
+    running = start("synth", *command)
+    (first,) = until(waiting)
+    until(lambda: len(list(tmp_path.glob("out/cells/*/result.json"))))
+    running.send_signal(signal.SIGINT)
+    assert running.wait() == 130
+    until(lambda: not psutil.pid_exists(first))
+
+    running = start("synth", *command)
+    (second,) = until(lambda: waiting() - {first})
+    workers[psutil.Process(second).ppid()].kill()
+    until(lambda: waiting() - {first, second})
+    gate.rename(tmp_path / "opened")
+    output, errors = running.communicate()
+    assert (running.returncode, errors) == (0, "")
+    cells = json.loads(output)["cells"]
+    assert [cell["verdict"] for cell in cells] == ["strategy", "strategy", "impossible"]
+    assert any(cell["reused"] for cell in cells)
+    synth("check", signals, cells[2]["folder"], "--set", "secrets=3")
+
+
+def test_a_workers_word_counts_for_nothing(signals):
+    files = dict(api.solve(signals).files)
+
+    def verdict(secrets, files):
+        reply = {"verdict": "impossible", "reason": "Trust me.", "solver": "", "seconds": 0, "files": files}
+        return checked_reply(Cell("cell", str(signals), {"secrets": secrets}), reply, 0).verdict
+
+    assert verdict(2, files) == "strategy"
+    assert verdict(2, {}) == "unknown"
+    assert verdict(3, files) == "unknown"
+    assert verdict(2, {**files, "notes/extra.csv": b""}) == "unknown"
+
+
+def test_an_unreachable_scheduler_is_named():
+    # The test holds the port, and does not listen on it.
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{held.getsockname()[1]}"
+        done = synth("sweep", "mulligan", "--set", "rounds=1", "--scheduler", address, code=2)
+    assert f"Cannot reach a Dask scheduler at {address}" in done.stderr
+
+
+def test_the_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(InputError, match=r"mulligan-synth\[dask\]"):
+        next(run_on_cluster([], Effort(), 1, print, ""))
