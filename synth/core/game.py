@@ -8,15 +8,16 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from synth.core.calls import Play, Then
+from synth.core.cells import Cell
 from synth.core.errors import InputError, Rejected
 from synth.core.evidence import Certificate, Recipe
 from synth.core.model import Model
 from synth.core.replay import Policy, Replay, follow, replay
-from synth.core.table import Schema, Strategy
+from synth.core.table import Schema, Situation, Strategy
 
 MAIN = "main"
-# "sat+symmetry" breaks the model's symmetries first; "own" is the part's own `search`.
-Engine: TypeAlias = Literal["sat", "sat+symmetry", "cp", "lp", "matching", "own"]
+# "sat+symmetry" breaks the model's symmetries first; "cp+local" can only find; "own" is the part's own `search`.
+Engine: TypeAlias = Literal["sat", "sat+symmetry", "cp", "cp+local", "lp", "matching", "own"]
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,20 @@ class Formulation:
     lift: Callable[[Sequence[int]], Policy] | None
     scope: str = ""
     shortfall: Callable[[int, int], str] | None = None
+
+
+@dataclass(frozen=True)
+class Relabelling:
+    """A symmetry of one part. `apply` takes a table's name and a row, and returns the row's image.
+
+    `tried` and `chosen` are for a person; `details` spells it out as JSON. It is `best` if none fits better.
+    """
+
+    apply: Callable[[str, Situation, Cell], tuple[Situation, Cell]]
+    tried: str
+    chosen: str
+    best: bool = True
+    details: Mapping[str, Any] = field(default_factory=dict)
 
 
 class Part(ABC):
@@ -122,6 +137,14 @@ class Part(ABC):
     def outcome(self, play: Play) -> dict[str, int | str]:
         """What there is to say of a finished play besides who won, such as `mulligans_left`."""
         return {}
+
+    def align(self, rows: Strategy, target: Strategy) -> Relabelling:
+        """The symmetry that brings `rows` closest to `target`, and onto it if any can. No wildcards."""
+        return Relabelling(
+            lambda table, situation, move: (situation, move),
+            "none, as no symmetry of this game is known",
+            "nothing relabelled",
+        )
 
 
 @dataclass(frozen=True)

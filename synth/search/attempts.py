@@ -18,6 +18,7 @@ SOLVER_NAMES: dict[Engine, str] = {
     "sat": "CaDiCaL",
     "sat+symmetry": "CaDiCaL",
     "cp": "CP-SAT",
+    "cp+local": "CP-SAT local search",
     "lp": "GLOP",
     "matching": "max flow",
     "own": "direct search",
@@ -96,10 +97,10 @@ def run_attempt(part: Part, goal: Goal, attempt: Attempt, seed: int) -> Finding:
 def _solve(model: Model, attempt: Attempt, seed: int, with_proof: bool) -> Answer:
     # Each solver is imported only in the process that runs it.
     match attempt.engine:
-        case "cp":
+        case "cp" | "cp+local":
             from synth.solvers import cpsat
 
-            return cpsat.solve(model, seed)
+            return cpsat.solve(model, seed, local=attempt.engine == "cp+local")
         case "lp":
             from synth.solvers import lp
 

@@ -15,18 +15,32 @@ from synth.games.mulligan.symmetry import fold, promising_symmetries
 
 
 def plan(setting: Setting, exact: Recipe, has_rows: bool) -> list[Attempt]:
-    """Proofs that give the plainest reason come first."""
-    tiers = setting.tiers if len(setting.tiers) > 1 else []
-    relaxed = [{**exact, "tiers": [tier]} for tier in tiers]
-    attempts = [Attempt(recipe, "lp", "proof") for recipe in relaxed]
-    attempts += [Attempt(recipe, "sat", "proof", delay=0.1) for recipe in relaxed]
-    attempts += [Attempt(exact, "lp", "proof", delay=0.1), Attempt(exact, "sat", delay=-0.2, share=2)]
-    if not has_rows:
-        for copies in (*likely_copies(setting)[:3], 1):
-            for symmetry in (None, 0, 1) if copies > 1 else (0, 1):
-                recipe = {"name": "shortcut", "copies": copies, "symmetry": symmetry}
-                attempts.append(Attempt(recipe, "sat", "strategy", delay=0.2))
-    return [*attempts, Attempt(exact, "cp", delay=1.0, share=0.5)]
+    """Proofs are listed with the plainest reason first. Delays and shares are tuned on the benchmark."""
+    relaxed = [{**exact, "tiers": [tier]} for tier in setting.tiers if len(setting.tiers) > 1]
+    copies = [] if has_rows else likely_copies(setting)
+    # Where a deck is many copies, the whole of it is slow even to write down.
+    whole = 0.5 if copies and copies[0] > 4 else 0.0
+    # Rows leave little to search for, and propagation finds it.
+    clausal = whole if has_rows else whole + 0.15
+    attempts = [
+        *(Attempt(recipe, "lp", "proof", delay=whole + 0.04 * at) for at, recipe in enumerate(relaxed)),
+        *(Attempt(recipe, "sat", "proof", delay=clausal) for recipe in relaxed),
+        Attempt(exact, "lp", "proof", delay=whole + 0.15),
+        Attempt(exact, "sat", delay=clausal, share=4 if has_rows else 2),
+        Attempt(exact, "cp+local", "strategy", delay=whole, share=1 if has_rows else 3),
+        Attempt(exact, "cp", delay=whole + 2, share=0.5),
+    ]
+    if has_rows:
+        return attempts
+    for number in (*copies[:3], 1):
+        for symmetry in (None, 0, 1) if number > 1 else (0, 1):
+            recipe = {"name": "shortcut", "copies": number, "symmetry": symmetry}
+            delay = 0.0 if whole and symmetry is None else 0.3
+            attempts.append(
+                Attempt(recipe, "cp+local", "strategy", delay, share=1 if whole or number == 1 else 0.3)
+            )
+            attempts.append(Attempt(recipe, "sat", "strategy", delay + 0.5, share=0.3))
+    return attempts
 
 
 def narrow(setting: Setting, recipe: Recipe) -> Formulation | None:
