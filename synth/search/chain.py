@@ -1,0 +1,64 @@
+"""`synth chain`: from the tables of a chain's parts to a checked result for the casino game."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from synth.checking.tables import verify_part
+from synth.core.errors import InputError
+from synth.core.evidence import Verdict
+from synth.core.table import Strategy
+from synth.files.results import check_destination, game_record, publish
+from synth.files.tables import read_strategy, strategy_files
+from synth.games.casino.chain import flat_rows, plan_chain
+from synth.games.casino.part import FlatCasino
+from synth.games.casino.spec import casino
+from synth.games.loader import load_game
+from synth.games.strategies import load_strategy
+
+
+@dataclass(frozen=True)
+class Chained:
+    """A strategy for the casino game with these `rounds` and `mulligans`. `rows` counts each table's rows."""
+
+    rounds: int
+    mulligans: int
+    plays: int
+    rows: Mapping[str, int]
+
+
+def chain(
+    reference: str | Path, settings: Mapping[str, Any], tables: str | Path, games: int, out: Path | None
+) -> Chained:
+    """Raises Rejected if the tables do not win their own game."""
+    game = load_game(reference, settings)
+    links = plan_chain(game, games)
+    if out is not None and out.resolve() == Path(tables).resolve():
+        raise InputError(f"--out would replace the tables in {tables}. Choose another folder.")
+    strategy = load_strategy(game, tables)
+    used = {
+        name: table
+        for part in game.parts
+        for name, table in verify_part(game, part, strategy, {}).used.items()
+    }
+    rounds, mulligans = links[-1].stop, links[0].level(())
+    target = casino(rounds, mulligans)
+    if out is not None:
+        check_destination(out, target)
+
+    (part,) = target.parts
+    composed: Strategy
+    if isinstance(part, FlatCasino):
+        composed = part.strategy(*flat_rows(links, used))
+    else:
+        from synth.games.casino.folding import chain_graph
+
+        table = chain_graph(links, used).table()
+        composed = {table.schema.name: table}
+    files = strategy_files(composed)
+    written = read_strategy(files, target.schemas, "")
+    plays = verify_part(target, part, written, {}).plays
+    if out is not None:
+        publish(out, files, game_record(target, Verdict.STRATEGY, "chain"))
+    return Chained(rounds, mulligans, plays, {name: len(table.rows) for name, table in written.items()})
