@@ -4,14 +4,14 @@ The Slave's guess in one game is what he is told in the next. So Bob's card in o
 Master picks in the next, and the Master works from the last game backwards.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
 from synth.core.cells import Cell, encode
 from synth.core.errors import InputError, TooLarge
 from synth.core.game import MAIN, Game
-from synth.core.table import Situation, Strategy
+from synth.core.table import Strategy
+from synth.games.casino.flat import Rows
 from synth.games.casino.part import MAX_ROUNDS
 from synth.games.mulligan.part import MulliganPart
 from synth.games.mulligan.setting import Setting, sequences
@@ -76,14 +76,14 @@ def _fresh_mulligans(setting: Setting, main: Setting, name: str) -> int:
     return next(iter(fresh.values()))
 
 
-def rows_of(link: Link, strategy: Strategy, kind: str) -> Mapping[Situation, Cell]:
+def rows_of(link: Link, strategy: Strategy, kind: str) -> Rows:
     return strategy[link.setting.table(kind)].rows
 
 
-def flat_rows(links: list[Link], strategy: Strategy) -> tuple[dict[Situation, Cell], dict[Situation, Cell]]:
+def flat_rows(links: list[Link], strategy: Strategy) -> tuple[Rows, Rows]:
     """The Master's and the Slave's casino tables. `strategy` has a plain row for all that arises."""
-    master_rows: dict[Situation, Cell] = {}
-    slave_rows: dict[Situation, Cell] = {}
+    master_rows: Rows = {}
+    slave_rows: Rows = {}
     for bob in sequences(links[-1].stop):
         cards: list[Cells] = [()]
         for link in links[:0:-1]:

@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from synth.core.calls import Play, Then
-from synth.core.cells import Cell
 from synth.core.errors import Rejected, TooLarge, counted
 from synth.core.evidence import Certificate, Recipe, require_recipe
 from synth.core.game import Attempt, Formulation, Goal, Part
 from synth.core.replay import Policy, Replay
-from synth.core.table import Schema, Situation, Strategy, Table
+from synth.core.table import Schema, Strategy, Table
 from synth.games.casino import bounds, rules
+from synth.games.casino.flat import Rows, winning_rows
 from synth.games.mulligan import story
 from synth.games.mulligan.part import MulliganPart
 from synth.games.mulligan.setting import Setting
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 MAX_FLAT_ROUNDS = 14
 MAX_ROUNDS = 200
+_FLAT_TABLES = ("master_plays", "slave_play")
 _FIND_GRAPH = Attempt({"name": "graph"}, "own", "strategy")
 _FIND_BOUNDS = Attempt({"name": bounds.NAME, "version": bounds.VERSION}, "own", "proof")
 # The head start that the direct searches have on the solvers.
@@ -78,9 +79,15 @@ class FlatCasino(Casino, MulliganPart):
 
         return self.strategy(*Team(graph).rows())
 
-    def strategy(self, master: dict[Situation, Cell], slave: dict[Situation, Cell]) -> Strategy:
-        rows = {"master_plays": master, "slave_play": slave}
-        return {name: Table(schema, rows[name]) for name, schema in self.schemas.items()}
+    def strategy(self, master: Rows, slave: Rows) -> dict[str, Table]:
+        pairs = zip(_FLAT_TABLES, (master, slave), strict=True)
+        return {name: Table(self.schemas[name], rows) for name, rows in pairs}
+
+    def verify(self, strategy: Strategy) -> Replay:
+        master, slave = (strategy[name].rows if name in strategy else {} for name in _FLAT_TABLES)
+        if used := winning_rows(master, slave, self.rounds, self.mulligans):
+            return Replay(1 << self.rounds, 0, None, self.strategy(*used))
+        return super().verify(strategy)
 
 
 class GraphCasino(Casino):

@@ -7,8 +7,7 @@ round finds the table whose worst play has the fewest misses.
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from synth.core.cells import Cell
-from synth.core.table import Situation
+from synth.games.casino.flat import Rows
 from synth.games.mulligan.setting import COLOURS
 
 
@@ -19,9 +18,9 @@ class Worst(NamedTuple):
     sequences: tuple[str, ...]
 
 
-def best_partner(master: Mapping[str, str]) -> tuple[dict[Situation, Cell], Worst]:
+def best_partner(master: Mapping[str, str]) -> tuple[Rows, Worst]:
     """`master` has the Master's plays for each sequence of Bob's."""
-    rows: dict[Situation, Cell] = {}
+    rows: Rows = {}
     layer = {(bob, plays): Worst(0, (bob,)) for bob, plays in master.items()}
     while ("", "") not in layer:
         worst: dict[tuple[str, str], dict[str, Worst]] = {}

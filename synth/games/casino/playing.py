@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from synth.core.cells import Cell
 from synth.core.table import Situation
+from synth.games.casino.flat import Rows
 from synth.games.casino.graph import Graph, Node
 from synth.games.casino.rules import SLAVE
 from synth.games.mulligan.setting import COLOURS, OTHER_COLOUR
@@ -52,11 +53,11 @@ class Team:
             rank = heir
         return self._colour(node, rank)
 
-    def rows(self) -> tuple[dict[Situation, Cell], dict[Situation, Cell]]:
+    def rows(self) -> tuple[Rows, Rows]:
         """The Master's and the Slave's flat tables, with just the situations that arise."""
         after, origin, colour_of = self._graph.after, cache(self._origin), cache(self._colour)
-        master_rows: dict[Situation, Cell] = {}
-        slave_rows: dict[Situation, Cell] = {}
+        master_rows: Rows = {}
+        slave_rows: Rows = {}
 
         @cache
         def links(node: Node, colour: str) -> list[tuple[int, int, str]]:
