@@ -1,0 +1,1 @@
+"""Mysterium as a noisy channel."""

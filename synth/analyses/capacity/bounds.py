@@ -1,0 +1,128 @@
+"""How many bits a turn of Mysterium can carry, by the Blahut–Arimoto algorithm.
+
+The medium always sees how many cards were passed. So each number of cards is a channel of its own, and
+2**capacity is the sum of their 2**capacity.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil, comb, floor, fsum, log2
+
+import numpy as np
+
+from synth.analyses.arrays import Floats
+from synth.analyses.capacity.channel import SILENT, Channel, cells_to_count, passing, plain_channel
+from synth.core.errors import InputError, TooLarge, Undecided
+
+MAX_DECK, MAX_HAND, MAX_CELLS = 100_000, 12, 150_000_000
+PLACES = 6
+# The bounds close to within GAP. ROUNDING is far more than floating point can cost them.
+GAP, ROUNDING = 1e-7, 1e-9
+MAX_STEPS = 100_000
+SOURCE_CONFUSION = 0.25
+
+
+@dataclass(frozen=True)
+class Capacity:
+    """`passes[k - 1]` is how often to pass k cards; `from_count` is the bits that this number carries."""
+
+    model: str
+    lower: float
+    upper: float
+    passes: tuple[float, ...]
+    from_count: float
+
+
+@dataclass(frozen=True)
+class Capacities:
+    """`confusion[k - 1]` is how often the likeliest positions of k cards are not the true ones."""
+
+    models: tuple[Capacity, ...]
+    confusion: tuple[Fraction, ...]
+
+
+def capacities(deck: int, hand: int) -> Capacities:
+    _require_countable(deck, hand)
+    bounds: dict[str, list[tuple[float, float]]] = {"guess": [], "cards": []}
+    confusion = []
+    for passed in range(1, hand + 1):
+        channels = passing(deck, hand, passed)
+        bounds["guess"].append(_solve(channels.guess))
+        bounds["cards"].append(_solve(channels.cards))
+        confusion.append(channels.wrong)
+    if hand == 2:
+        one_card = plain_channel(np.where(np.eye(2), 1 - SOURCE_CONFUSION, SOURCE_CONFUSION))
+        bounds = {"rounded": [_solve(one_card), _solve(SILENT)], **bounds}
+    return Capacities(tuple(_combined(model, each) for model, each in bounds.items()), tuple(confusion))
+
+
+def _require_countable(deck: int, hand: int) -> None:
+    if not 1 <= hand <= deck:
+        raise InputError(f"A hand needs at least 1 card and at most the whole deck, not {hand} of {deck}.")
+    if deck > MAX_DECK:
+        raise TooLarge(f"A deck may have at most {MAX_DECK:,} cards.")
+    for size in range(2, hand + 1):
+        cells = sum(cells_to_count(deck, size, passed) for passed in range(1, size))
+        if size > MAX_HAND or cells > MAX_CELLS or comb(deck, size) << size >= 1 << 63:
+            raise TooLarge(
+                f"A hand of {hand} is too large to count exactly. With {deck:,} cards the most is {size - 1}."
+            )
+
+
+def _solve(channel: Channel) -> tuple[float, float]:
+    lower, upper = bounds_at(channel, blahut_arimoto(channel))
+    if not -ROUNDING <= upper - lower <= 2 * GAP:
+        raise Undecided(f"The bounds on the capacity did not meet: {lower} and {upper}.")
+    return lower, upper
+
+
+def blahut_arimoto(channel: Channel) -> Floats:
+    """How often to send each family. Steps lengthen while they gain; a step of 1 always does."""
+    rows = channel.transitions
+    own = channel.within + (rows * _log(rows)).sum(axis=1)
+    shares, step = np.full(len(rows), 1 / len(rows)), 1.0
+    gains = own - rows @ _log(shares @ rows)
+    for _ in range(MAX_STEPS):
+        if gains.max() - shares @ gains <= GAP:
+            break
+        trial = np.maximum(shares * np.exp2(step * (gains - gains.max())), 1e-30)
+        trial /= trial.sum()
+        trial_gains = own - rows @ _log(trial @ rows)
+        if step == 1 or trial @ trial_gains > shares @ gains:
+            shares, gains, step = trial, trial_gains, step * 1.5
+        else:
+            step = 1
+    return shares
+
+
+def bounds_at(channel: Channel, shares: Floats) -> tuple[float, float]:
+    """Bounds that hold for any shares, however they were found.
+
+    Below: the information that they carry, as a difference of entropies. Above: the furthest that any
+    message's output diverges from their output, which no other shares can beat.
+    """
+    output = shares @ channel.transitions
+    noise = [_entropy(row) - within for row, within in zip(channel.transitions, channel.within, strict=True)]
+    surprise = [-float((row * _log(output)).sum()) for row in channel.transitions]
+    return _entropy(output) - fsum(shares * noise), float(max(np.subtract(surprise, noise)))
+
+
+def _combined(model: str, bounds: Sequence[tuple[float, float]]) -> Capacity:
+    lowers, uppers = np.exp2(bounds).T
+    passes, scale = lowers / lowers.sum(), 10**PLACES
+    return Capacity(
+        model,
+        max(0, floor((log2(lowers.sum()) - ROUNDING) * scale)) / scale,
+        ceil((log2(uppers.sum()) + ROUNDING) * scale) / scale,
+        tuple(round(float(share), PLACES) for share in passes),
+        round(abs(_entropy(passes)), PLACES),
+    )
+
+
+def _log(shares: Floats) -> Floats:
+    return np.log2(np.maximum(shares, 1e-300))
+
+
+def _entropy(shares: Floats) -> float:
+    return -float((shares * _log(shares)).sum())

@@ -1,0 +1,1 @@
+"""Zero-sum games given as a payoff matrix."""

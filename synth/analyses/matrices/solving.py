@@ -1,0 +1,133 @@
+"""Zero-sum matrix games. An LP solver says which moves to mix, and exact arithmetic says how much."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm
+from typing import TypeAlias
+
+from synth.analyses.matrices.mixes import Mix
+from synth.core.errors import Undecided
+
+Payoffs: TypeAlias = Sequence[Sequence[Fraction]]
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`row_mix` wins at least `value` against every column, and `column_mix` loses at most that."""
+
+    value: Fraction
+    row_mix: Mix
+    column_mix: Mix
+
+
+def against_columns(payoffs: Payoffs, row_mix: Mix) -> list[Fraction]:
+    """What the row player expects from a mix, for each column."""
+    return against_rows(list(zip(*payoffs, strict=True)), row_mix)
+
+
+def against_rows(payoffs: Payoffs, column_mix: Mix) -> list[Fraction]:
+    """What the row player expects from each row, against a mix."""
+    return [weighted(row, column_mix) for row in payoffs]
+
+
+def weighted(payoffs: Sequence[Fraction], mix: Mix) -> Fraction:
+    return sum((payoff * share for payoff, share in zip(payoffs, mix, strict=True) if share), Fraction())
+
+
+def saddle_points(payoffs: Payoffs) -> list[tuple[int, int]]:
+    """The cells that are least in their row and greatest in their column."""
+    lows, highs = [min(row) for row in payoffs], [max(column) for column in zip(*payoffs, strict=True)]
+    return [(r, c) for r, low in enumerate(lows) for c, high in enumerate(highs) if low == high]
+
+
+def confirm(payoffs: Payoffs, row_mix: Mix, column_mix: Mix) -> Solution | None:
+    """Two mixes are both optimal exactly when what one secures is what the other concedes."""
+    if any(sum(mix) != 1 or min(mix) < 0 for mix in (row_mix, column_mix)):
+        return None
+    secured, conceded = min(against_columns(payoffs, row_mix)), max(against_rows(payoffs, column_mix))
+    return Solution(secured, row_mix, column_mix) if secured == conceded else None
+
+
+def solve_matrix(payoffs: Payoffs) -> Solution:
+    low, scale = min(map(min, payoffs)), lcm(*(payoff.denominator for row in payoffs for payoff in row))
+    positive = [[int((payoff - low) * scale) + 1 for payoff in row] for row in payoffs]
+    saddles = saddle_points(payoffs)
+    rows, columns = ([saddles[0][0]], [saddles[0][1]]) if saddles else _lp_basis(positive)
+    tableau = _Tableau(positive, rows, columns)
+    tableau.pivot_all()
+    if solution := confirm(payoffs, *tableau.mixes()):
+        return solution
+    # Floating point could not tell some payoffs apart.
+    tableau = _Tableau(positive, range(len(payoffs)), range(len(payoffs[0])))
+    tableau.optimise()
+    if solution := confirm(payoffs, *tableau.mixes()):
+        return solution
+    raise Undecided("The mixes that were found did not pass the exact check.")
+
+
+def _lp_basis(positive: list[list[int]]) -> tuple[list[int], list[int]]:
+    """The tight rows and the mixed columns at GLOP's optimum."""
+    from ortools.linear_solver.pywraplp import Solver
+
+    solver = Solver.CreateSolver("GLOP")
+    top = max(map(max, positive))
+    weights = [solver.NumVar(0, solver.infinity(), "") for _ in positive[0]]
+    limits = [solver.Constraint(-solver.infinity(), 1) for _ in positive]
+    for limit, row in zip(limits, positive, strict=True):
+        for weight, payoff in zip(weights, row, strict=True):
+            limit.SetCoefficient(weight, 1 + payoff / top)
+    solver.Maximize(solver.Sum(weights))
+    if solver.Solve() != Solver.OPTIMAL:
+        return [], []
+    return (
+        [at for at, limit in enumerate(limits) if limit.basis_status() != Solver.BASIC],
+        [at for at, weight in enumerate(weights) if weight.basis_status() == Solver.BASIC],
+    )
+
+
+class _Tableau:
+    """Maximises sum(y) with `positive` y <= 1, on some rows and columns, in integers over one divisor.
+
+    Row r of the game is labelled r, and column c is labelled height + c.
+    """
+
+    def __init__(self, positive: list[list[int]], rows: Sequence[int], columns: Sequence[int]) -> None:
+        self.height, self.width = len(positive), len(positive[0])
+        self.cells = [[*(positive[r][c] for c in columns), 1] for r in rows] + [[-1] * len(columns) + [0]]
+        self.basic, self.free = list(rows), [self.height + c for c in columns]
+        self.divisor = 1
+
+    def pivot_all(self) -> None:
+        for c in range(len(self.free)):
+            unused = (r for r, label in enumerate(self.basic) if label < self.height and self.cells[r][c])
+            if (r := next(unused, None)) is not None:
+                self._pivot(r, c)
+
+    def optimise(self) -> None:
+        """The simplex method, by Bland's rule, which cannot cycle."""
+        while gains := [(label, c) for c, label in enumerate(self.free) if self.cells[-1][c] < 0]:
+            _, c = min(gains)
+            rows = enumerate(zip(self.cells, self.basic, strict=False))
+            *_, r = min((Fraction(row[-1], row[c]), label, r) for r, (row, label) in rows if row[c] > 0)
+            self._pivot(r, c)
+
+    def _pivot(self, r: int, c: int) -> None:
+        lead, divisor = self.cells[r], self.divisor
+        pivot = lead[c]
+        for at, row in enumerate(self.cells):
+            if at != r:
+                factor = row[c]
+                row[:] = [(own * pivot - factor * led) // divisor for own, led in zip(row, lead, strict=True)]
+                row[c] = -factor
+        lead[c], self.divisor = divisor, pivot
+        self.basic[r], self.free[c] = self.free[c], self.basic[r]
+
+    def mixes(self) -> tuple[Mix, Mix]:
+        *prices, total = self.cells[-1]
+        dual = dict(zip(self.free, prices, strict=True))
+        primal = {label: row[-1] for label, row in zip(self.basic, self.cells, strict=False)}
+        return (
+            tuple(Fraction(dual.get(r, 0), total or 1) for r in range(self.height)),
+            tuple(Fraction(primal.get(self.height + c, 0), total or 1) for c in range(self.width)),
+        )

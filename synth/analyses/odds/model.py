@@ -1,0 +1,108 @@
+"""The odds of winning as the objective of a constraint model. Certificates of "best" rest on it.
+
+Any tables give a solution whose objective is at least their odds, and a solution gives tables whose odds are
+at least its objective. All odds are counted in whole units, and each node has the unit that makes them so.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+from math import floor, lcm
+from typing import Any, NamedTuple
+
+from synth.analyses.odds.tree import Moves, OddsTree, chances
+from synth.core.errors import TooLarge
+from synth.core.model import Linear, Model, total
+from synth.games.rules.graph import LOSS, WIN, Node
+
+# CP-SAT's sums must fit in 64 bits.
+MAX_UNITS = 1 << 44
+
+
+class _Odds(NamedTuple):
+    """`wins / units`."""
+
+    wins: Linear
+    units: int
+
+
+class OddsModel:
+    """`move[d, m]`: decision d takes move m. `odds[n, n]`: what node n wins; `via[n, c]`, through child c."""
+
+    def __init__(self, tree: OddsTree) -> None:
+        self.tree, self.model = tree, Model()
+        self._uses = Counter(tree.nodes[at].decision for at in tree.live)
+        self._moves: dict[int, dict[int, Linear]] = defaultdict(dict)
+        self._settled: dict[int, int] = {}
+        self._odds = {LOSS: _Odds(Linear(), 1), WIN: _Odds(Linear(constant=1), 1)}
+        for at in tree.live:
+            self._odds[at] = odds = self._node(at, tree.nodes[at])
+            if odds.wins.terms and odds.units > MAX_UNITS:
+                raise TooLarge("The game's probabilities are too fine for the solver.")
+        for moves in self._moves.values():
+            self.model.at_most(total(moves.values()), 1)
+        self.objective, self.units = self._odds[tree.root]
+
+    def moves(self, solution: Sequence[int]) -> Moves:
+        taken = {
+            d: m for d, moves in self._moves.items() for m, is_it in moves.items() if is_it.value(solution)
+        }
+        return [self._settled.get(d, taken.get(d, 0)) for d in range(len(self.tree.decisions))]
+
+    def solution(self, moves: Moves) -> list[int]:
+        """The values that stand for some moves, as a start for the solver."""
+        moves = [self._settled.get(decision, move) for decision, move in enumerate(moves)]
+        values = self.tree.values(moves)
+
+        def value(name: tuple[Any, ...]) -> int:
+            group, at, part = name
+            if group == "move":
+                return int(moves[at] == part)
+            node = self.tree.nodes[at]
+            taken = group == "odds" or node.children[moves[node.decision]] == part
+            return int(values[part] * self._odds[part].units) if taken else 0
+
+        return list(map(value, self.model.names))
+
+    def _node(self, at: int, node: Node) -> _Odds:
+        if node.kind != "decide":
+            pairs = zip(chances(node), map(self._odds.__getitem__, node.children), strict=True)
+            return _sum([(p / units, wins) for p, (wins, units) in pairs])
+        if len(set(node.children)) == 1:
+            return self._odds[node.children[0]]
+        if self._uses[node.decision] == 1 and not any(self._odds[c].wins.terms for c in node.children):
+            # Nothing else hangs on this move, so the best is taken without asking the solver.
+            best = max(node.children, key=self.tree.ceilings.__getitem__)
+            self._settled[node.decision] = node.children.index(best)
+            return self._odds[best]
+        leading: dict[int, list[Linear]] = defaultdict(list)
+        for move, child in enumerate(node.children):
+            if self.tree.ceilings[child]:
+                leading[child].append(self._move(node.decision, move))
+        wins, units = _sum([self._via(at, child, total(moves)) for child, moves in leading.items()])
+        if len(wins.terms) <= 1:
+            return _Odds(wins, units)
+        odds = self.model.integer(("odds", at, at), floor(self.tree.ceilings[at] * units))
+        self.model.at_most(odds, wins)
+        return _Odds(odds, units)
+
+    def _move(self, decision: int, move: int) -> Linear:
+        if move not in self._moves[decision]:
+            self._moves[decision][move] = self.model.integer(("move", decision, move), 1)
+        return self._moves[decision][move]
+
+    def _via(self, at: int, child: int, taken: Linear) -> tuple[Fraction, Linear]:
+        wins, units = self._odds[child]
+        if not wins.terms:
+            return Fraction(wins.constant, units), taken
+        most = floor(self.tree.ceilings[child] * units)
+        via = self.model.integer(("via", at, child), most)
+        self.model.at_most(via, wins)
+        self.model.at_most(via, most * taken)
+        return Fraction(1, units), via
+
+
+def _sum(parts: list[tuple[Fraction, Linear]]) -> _Odds:
+    parts = [(weight, wins) for weight, wins in parts if wins.terms or wins.constant]
+    units = lcm(*(weight.denominator for weight, _ in parts))
+    return _Odds(total(wins * int(weight * units) for weight, wins in parts), units)

@@ -1,0 +1,82 @@
+"""From any family's rules to a graph, from moves in the graph to tables, and from tables to their odds."""
+
+from collections.abc import Iterable, Sequence
+from copy import copy
+from fractions import Fraction
+from typing import Any
+
+from synth.analyses.odds.tree import Moves
+from synth.core.calls import Call, Then
+from synth.core.cells import Cell
+from synth.core.game import Part
+from synth.core.replay import replay, team_won
+from synth.core.table import Situation, Strategy
+from synth.core.walk import Walker
+from synth.games.rules.explore import Explored, explore
+from synth.games.rules.part import RulesPart
+
+
+def explored_part(part: Part) -> Explored:
+    if isinstance(part, RulesPart):
+        return part.explored
+    return explore(
+        Then(_without_folders, part.start) if any("/" in name for name in part.schemas) else part.start
+    )
+
+
+def _without_folders(game: Any, rules: Any, args: tuple[object, ...]) -> object:
+    """A chain keeps a part's tables in a folder, and the explorer takes plain names only."""
+
+    def decide(table: str, options: Iterable[object], /, **seen: object) -> object:
+        return game.decide(_file_name(table), options, **seen)
+
+    renaming = copy(game)
+    renaming.decide = decide
+    return rules(renaming, *args)
+
+
+def _file_name(table: str) -> str:
+    return table.rpartition("/")[2]
+
+
+def tables_of(part: Part, explored: Explored, moves: Moves) -> Strategy:
+    chosen = {
+        (table, situation): options.cells[move]
+        for (table, situation, options), move in zip(explored.decisions, moves, strict=True)
+    }
+
+    def policy(table: str, situation: Situation) -> Cell:
+        seen = dict(zip(part.schemas[table].header, situation, strict=False))
+        name = _file_name(table)
+        return chosen[name, tuple(seen[column] for column in explored.columns[name])]
+
+    return replay(part.start, part.schemas, policy).used
+
+
+def replayed_odds(part: Part, tables: Strategy) -> Fraction:
+    """By the game's own rules, with no use of the explored graph."""
+    return _Weigher(tables).walk(part.start)
+
+
+class _Weigher(Walker[Fraction]):
+    def __init__(self, tables: Strategy) -> None:
+        super().__init__()
+        self.tables = tables
+
+    def branches(self, call: Call) -> Sequence[int]:
+        if call.kind != "decide":
+            return range(len(call.options.cells))
+        table = self.tables[call.name]
+        move = table.move(tuple(call.seen[column.name] for column in table.schema.seen))
+        return (call.options.index[move],) if move in call.options.index else ()
+
+    def stopped(self) -> Fraction:
+        return Fraction()
+
+    def leaf(self, outcome: object) -> Fraction:
+        return Fraction(team_won(outcome))
+
+    def join(self, call: Call, results: list[Fraction]) -> Fraction:
+        if call.odds:
+            return sum((p * result for p, result in zip(call.odds, results, strict=True)), Fraction())
+        return sum(results, Fraction()) / len(results)

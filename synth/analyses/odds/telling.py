@@ -1,0 +1,46 @@
+"""The account of a team's best odds."""
+
+from fractions import Fraction
+from math import prod
+
+from synth.analyses.account import Account, aligned, spoken
+from synth.analyses.odds.improving import Best
+from synth.analyses.odds.search import best_odds
+from synth.core.game import Game
+from synth.search.attempts import Effort
+
+_STANDINGS = {
+    Best.PROVED: "They are the best: it is proved that no tables do better.",
+    Best.SOLVER: "CP-SAT finds that no tables do better, but no checked proof confirms that.",
+    Best.UNKNOWN: "They are not known to be the best. A longer --time-limit may find better.",
+}
+
+
+def odds_account(game: Game, effort: Effort, deadline: float | None) -> Account:
+    """The parts of a chain share no tables, so their odds multiply."""
+    parts = best_odds(game, effort, deadline)
+    odds = prod((each.odds for each in parts.values()), start=Fraction(1))
+    ceiling = prod((each.ceiling for each in parts.values()), start=Fraction(1))
+    best = (
+        Best.PROVED if odds == ceiling else max((each.best for each in parts.values()), key=list(Best).index)
+    )
+    lines = [f"Odds of winning: {spoken(odds)}"]
+    if len(parts) > 1:
+        lines += aligned([(name, spoken(each.odds)) for name, each in parts.items()])
+    if odds == 1:
+        lines.append("The tables win whatever the adversary picks. A replay of every play confirms it.")
+    else:
+        lines.append("The adversary picks uniformly at each call. A replay of the tables confirms the odds.")
+        lines.append(_STANDINGS[best])
+    if odds < ceiling < 1:
+        lines.append(f"It is proved that none do better than {spoken(ceiling)}.")
+    content = {
+        "kind": "odds",
+        "odds": str(odds),
+        "best": str(best),
+        "at_most": str(ceiling),
+        "parts": {name: str(each.odds) for name, each in parts.items()},
+    }
+    return Account(
+        content, lines, {name: data for each in parts.values() for name, data in each.files.items()}
+    )

@@ -1,0 +1,1 @@
+"""Games of chance between players who each have a payoff."""

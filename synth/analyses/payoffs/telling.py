@@ -1,0 +1,30 @@
+"""The account of a game with payoffs."""
+
+from synth.analyses.account import Account, aligned, spoken
+from synth.analyses.payoffs.induction import FIRST, LAST, backward_induction
+from synth.core.calls import Then
+from synth.core.errors import counted
+from synth.files.tables import strategy_files
+
+
+def payoffs_account(start: Then, ties: str | None) -> Account:
+    rule = FIRST if ties is None else ties
+    found = backward_induction(start, rule)
+    takes = f"the {rule}" if rule in (FIRST, LAST) else f"{rule} if it is one, or else the {FIRST}"
+    lines = [
+        "Expected payoffs, by backward induction:",
+        *aligned([(player, spoken(value)) for player, value in found.values.items()]),
+        f"Of equally good moves, a player takes {takes} in sorted order (--ties {rule}).",
+        f"In {counted(found.telling_ties, 'situation')} that changes what another player gets, "
+        "so another rule may give other values."
+        if found.telling_ties
+        else "No other rule would change the values.",
+        "A replay of the tables confirms the values, and that no player gains by another move anywhere.",
+    ]
+    content = {
+        "kind": "payoffs",
+        "values": {player: str(value) for player, value in found.values.items()},
+        "ties": rule,
+        "ties_matter": bool(found.telling_ties),
+    }
+    return Account(content, lines, strategy_files(found.tables))

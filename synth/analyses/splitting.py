@@ -1,0 +1,89 @@
+"""Proofs by cases: split on 0/1 variables until a counting argument closes each case."""
+
+from collections import Counter
+from collections.abc import Sequence
+from copy import copy
+
+from ortools.linear_solver.pywraplp import Solver
+
+from synth.core.errors import Rejected
+from synth.core.model import Constraint, Model
+from synth.proof.counting import check_count
+
+TOLERANCE = 1e-6
+# The duals are rounded to multiples of this.
+GRAIN = 2**-40
+
+
+def refuted_by_cases(model: Model, preferred: Sequence[int], most_cases: int) -> bool:
+    """True only if the cases cover every value, and the counting checker accepts an argument for each."""
+    relaxation = _Relaxation(model)
+    binary = [variable for variable, high in enumerate(model.highs) if high == 1]
+    cases: list[dict[int, int]] = [{}]
+    for _ in range(most_cases):
+        case = cases.pop()
+        if not relaxation.solve(case):
+            return False
+        if not relaxation.is_refuted(case):
+            variable = relaxation.most_undecided(preferred)
+            variable = relaxation.most_undecided(binary) if variable is None else variable
+            if variable is None or variable in case or model.highs[variable] != 1:
+                return False
+            cases += [case | {variable: 0}, case | {variable: 1}]
+        if not cases:
+            return True
+    return False
+
+
+class _Relaxation:
+    """Minimises how far the constraints are broken, over the reals. One solver serves all cases."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.solver = solver = Solver.CreateSolver("GLOP")
+        solver.SetSolverSpecificParametersAsString("use_preprocessing: false use_dual_simplex: true")
+        self.variables = [solver.NumVar(0, high, "") for high in model.highs]
+        self.rows = [solver.Constraint(-solver.infinity(), bound) for _, bound in model.constraints]
+        self.shortfall = solver.Objective()
+        self.fixed: dict[int, int] = {}
+        for row, (terms, _) in zip(self.rows, model.constraints, strict=True):
+            for variable, weight in terms:
+                row.SetCoefficient(self.variables[variable], weight)
+            slack = solver.NumVar(0, solver.infinity(), "")
+            row.SetCoefficient(slack, -1)
+            self.shortfall.SetCoefficient(slack, 1)
+
+    def solve(self, case: dict[int, int]) -> bool:
+        for variable in self.fixed:
+            self.variables[variable].SetBounds(0, 1)
+        for variable, value in case.items():
+            self.variables[variable].SetBounds(value, value)
+        self.fixed = case
+        return bool(self.solver.Solve() == Solver.OPTIMAL)
+
+    def most_undecided(self, variables: Sequence[int]) -> int | None:
+        doubts = ((0.5 - abs(self.variables[at].solution_value() - 0.5), at) for at in variables)
+        doubt, variable = max(doubts, default=(0, None))
+        return variable if doubt > TOLERANCE else None
+
+    def is_refuted(self, case: dict[int, int]) -> bool:
+        if self.shortfall.Value() <= TOLERANCE:
+            return False
+        multipliers = [max(0, round(-row.dual_value() / GRAIN)) for row in self.rows]
+        weights: Counter[int] = Counter()
+        for multiplier, constraint in zip(multipliers, self.model.constraints, strict=True):
+            for variable, weight in constraint.terms if multiplier else ():
+                weights[variable] += multiplier * weight
+        narrowed = copy(self.model)
+        narrowed.constraints = list(self.model.constraints)
+        for variable, value in case.items():
+            sign = -1 if value else 1
+            narrowed.constraints.append(Constraint(((variable, sign),), -value))
+            multipliers.append(max(0, -sign * weights[variable]))
+        try:
+            check_count(
+                narrowed, "".join(f"{at} {times}\n" for at, times in enumerate(multipliers, 1) if times)
+            )
+        except Rejected:
+            return False
+        return True

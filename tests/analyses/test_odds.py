@@ -1,0 +1,119 @@
+"""Best odds, against known values and against trying every table."""
+
+import random
+from fractions import Fraction as F
+from itertools import product
+
+import pytest
+from support import synth, synth_json
+
+from synth.analyses.odds.model import OddsModel
+from synth.analyses.odds.parts import explored_part, replayed_odds, tables_of
+from synth.analyses.odds.tree import OddsTree
+from synth.analyses.refuting import refuted_by_clauses, requiring
+from synth.analyses.splitting import refuted_by_cases
+from synth.core.calls import Then
+from synth.games.rules.part import RulesPart
+from synth.solvers import cpsat
+
+GAMES = {
+    # Todd Ebert's puzzle: someone must guess, and nobody may be wrong.
+    "3/4": """
+def rules(game):
+    hats = [game.adversary(f"hat{i}", (0, 1)) for i in range(3)]
+    said = [game.decide(f"p{i}", (0, 1, None), a=hats[i - 1], b=hats[i - 2]) for i in range(3)]
+    return {guess == hat for guess, hat in zip(said, hats) if guess is not None} == {True}
+""",
+    # Monty Hall.
+    "2/3": """
+def rules(game):
+    car, pick = game.adversary("car", range(3)), game.decide("pick", range(3))
+    opened = game.adversary("opened", set(range(3)) - {car, pick})
+    return game.decide("final", range(3), pick=pick, opened=opened) == car
+""",
+    # Sixty turns, each survived at best 9 times in 10.
+    str(F(9, 10) ** 60): """
+def rules(game, left=60):
+    risk = game.decide("route", (1, 2), left=left)
+    if game.chance("falls", {True: risk / 10, False: 1 - risk / 10}):
+        return False
+    return left == 1 or game.then(rules, left - 1)
+""",
+}
+
+
+@pytest.mark.parametrize("odds", GAMES, ids=["hats", "monty-hall", "long"])
+def test_known_odds_are_found_and_proved(tmp_path, odds):
+    (tmp_path / "game.py").write_text(GAMES[odds])
+    answer = synth_json("value", tmp_path / "game.py")
+    assert (answer["odds"], answer["best"], answer["at_most"]) == (odds, "proved", odds)
+
+
+def test_the_tables_lose_just_the_plays_that_the_odds_say(tmp_path):
+    game = "hats", "--set", "players=3", "--set", "colours=4"
+    assert "Odds of winning: 3/4" in synth("value", *game, "--out", tmp_path / "out").stdout
+    assert "16 of" in synth("check", *game, tmp_path / "out", code=1).stdout
+
+
+def test_a_guarantee_has_odds_of_one(tmp_path):
+    assert synth_json("value", "six-cards", "--out", tmp_path / "out")["odds"] == "1"
+    synth("check", "six-cards", tmp_path / "out")
+
+
+def test_a_chain_multiplies_the_odds_of_its_parts(tmp_path):
+    (tmp_path / "chain.toml").write_text(
+        'game = "mulligan"\nrounds = 1\ndeck.card = ["a"]\n'
+        'information.all = { by = ["card"], mulligans = 0, guess_cost = 0 }\n'
+        "prologue = { rounds = 2, mulligans = 0 }\n"
+    )
+    answer = synth_json("value", tmp_path / "chain.toml", "--out", tmp_path / "out")
+    assert answer["parts"] == {"main": "1/2", "prologue": "1/4"}
+    assert (answer["odds"], answer["best"]) == ("1/8", "proved")
+    assert (tmp_path / "out" / "prologue" / "slave_play.csv").exists()
+
+
+def test_the_time_limit_keeps_the_best_tables_so_far(tmp_path):
+    answer = synth_json("value", "hats", "--set", "players=5", "--set", "colours=4", "--time-limit", 4)
+    assert answer["best"] == "unknown" and F(1, 2) < F(answer["odds"]) < F(answer["at_most"])
+
+
+def test_an_impossible_deck_that_is_too_large_is_refused():
+    assert "too many plays" in synth("value", "seven-cards", "--set", "deck.classes=[26,26]", code=2).stderr
+
+
+def turn(game, seed, state, left):
+    """Few situations and few states, so that subgames merge and a play can meet a situation twice."""
+    rng = random.Random(f"{seed} {state} {left}")
+    if not left:
+        return rng.random() < 0.5
+    match rng.randrange(4):
+        case 0:
+            step = game.adversary("pick", range(3))
+        case 1:
+            step = game.chance("luck", {0: F(1, 5), 1: F(4, 5)})
+        case _:
+            step = game.decide("move", range(2 + state % 2), parity=state % 2, late=left % 3 == 0)
+    return game.then(turn, seed, (state * 2 + step) % 7, left - 1)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_games_agree_with_trying_every_table(seed):
+    part = RulesPart(Then(turn, (seed, 0, 5)))
+    explored = explored_part(part)
+    every = [list(each) for each in product(*(range(len(d.options.cells)) for d in explored.decisions))]
+    odds = [replayed_odds(part, tables_of(part, explored, moves)) for moves in every]
+    tree = OddsTree(explored)
+    assert odds == [tree.values(moves)[tree.root] for moves in every]
+    assert max(odds) <= tree.ceilings[tree.root]
+    assert all(each == 1 or each <= 1 - tree.least_loss() for each in odds)
+
+    model = OddsModel(tree)
+    hint = model.solution(every[0])
+    assert all(sum(w * hint[v] for v, w in terms) <= bound for terms, bound in model.model.constraints)
+    found = cpsat.solve(model.model, maximize=model.objective).values
+    assert F(model.objective.value(found), model.units) == max(odds) == odds[every.index(model.moves(found))]
+    reached, better = (
+        requiring(model.model, model.objective, int(max(odds) * model.units) + n) for n in (0, 1)
+    )
+    assert refuted_by_cases(better, (), 1000) and not refuted_by_cases(reached, (), 1000)
+    assert not refuted_by_clauses(reached, 1000)
