@@ -23,7 +23,7 @@ def levels(tiers, most):
 
 
 def test_two_tiers_give_the_bipartite_graphs_by_edges():
-    # OEIS A049311: a card is an edge between its two cases.
+    # A card is an edge between its two cases.
     assert list(map(len, levels(2, 7))) == [1, 3, 6, 16, 34, 90, 211]
 
 

@@ -1,0 +1,48 @@
+"""The smallest deck for the puzzle's rules, with a certificate for each smaller deck of partitions."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from synth import api
+from synth.core.errors import Rejected
+from synth.search.attempts import Effort
+from synth.search.design import account
+from synth.search.design.brief import read_brief
+from synth.search.design.decks import EMPTY, deck_name, grown
+from synth.search.design.smallest import Design
+from synth.search.processes import core_count
+from synth.search.sweep.cells import SPEC, recheck
+
+FOLDER = Path(__file__).with_suffix("")
+CARDS = 6
+
+
+def regenerate() -> None:
+    """The same as `synth design --out results/design`, from nothing."""
+    with tempfile.TemporaryDirectory() as scratch:
+        fresh = Path(scratch, FOLDER.name)
+        design = Design(read_brief("mulligan", {}), CARDS, fresh)
+        design.run(Effort(workers=core_count()), limit=3600)
+        if not design.smallest:
+            raise Rejected(account.report(design)[0])
+        account.write(design, fresh)
+        shutil.rmtree(FOLDER, ignore_errors=True)
+        shutil.move(fresh, FOLDER)
+
+
+def check() -> None:
+    """Lists the decks afresh, and solves nothing. Raises Rejected."""
+    design = Design(read_brief("mulligan", {}), CARDS, FOLDER)
+    decks = {EMPTY}
+    for cards in range(1, CARDS + 1):
+        decks = set(grown(decks, len(design.brief.tiers)))
+        for deck in sorted(decks) if cards < CARDS else ():
+            cell = design.cell(deck)
+            stored = recheck(cell, cell.load())
+            if stored is None or stored.verdict != "impossible":
+                raise Rejected(f"{FOLDER} has no valid certificate for the deck {deck_name(deck)}.")
+    if (FOLDER / SPEC).read_text(encoding="utf-8") not in map(design.brief.spec, decks):
+        raise Rejected(f"{FOLDER / SPEC} is no deck of {CARDS} cards under the puzzle's rules.")
+    if (replayed := api.check(FOLDER / SPEC, FOLDER)).verdict != "strategy":
+        raise Rejected(f"{FOLDER} holds no winning tables. {replayed.reason}")

@@ -1,0 +1,54 @@
+"""The 146 exact-card decks: two classes of up to 10 cards, three of up to 6, or four of up to 4.
+
+Only the table and the picture are stored, since the evidence is large. `synth sweep --out` keeps all of it.
+"""
+
+import csv
+import random
+from pathlib import Path
+
+from synth.core.errors import Rejected
+from synth.search.attempts import Effort
+from synth.search.processes import core_count
+from synth.search.sweep.axes import label, parse_axes
+from synth.search.sweep.cells import Outcome
+from synth.search.sweep.family import PICTURE, TABLE, Sweep
+from synth.views.boundary import picture_svg, table_csv
+
+FOLDER = Path(__file__).with_suffix("")
+GAME, KEY = "six-cards", "deck.classes"
+AXES = parse_axes([f"{KEY}=2x1..10,3x1..6,4x1..4"])
+SAMPLE, SEED = 8, 0
+
+
+def regenerate() -> None:
+    sweep = _decided(AXES[KEY])
+    FOLDER.mkdir(exist_ok=True)
+    (FOLDER / TABLE).write_bytes(table_csv(sweep))
+    (FOLDER / PICTURE).write_bytes(picture_svg(sweep))
+
+
+def check() -> None:
+    """The table is whole, the picture is the table's, and a sample decides alike again. Raises Rejected."""
+    rows = csv.DictReader((FOLDER / TABLE).read_text(encoding="utf-8").splitlines())
+    verdicts = {row[KEY]: row["verdict"] for row in rows}
+    stored = Sweep(GAME, AXES)
+    for cell in stored.cells:
+        deck = label(cell.settings[KEY])
+        stored.ledger.enter(cell, outcome := Outcome(verdicts.get(deck, "unknown")))
+        if not outcome.settled:
+            raise Rejected(f"{FOLDER / TABLE} has no verdict for {deck}.")
+    if picture_svg(stored) != (FOLDER / PICTURE).read_bytes():
+        raise Rejected(f"{FOLDER / PICTURE} is not the picture of {TABLE}.")
+    for cell, outcome in _decided(random.Random(SEED).sample(AXES[KEY], SAMPLE)).results:
+        if outcome.verdict != stored.ledger.outcome(cell.name).verdict:
+            raise Rejected(f"{FOLDER / TABLE} is wrong: {cell.name} has the verdict {outcome.verdict}.")
+
+
+def _decided(decks: list[list[int]]) -> Sweep:
+    sweep = Sweep(GAME, {KEY: decks})
+    sweep.run(Effort(workers=core_count()), limit=1800)
+    for cell, outcome in sweep.results:
+        if not outcome.settled:
+            raise Rejected(f"{cell.name} is unknown. {outcome.reason}")
+    return sweep
