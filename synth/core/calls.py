@@ -25,6 +25,10 @@ class Then(NamedTuple):
     function: Callable[..., object]
     args: tuple[Any, ...] = ()
 
+    def __bool__(self) -> bool:
+        # In `any(...)` or before `and`, it would silently count as a win.
+        raise Mistake("game.then gives no result to test. Return it as it is: `return game.then(...)`")
+
 
 class Context(Protocol):
     """The `game` that a team game's rules receive."""
@@ -139,6 +143,20 @@ def continuation(function: object, args: tuple[object, ...]) -> Then:
     except TypeError as error:
         raise Mistake(f"game.then needs arguments that cannot change, such as tuples ({error})") from None
     return Then(function, args)
+
+
+def gist(outcome: object) -> object:
+    """As much of a run's outcome as a rerun must match. Objects made afresh each time may differ."""
+    if type(outcome) is Then:
+        return outcome.function, [_cell_if_any(argument) for argument in outcome.args]
+    return outcome if type(outcome) in (bool, dict) else None
+
+
+def _cell_if_any(value: object) -> Cell | None:
+    try:
+        return cell_of(value)
+    except Mistake:
+        return repr(value) if type(value) is float else None
 
 
 def state_key(value: object) -> object:

@@ -23,6 +23,7 @@ from synth.core.calls import (
     as_sequence,
     cell_of,
     continuation,
+    gist,
     possible_outcomes,
     state_key,
 )
@@ -40,6 +41,10 @@ NOT_REPEATABLE = (
 # Leaving one of these unread changes nothing for the rules.
 _INERT = frozenset({list, set, frozenset, combinations, combinations_with_replacement, permutations, product})
 Result = TypeVar("Result")
+
+
+class game(SimpleNamespace):
+    """What the rules receive. Python names this class when they misspell a call."""
 
 
 class _Stop(Exception):
@@ -70,14 +75,14 @@ class Walker(ABC, Generic[Result]):
     """Each `(function, args)` is folded once. Hooks raise `Mistake` to blame the user's line."""
 
     def __init__(self) -> None:
-        self.runs = 0
+        self.runs = self.states = 0
         self._segments: list[_Segment] = []
         self._frames: list[_Frame] = []
         self._depth = 0
         self._running = self._repeating = False
         self._fault: BaseException | None = None
         self._known_options: dict[Hashable, tuple[object, Options]] = {}
-        self._game = SimpleNamespace(
+        self._game = game(
             adversary=self._adversary,
             decide=self._decide,
             chance=self._chance,
@@ -129,6 +134,7 @@ class Walker(ABC, Generic[Result]):
                             how = "returns to an earlier state" if key in entered else "goes on and on"
                             raise Mistake(f"game.then {how}, so the game may never end")
                         entered.add(key)
+                        self.states += 1
                         segments.append(_Segment(outcome, key))
                         continue
                     result = folded[key]
@@ -141,7 +147,8 @@ class Walker(ABC, Generic[Result]):
             while segments:
                 frames = segments[-1].frames
                 if not frames:
-                    folded[segments.pop().key] = result
+                    folded[finished := segments.pop().key] = result
+                    entered.discard(finished)
                     continue
                 frame = frames[-1]
                 frame.results.append(result)
@@ -156,8 +163,8 @@ class Walker(ABC, Generic[Result]):
     def _run_checked(self) -> object:
         runs = self.runs = self.runs + 1
         outcome = self._run(False)
-        sampled = (runs % REPEAT_EVERY == 0 or runs <= REPEAT_FIRST) and type(outcome) in (bool, dict)
-        if (sampled and self._run(True) != outcome) or self._depth < len(self._frames):
+        sampled = (runs % REPEAT_EVERY == 0 or runs <= REPEAT_FIRST) and outcome is not _Stop
+        if (sampled and gist(self._run(True)) != gist(outcome)) or self._depth < len(self._frames):
             raise self._blame_return(NOT_REPEATABLE)
         return outcome
 
@@ -190,7 +197,9 @@ class Walker(ABC, Generic[Result]):
     def _adversary(self, name: str, options: Iterable[object]) -> Any:
         return self._ask("adversary", name, options, {}, None)
 
-    def _decide(self, table: str, options: Iterable[object], /, **seen: object) -> Any:
+    def _decide(self, table: str, options: Iterable[object], /, *unnamed: object, **seen: object) -> Any:
+        if unnamed:
+            raise Mistake("each seen value needs a name, as in game.decide(table, options, left=hat)")
         return self._ask("decide", table, options, seen, None)
 
     def _chance(self, name: str, odds: object) -> Any:

@@ -4,11 +4,56 @@ from collections.abc import Hashable
 
 from synth.core.model import Model
 
+# No more conjugates are added past either: each costs clauses, and a pass over the model to verify.
+MAX_SYMMETRIES = 60
+MOVED_BUDGET = 6_000
+
 
 def generators(model: Model) -> list[list[list[int]]]:
     """Permutations of the variables that keep the model, each as a list of cycles."""
-    found = (_cycles(image) for image in _automorphisms(model))
-    return [cycles for cycles in found if cycles]
+    basis = _tightened([image for image in _automorphisms(model) if image])
+    return [_cycles(image) for image in _with_conjugates(basis)]
+
+
+def _tightened(basis: list[dict[int, int]]) -> list[dict[int, int]]:
+    """Generators of the same group that exchange near neighbours, since only those sort a solution fully."""
+    basis, changed = list(basis), True
+    while changed:
+        changed = False
+        for at, image in enumerate(basis):
+            first, reach = min(image), _reach(image)
+            for other in basis:
+                if other is not image and (first in other or image[first] in other):
+                    copy = _conjugate(image, other)
+                    if _reach(copy) < reach:
+                        basis[at], changed = copy, True
+                        break
+    return basis
+
+
+def _reach(image: dict[int, int]) -> int:
+    first = min(image)
+    return image[first] - first
+
+
+def _conjugate(image: dict[int, int], by: dict[int, int]) -> dict[int, int]:
+    return {by.get(source, source): by.get(target, target) for source, target in image.items()}
+
+
+def _with_conjugates(basis: list[dict[int, int]]) -> list[dict[int, int]]:
+    """A few generators can span a group and break little of it. Their copies elsewhere break the rest."""
+    found, known = list(basis), {frozenset(image.items()) for image in basis}
+    moved = sum(map(len, basis))
+    for image in found:
+        for other in basis:
+            if moved > MOVED_BUDGET or len(found) >= MAX_SYMMETRIES:
+                return found
+            copy = _conjugate(image, other)
+            if (key := frozenset(copy.items())) not in known:
+                known.add(key)
+                found.append(copy)
+                moved += len(copy)
+    return found
 
 
 def _automorphisms(model: Model) -> list[dict[int, int]]:

@@ -7,6 +7,7 @@ subgame n. `released[table, seen...]` is 1 if that row of `--near` may change.
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
+from math import inf
 
 from synth.core.game import Formulation, Goal
 from synth.core.model import Linear, Model, total
@@ -24,6 +25,8 @@ def encode(explored: Explored, goal: Goal) -> Formulation:
 
 
 def _shortfall(demands: int, met: int) -> str:
+    if demands == 1:
+        return "Whatever the team plays, the adversary has a way to win."
     return f"The adversary can set the team {demands:,} different tasks; any tables meet at most {met:,}."
 
 
@@ -34,7 +37,7 @@ class _Encoder:
         self.gates: dict[int, int] = {}
         live = reachable(self.formula.root, self.formula.members)
         self.uses = Counter(member for at in live for member in self.formula.members(at))
-        self._declare({atom for at in live for atom in self.formula.atoms(at)}, within)
+        self._declare(live, within)
         self._pending: list[int] = []
         self._require(self.formula.root, [])
         for at in self._pending:
@@ -51,12 +54,15 @@ class _Encoder:
         }
         return lambda table, situation: rows.get((table, situation))
 
-    def _declare(self, atoms: set[Atom], within: int | None) -> None:
+    def _declare(self, live: Sequence[int], within: int | None) -> None:
         """Each decision takes one of the options that the formula mentions: no other can be better."""
         options: dict[int, set[int]] = {}
-        for decision, option in atoms:
-            options.setdefault(decision, set()).add(option)
-        for decision in sorted(options):
+        for at in live:
+            for decision, option in self.formula.atoms(at):
+                options.setdefault(decision, set()).add(option)
+        # Symmetry breaking goes by the order of the variables, and does most good on the opening moves.
+        depths = self.formula.decision_depths(live)
+        for decision in sorted(options, key=lambda at: (depths.get(at, inf), at)):
             table, situation, known = self.game.decisions[decision]
             wanted = options[decision] - {RELEASED}
             row = ILLEGAL if within is None or not wanted else self.game.near.get(decision, ILLEGAL)
@@ -113,7 +119,12 @@ class _Encoder:
         for at, variable in self.gates.items():
             if steps := self.formula.steps(at):
                 groups.setdefault(min(steps), {})[variable] = steps
-        for rivals in groups.values():
+        for first, rivals in groups.items():
+            # An option that none of them starts with may be a whole move by itself.
+            started = {steps[first] for steps in rivals.values()}
+            for option in range(len(self.game.decisions[first].options.cells)):
+                if option not in started and Atom(first, option) in self.atoms:
+                    rivals[self.atoms[Atom(first, option)]] = {first: option}
             if 2 < len(rivals) <= MAX_COPIED and all(
                 any(other.get(decision, option) != option for decision, option in one.items())
                 for one, other in combinations(rivals.values(), 2)

@@ -79,7 +79,8 @@ class _Explorer(Walker[int]):
         self._children: dict[tuple[int, ...], tuple[int, ...]] = {}
 
     def branches(self, call: Call) -> Sequence[int]:
-        check_size(self.runs + len(call.options.cells), len(self.graph.nodes), len(self.columns))
+        positions = max(self.states, len(self.graph.nodes))
+        check_size(self.runs + len(call.options.cells), positions, len(self.columns))
         if call.kind == "decide":
             decision = self._number(call)
             repeated = self.earlier_choice(call) if decision in self._open else None

@@ -1,6 +1,6 @@
 """The reduced game as one formula without negation, over facts such as "this decision takes that option"."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from synth.games.rules.graph import LOSS, WIN, Node
@@ -60,6 +60,19 @@ class Formula:
         if isinstance(term, Tally):
             return [Atom(each, option) for each in term.decisions for option in range(len(term.weights))]
         return [term] if isinstance(term, Atom) else []
+
+    def decision_depths(self, live: Sequence[int]) -> dict[int, int]:
+        """How few "any" gates lie between the root and an atom of each decision."""
+        terms, decisions = {self.root: 0}, dict[int, int]()
+        for at in reversed(live):
+            term, depth = self.terms[at], terms[at]
+            if isinstance(term, Atom):
+                decisions[term.decision] = min(depth, decisions.get(term.decision, depth))
+            elif isinstance(term, Gate):
+                depth += term.kind == "any"
+                for member in term.members:
+                    terms[member] = min(depth, terms.get(member, depth))
+        return decisions
 
     def steps(self, at: int) -> dict[int, int]:
         """If the term only says that some decisions take some options, which. Otherwise empty."""

@@ -10,7 +10,7 @@ from synth.core.replay import team_won
 from synth.core.walk import Walker
 
 MAX_RUNS = 20_000_000
-MAX_NODES = 2_000_000
+MAX_POSITIONS = 1_000_000
 MAX_TABLES = 1_000
 PROBES = 15
 ADVICE = (
@@ -19,11 +19,11 @@ ADVICE = (
 )
 
 
-def check_size(runs: int, nodes: int, tables: int) -> None:
+def check_size(runs: int, positions: int, tables: int) -> None:
     if runs > MAX_RUNS:
         raise TooLarge(f"The game is too large: it passes the limit of {MAX_RUNS:,} runs. {ADVICE}")
-    if nodes > MAX_NODES:
-        raise TooLarge(f"The game is too large: it passes the limit of {MAX_NODES:,} positions. {ADVICE}")
+    if positions > MAX_POSITIONS:
+        raise TooLarge(f"The game is too large: it passes the limit of {MAX_POSITIONS:,} positions. {ADVICE}")
     if tables > MAX_TABLES:
         raise TooLarge(
             f"The game passes the limit of {MAX_TABLES:,} tables. "

@@ -21,20 +21,15 @@ def check_table_name(name: str, others: Iterable[str]) -> None:
             f"the table name {name!r:.60} is no safe file name. "
             "Use a short name of letters, digits, - and _, and pass the rest as seen values"
         )
-    _check_distinct("tables", name, others)
+    loose = loosen(name)
+    for other in others:
+        if loosen(other) == loose:
+            raise Mistake(f"the tables {other!r} and {name!r} differ only in letter case or spaces")
 
 
 def check_seen_names(names: tuple[str, ...]) -> None:
-    for at, name in enumerate(names):
+    for name in names:
         if loosen(name) == MOVE:
             raise Mistake(f"a seen value cannot be called {name!r}, as that is the table's last column")
         if not name.isidentifier() and (not name or encode(name) != name or set(name) & set(DELIMITERS)):
             raise Mistake(f"the seen name {name!r:.60} is no safe column header. Use letters, digits and _")
-        _check_distinct("seen names", name, names[:at])
-
-
-def _check_distinct(what: str, name: str, others: Iterable[str]) -> None:
-    loose = loosen(name)
-    for other in others:
-        if loosen(other) == loose:
-            raise Mistake(f"the {what} {other!r} and {name!r} differ only in letter case or spaces")

@@ -12,11 +12,14 @@ from synth.games.rules.encode import encode
 from synth.games.rules.explore import Explored, explore
 
 NAME, VERSION = "rules", 1
+# The head start of a maximum flow, which is a few times what it needs.
+SECONDS_PER_MATCHING_EDGE = 3e-5
 
 
 class RulesPart(Part):
     def __init__(self, start: Then) -> None:
         self.start = start
+        self._latest: tuple[Goal, Formulation] | None = None
 
     @cached_property
     def explored(self) -> Explored:
@@ -28,19 +31,27 @@ class RulesPart(Part):
 
     def formulate(self, recipe: Recipe, goal: Goal) -> Formulation:
         require_recipe(recipe, NAME, VERSION)
-        return encode(self.explored, goal)
+        if self._latest is None or self._latest[0] != goal:
+            self._latest = goal, encode(self.explored, goal)
+        return self._latest[1]
 
     def exact_recipe(self, goal: Goal) -> Recipe:
         return {"name": NAME, "version": VERSION}
 
     def attempts(self, goal: Goal) -> list[Attempt]:
         recipe = self.exact_recipe(goal)
+        # Built here, the model is inherited by every worker.
+        model = self.formulate(recipe, goal).model
+        asked = [variable for at in model.demands for variable, _ in model.constraints[at].terms]
+        # Demands that share no variable and compete for moves: a matching exists, or a count says why not.
+        is_matching = len(set(asked)) == len(asked) == len(model.highs) > 0
+        wait = len(asked) * SECONDS_PER_MATCHING_EDGE if is_matching else 0.0
         return [
-            Attempt(recipe, "sat"),
-            Attempt(recipe, "lp", "proof"),
-            Attempt(recipe, "matching", "strategy"),
-            Attempt(recipe, "sat+symmetry"),
-            Attempt(recipe, "cp", "strategy", delay=2.0),
+            *[Attempt(recipe, "matching", "strategy")] * is_matching,
+            Attempt(recipe, "lp", "proof", delay=wait / 2, share=1.0 if is_matching else 0.3),
+            Attempt(recipe, "sat", delay=wait),
+            Attempt(recipe, "sat+symmetry", delay=wait + 0.1),
+            Attempt(recipe, "cp", "strategy", delay=wait + 2.0, share=0.5),
         ]
 
 

@@ -1,0 +1,41 @@
+"""Deciding a part in this process, with every answer checked."""
+
+from textwrap import dedent
+
+from synth.core.game import Goal
+from synth.core.replay import replay
+from synth.games.rules.load import load
+from synth.proof.lowering import Cnf
+from synth.proof.lrat import check_refutation
+from synth.solvers import cadical
+from synth.solvers.answers import Solved
+
+
+def written(folder, source, **settings):
+    path = folder / "game.py"
+    path.write_text(dedent(source).lstrip("\n"), encoding="utf-8")
+    return load(path, settings)
+
+
+def formulated(part, goal=None):
+    goal = goal or Goal()
+    return part.formulate(part.exact_recipe(goal), goal)
+
+
+def satisfiable(model):
+    answer = cadical.solve(model)
+    if not isinstance(answer, Solved):
+        check_refutation(Cnf(model).clauses, answer.proof)
+    return isinstance(answer, Solved)
+
+
+def winning_tables(part, goal=None):
+    """The tables of a strategy that the referee accepts, or None after a checked refutation."""
+    formulation = formulated(part, goal)
+    answer = cadical.solve(formulation.model)
+    if not isinstance(answer, Solved):
+        check_refutation(Cnf(formulation.model).clauses, answer.proof)
+        return None
+    played = replay(part.start, part.schemas, formulation.lift(answer.values))
+    assert played.lost == 0, played.loss
+    return played.used

@@ -1,0 +1,123 @@
+"""Rules files as people save them, their parameters, and what must not depend on their wording."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from rules.kit import formulated, winning_tables, written
+
+from synth.core.errors import InputError, Rejected
+from synth.core.game import Goal
+from synth.games.rules.load import load
+
+GUESS = """def rules(game, size=2):
+    carte = game.adversary("carte", ["é", "♠", "x"][:size])
+    return game.decide("guess", ["é", "♠", "x"], seen=carte) == carte
+"""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
+def test_any_unicode_file_is_the_same_game(tmp_path, encoding):
+    path = tmp_path / "saved.py"
+    path.write_bytes(GUESS.replace("\n", "\r\n").encode(encoding))
+    assert load(path, {}).digest == written(tmp_path, GUESS).digest
+
+
+def test_a_neighbour_can_be_imported_and_nothing_is_left_behind(tmp_path):
+    for folder, answer in (("one", True), ("two", False)):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "neighbour.py").write_text(f"ANSWER = {answer}")
+        game = written(tmp_path / folder, "from neighbour import ANSWER\ndef rules(game): return ANSWER")
+        assert (winning_tables(game.parts[0]) is not None) == answer
+        assert sorted(os.listdir(tmp_path / folder)) == ["game.py", "neighbour.py"]
+
+
+def test_loading_does_not_play(tmp_path):
+    assert written(tmp_path, "def rules(game, n=1): return 1 / 0").parameters == {"n": 1}
+
+
+def test_settings_reach_the_rules(tmp_path):
+    source = "def rules(game, pairs, flag=True, *, odds={'a': 1, 'b': 2}): return not flag"
+    game = written(tmp_path, source, pairs=[[1, 2]], flag="False", **{"odds.b": [3]})
+    assert game.parameters == {"pairs": ((1, 2),), "flag": False, "odds": {"a": 1, "b": (3,)}}
+    assert winning_tables(game.parts[0]) == {}
+
+
+@pytest.mark.parametrize(
+    ("source", "settings", "words"),
+    [
+        ("def play(game): return True", {}, "must define a function `rules"),
+        ("rules = 3", {}, "must define a function `rules"),
+        (GUESS, {"sise": 3}, "Did you mean size"),
+        ("def rules(game, n): return True", {}, "--set n=VALUE"),
+        ("def rules(game, on=True): return on", {"on": "no"}, "true or false"),
+    ],
+)
+def test_a_file_that_cannot_start_says_why(tmp_path, source, settings, words):
+    with pytest.raises(InputError, match=words):
+        written(tmp_path, source, **settings)
+
+
+def test_values_that_python_finds_equal_stay_apart(tmp_path):
+    source = """
+        VALUES = [1, "1", True, (1,), (True,), "True", None, "None", frozenset({1}), frozenset({True})]
+        def rules(game):
+            return game.then(copy, game.adversary("value", VALUES))
+        def copy(game, value):
+            return repr(game.decide("copy", VALUES, value=value)) == repr(value)
+    """
+    rows = winning_tables(written(tmp_path, source).parts[0])["copy"].rows
+    assert len(rows) == 10 and all(seen == (move,) for seen, move in rows.items())
+
+
+def test_a_generator_of_options_may_itself_decide(tmp_path):
+    source = """
+        def rules(game):
+            allowed = (n for n in range(3) if n == 0 or game.decide("allow", [False, True], n=n))
+            return game.adversary("n", allowed) == 0
+    """
+    assert set(winning_tables(written(tmp_path, source).parts[0])["allow"].rows.values()) == {"False"}
+
+
+SETS = """
+    def rules(game):
+        a, b = game.adversary("a", {0}), game.adversary("b", {0})
+        first = game.decide("first", {0}, {1})
+        return game.decide("second", {0}, first=first, b=b) == a
+"""
+
+
+def test_the_order_of_options_and_keywords_never_matters(tmp_path):
+    one = written(tmp_path, SETS.format("['x', 'y', 'z']", "a=a, b=b"))
+    other = written(tmp_path, SETS.format("('z', 'x', 'y')", "b=b, a=a"))
+    assert one.digest == other.digest and one.schemas == other.schemas
+    assert vars(formulated(one.parts[0]).model) == vars(formulated(other.parts[0]).model)
+    assert one.digest != written(tmp_path, SETS.format("['x', 'y']", "a=a, b=b")).digest
+
+
+# Stored certificates cite this model's constraints by number. If it changes, so must the recipe's version.
+FROZEN = """
+import sys
+from pathlib import Path
+from synth.core.game import Goal, digest_of
+from synth.games.loader import load_game
+for game in load_game(Path(sys.argv[1])), load_game("coins", {"coins": 4, "weighings": 2}):
+    part = game.parts[0]
+    model = part.formulate({"name": "rules", "version": 1}, Goal()).model
+    print(game.digest[:12], digest_of([model.highs, model.constraints, model.demands])[:12])
+"""
+
+
+@pytest.mark.parametrize("hash_seed", ["1", "2"])
+def test_version_1_of_the_model_is_frozen(tmp_path, hash_seed):
+    written(tmp_path, SETS.format("{'x', 'y', 'z'}", "a=a, b=b"))
+    command = [sys.executable, "-c", FROZEN, tmp_path / "game.py"]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": hash_seed}, text=True)
+    assert printed.split() == ["571bcd4182d9", "ab11c92f7bee", "149e133bc151", "01e5e141da3f"]
+
+
+@pytest.mark.parametrize("recipe", [{}, {"name": "mulligan", "version": 1}, {"name": "rules", "version": 2}])
+def test_an_unknown_recipe_is_rejected(tmp_path, recipe):
+    with pytest.raises(Rejected):
+        written(tmp_path, GUESS).parts[0].formulate(recipe, Goal())
