@@ -100,7 +100,7 @@ def _solve(model: Model, attempt: Attempt, seed: int, with_proof: bool) -> Answe
         case "cp" | "cp+local":
             from synth.solvers import cpsat
 
-            return cpsat.solve(model, seed, local=attempt.engine == "cp+local")
+            return cpsat.solve(model, seed, tuning=cpsat.LOCAL_SEARCH if attempt.engine == "cp+local" else "")
         case "lp":
             from synth.solvers import lp
 

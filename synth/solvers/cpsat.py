@@ -12,7 +12,7 @@ NAME = "CP-SAT"
 _NO_FLOOR = -(2**62)
 # Feasibility jump alone. On counting models, presolve and decaying weights both slow it, and short batches
 # get past its weaker variants sooner.
-_LOCAL_SEARCH = """
+LOCAL_SEARCH = """
     use_ls_only: true  cp_model_presolve: false  symmetry_level: 0
     feasibility_jump_decay: 1  feasibility_jump_batch_dtime: 0.03
 """
@@ -25,11 +25,11 @@ def solve(
     maximize: Linear | None = None,
     time_limit: float | None = None,
     hint: Sequence[int] = (),
-    local: bool = False,
+    tuning: str = "",
 ) -> Answer:
     """CP-SAT may overrun `time_limit`, which is for getting the best solution so far, not for safety.
 
-    A `local` search is far quicker to find a solution, but goes on for ever if there is none.
+    `tuning` is CP-SAT's parameters as text. LOCAL_SEARCH goes on for ever if there is no solution.
     """
     problem = cp.CpModelProto()
     for high in model.highs:
@@ -47,7 +47,7 @@ def solve(
         problem.solution_hint.values.extend(list(hint))
 
     parameters = cp.SatParameters()
-    parameters.merge_text_format(_LOCAL_SEARCH if local else "")
+    parameters.merge_text_format(tuning)
     parameters.random_seed = seed
     parameters.num_workers = workers
     parameters.catch_sigint_signal = False
