@@ -5,7 +5,7 @@ source leaves open, and has a function for each table. It serves any game that h
 """
 
 import runpy
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, TypeAlias
@@ -32,16 +32,16 @@ class Answer:
 
     def ways(self) -> list[Way]:
         """Every way to settle the conventions, the usual one first."""
-        conventions = self.source["CONVENTIONS"]
-        return [dict(zip(conventions, way, strict=True)) for way in product(*conventions.values())]
+        return _ways(self.source["CONVENTIONS"])
 
     def distinct_ways(self) -> list[Way]:
-        """Enough ways that each of the others is a relabelling of one of them."""
-        ways = self.ways()
-        return [way for way in ways if all(way[key] == ways[0][key] for key in self.source["RELABELLINGS"])]
+        """Every way to settle those conventions that are more than a relabelling."""
+        conventions = self.source["CONVENTIONS"]
+        return _ways({key: conventions[key] for key in conventions if key not in self.source["RELABELLINGS"]})
 
     def strategy(self, way: Way) -> Strategy:
-        """A row for each situation that arises in the game that was answered."""
+        """A row for each situation that arises in the game that was answered. `way` may be partial."""
+        way = {key: choices[0] for key, choices in self.source["CONVENTIONS"].items()} | dict(way)
 
         def move(table: str, situation: Situation) -> Cell:
             return encode(self.source[table](way, *map(decode, situation)))
@@ -68,8 +68,11 @@ def published_answer(game: Game) -> Answer:
 
 
 def published_strategy(game: Game) -> Strategy:
-    answer = published_answer(game)
-    return answer.strategy(answer.ways()[0])
+    return published_answer(game).strategy({})
+
+
+def _ways(conventions: Mapping[str, Sequence[str]]) -> list[Way]:
+    return [dict(zip(conventions, way, strict=True)) for way in product(*conventions.values())]
 
 
 def _form(schema: Schema) -> object:

@@ -6,9 +6,9 @@ from functools import cached_property, partial
 from synth.core.calls import Play, Then
 from synth.core.errors import Rejected, counted
 from synth.core.evidence import Recipe, require_recipe
-from synth.core.game import Attempt, Formulation, Goal, Part
+from synth.core.game import Attempt, Formulation, Goal, Part, Relabelling
 from synth.core.replay import Policy
-from synth.core.table import Schema
+from synth.core.table import Schema, Strategy
 from synth.games.mulligan import shortcuts, story
 from synth.games.mulligan.counting import CountingModel
 from synth.games.mulligan.lifting import lift
@@ -80,6 +80,12 @@ class MulliganPart(Part):
 
     def outcome(self, play: Play) -> dict[str, int | str]:
         return story.outcome(self.setting, play)
+
+    def align(self, rows: Strategy, target: Strategy) -> Relabelling:
+        # Imported late, as it needs numpy and igraph.
+        from synth.games.mulligan.relabelling import align
+
+        return align(self.setting, rows, target)
 
 
 def _some_of(chosen: object, known: Sequence[str], what: str) -> list[str]:

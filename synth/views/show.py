@@ -1,0 +1,58 @@
+"""A strategy's tables, made as short as they can be read."""
+
+from collections.abc import Sequence
+
+from synth.core.errors import counted
+from synth.core.game import Game
+from synth.core.table import Strategy, Table
+from synth.files.tables import sorted_rows
+from synth.views.layout import aligned, markdown_table, markdown_text
+from synth.views.merging import merged
+from synth.views.standing import Standing, judge
+
+LEGEND = "* is any value, and ? is any one play. The most specific row that fits gives the move."
+
+
+def compact(standing: Standing) -> Strategy:
+    """Tables that fail stay as written, since a wildcard could paper over one of their gaps."""
+    if not standing.wins:
+        return standing.written
+    tables = {
+        name: merged(Table(table.schema, {row[:-1]: table.rows[row[:-1]] for row in sorted_rows(table)}))
+        for name, table in standing.arising.items()
+    }
+    # The referee has the last word: a part may store its strategy in a table that admits no wildcards.
+    if not judge(standing.part, tables).wins:
+        return standing.written
+    return {
+        name: min(tables[name], table, key=lambda candidate: len(candidate.rows))
+        for name, table in standing.written.items()
+    }
+
+
+def show_lines(game: Game, strategy: Strategy, markdown: bool = False) -> list[str]:
+    standings = [judge(part, strategy) for part in game.parts]
+    lines, wildcards = [], False
+    for standing in standings:
+        for name, table in compact(standing).items():
+            size, arising = counted(len(table.rows), "row"), len(standing.arising[name].rows)
+            if standing.wins and arising != len(table.rows):
+                size += f" for {counted(arising, 'situation')}"
+            lines += [*_table_lines(f"{name}.csv: {size}", table, markdown), ""]
+            wildcards |= table.has_wildcards
+    notes = [_finding(standings), *[LEGEND] * wildcards]
+    return [*lines, *(map(markdown_text, notes) if markdown else notes)]
+
+
+def _table_lines(title: str, table: Table, markdown: bool) -> list[str]:
+    header, rows = table.schema.header, sorted_rows(table)
+    if markdown:
+        return [f"### {markdown_text(title)}", "", *markdown_table(header, rows)]
+    return [title, *(f"  {line}" for line in aligned([header, *rows]))]
+
+
+def _finding(standings: Sequence[Standing]) -> str:
+    if all(standing.wins for standing in standings):
+        plays = sum(standing.replay.plays for standing in standings if standing.replay)
+        return f"These tables win all {counted(plays, 'play')}."
+    return "These tables do not win, and those that fail are shown as written. `synth check` says why."
