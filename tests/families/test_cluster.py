@@ -71,16 +71,25 @@ def test_a_workers_word_counts_for_nothing(signals):
     assert verdict(2, {**files, "notes/extra.csv": b""}) == "unknown"
 
 
-def test_an_unreachable_scheduler_is_named():
-    # The test holds the port, and does not listen on it.
+@pytest.mark.parametrize("listening", [False, True])
+def test_a_closed_or_silent_port_is_named(monkeypatch, listening):
+    monkeypatch.setattr("synth.search.sweep.cluster.CONNECT_SECONDS", 0.3)
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
+        if listening:
+            held.listen()
         address = f"tcp://127.0.0.1:{held.getsockname()[1]}"
-        done = synth("sweep", "mulligan", "--set", "rounds=1", "--scheduler", address, code=2)
-    assert f"Cannot reach a Dask scheduler at {address}" in done.stderr
+        with pytest.raises(InputError, match=f"Cannot reach a Dask scheduler at {address}"):
+            next(run_on_cluster([], Effort(), 1, print, address))
 
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"mulligan-synth\[dask\]"):
         next(run_on_cluster([], Effort(), 1, print, ""))
+
+
+@pytest.mark.parametrize("address", ["", "tpc://127.0.0.1:1", "127.0.0.1:port", "127.0.0.1:99999"])
+def test_a_malformed_address_is_refused(address):
+    with pytest.raises(InputError, match="is no address"):
+        next(run_on_cluster([], Effort(), 1, print, address))

@@ -47,8 +47,8 @@ def combinations(axes: Axes) -> list[dict[str, Any]]:
 
 
 def varying(axes: Axes) -> list[str]:
-    """The parameters that tell the cells apart; in a family of one, the last."""
-    return [key for key, values in axes.items() if len(values) > 1] or list(axes)[-1:]
+    """The parameters that tell the cells apart; in a family of one, all of them."""
+    return [key for key, values in axes.items() if len(values) > 1] or list(axes)
 
 
 def is_sizes(value: object) -> bool:

@@ -1,11 +1,13 @@
 """Deciding cells on a Dask cluster. Nothing that a worker says counts until it is checked here."""
 
+import asyncio
 import logging
 import tempfile
 import time
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -105,7 +107,7 @@ def _collect(cell: Cell, future: Any, seed: int) -> Outcome:
         return checked_reply(cell, future.result(), seed)
     # Dask raises whatever went wrong on the cluster, of any type.
     except Exception as error:
-        return Outcome(reason=f"The cluster failed: {error!r:.300}")
+        return Outcome(reason=f"The cluster failed: {type(error).__name__}: {error!s:.300}")
     finally:
         future.release()
 
@@ -120,15 +122,32 @@ def _has_workers(client: Any) -> bool:
 def _connect(address: str) -> Any:
     try:
         from distributed import Client
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise InputError(
             "--scheduler needs Dask. Install synth with its extra: mulligan-synth[dask]."
         ) from None
-    if not address.strip():
-        raise InputError("--scheduler is empty. Give an address, such as tcp://127.0.0.1:8786.")
-    # Dask logs a traceback for each fault that the cells' reasons report in a line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
+        host, port = get_address_host_port(address)
+    except ValueError:
+        host, port = "", 0
+    if not host or not 0 < port < 2**16:
+        raise InputError(f"--scheduler {address!r} is no address. Write it like tcp://127.0.0.1:8786.")
+    # Dask logs a traceback for each fault that the cells' reasons report in a line.
+    for logger in ("distributed", "distributed.client"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
+    try:
+        asyncio.run(asyncio.wait_for(_greet(address), CONNECT_SECONDS))
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except Exception as error:
-        raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+        cause = str(error) or f"no answer in {CONNECT_SECONDS} s"
+        raise InputError(f"Cannot reach a Dask scheduler at {address}: {cause}.") from None
+
+
+async def _greet(address: str) -> None:
+    """A client would wait for ever on a port that stays silent, and is slow to give up on Ctrl-C."""
+    distributed = import_module("distributed")
+    security = distributed.Security().get_connection_args("client")
+    async with distributed.rpc(address, connection_args=security) as peer:
+        if (await peer.identity()).get("type") != "Scheduler":
+            raise InputError("it is another part of a cluster")
