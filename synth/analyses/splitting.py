@@ -1,4 +1,4 @@
-"""Proofs by cases: split on 0/1 variables until a counting argument closes each case."""
+"""Branch and bound: split on 0/1 variables until a solution shows, or a count closes each case."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,30 +9,33 @@ from ortools.linear_solver.pywraplp import Solver
 from synth.core.errors import Rejected
 from synth.core.model import Constraint, Model
 from synth.proof.counting import check_count
+from synth.solvers.answers import Answer, GaveUp, Refuted, Solved
 
 TOLERANCE = 1e-6
 # The duals are rounded to multiples of this.
 GRAIN = 2**-40
 
 
-def refuted_by_cases(model: Model, preferred: Sequence[int], most_cases: int) -> bool:
-    """True only if the cases cover every value, and the counting checker accepts an argument for each."""
+def settle_by_cases(model: Model, preferred: Sequence[int], most_cases: int) -> Answer:
+    """Refuted only if the cases cover every value, and the counting checker accepts an argument for each."""
     relaxation = _Relaxation(model)
     binary = [variable for variable, high in enumerate(model.highs) if high == 1]
     cases: list[dict[int, int]] = [{}]
     for _ in range(most_cases):
         case = cases.pop()
         if not relaxation.solve(case):
-            return False
+            break
         if not relaxation.is_refuted(case):
             variable = relaxation.most_undecided(preferred)
             variable = relaxation.most_undecided(binary) if variable is None else variable
-            if variable is None or variable in case or model.highs[variable] != 1:
-                return False
+            if variable is None:
+                return relaxation.rounded()
+            if variable in case or model.highs[variable] != 1:
+                break
             cases += [case | {variable: 0}, case | {variable: 1}]
         if not cases:
-            return True
-    return False
+            return Refuted()
+    return GaveUp("too many cases")
 
 
 class _Relaxation:
@@ -65,6 +68,11 @@ class _Relaxation:
         doubts = ((0.5 - abs(self.variables[at].solution_value() - 0.5), at) for at in variables)
         doubt, variable = max(doubts, default=(0, None))
         return variable if doubt > TOLERANCE else None
+
+    def rounded(self) -> Solved | GaveUp:
+        values = [round(variable.solution_value()) for variable in self.variables]
+        fits = all(sum(w * values[v] for v, w in terms) <= bound for terms, bound in self.model.constraints)
+        return Solved(values) if fits else GaveUp("the rounded values do not fit")
 
     def is_refuted(self, case: dict[int, int]) -> bool:
         if self.shortfall.Value() <= TOLERANCE:

@@ -9,11 +9,13 @@ from itertools import combinations, permutations, product
 import pytest
 from support import ROOT, synth, synth_json
 
-from synth.analyses.group_theory import deduction
+from synth.analyses import settling
 from synth.analyses.group_theory.deduction import Conflict, deduce, points
+from synth.analyses.group_theory.model import GroupModel
 from synth.analyses.group_theory.rules import Checkpoint, Grouping, Guess, Knowledge, Membership, Question
 from synth.analyses.group_theory.spec import read_knowledge
 from synth.core.errors import InputError
+from synth.solvers.answers import GaveUp, Refuted
 
 EXAMPLE = ROOT / "encodings" / "group-theory.toml"
 
@@ -67,19 +69,18 @@ def test_small_tables_agree_with_brute_force():
         groupings, answer = fitting(knowledge, knowledge.facts), deduce(knowledge)
         kinds[type(answer)] += 1
         if isinstance(answer, Conflict):
-            assert answer.proved and not fitting(knowledge, answer.facts)
+            assert not fitting(knowledge, answer.facts)
             assert all(fitting(knowledge, rest) for rest in combinations(answer.facts, len(answer.facts) - 1))
         else:
             assert answer.possible == {
                 q: sorted({g.answer(q) for g in groupings}) for q in knowledge.questions
             }
-            assert not answer.unproved
     assert len(kinds) == 2 and min(kinds.values()) >= 8
 
 
 def test_the_bundled_example(tmp_path):
     answer = synth_json("deduce", "group-theory", "--out", tmp_path / "out")
-    assert answer["consistent"] and answer["proved"]
+    assert answer["consistent"]
     assert answer["sizes"]["Q"] == [1] and answer["personal"]["Ada"] == ["Q"]
     assert answer["points"] == sum(guess["points"] for guess in answer["certain"]) > answer["new_points"] > 0
     assert len((tmp_path / "out" / "possible.csv").read_text().splitlines()) == 1 + 17
@@ -90,25 +91,24 @@ def test_a_contradiction_names_only_the_facts_to_blame():
     assert "H is a personal group of Max" in text and text.count("\n  ") == 2
 
 
-def crowded(**changes):
+def crowded():
     """With 32 letters, the 39 social memberships leave room for only one group of 3."""
     players, letters = tuple(f"p{n}" for n in range(13)), tuple(f"g{n}" for n in range(32))
     facts = [Membership("p0", "groups", letter) for letter in letters[:4]] + [
         Membership("p0", "social", "g0")
     ]
-    return replace(Knowledge(players, letters, letters[:4], tuple(facts), ()), **changes)
+    return Knowledge(players, letters, letters[:4], tuple(facts), ())
 
 
 def test_sizes_that_only_counting_rules_out():
     answer = deduce(crowded())
     assert answer.possible[Question("size", "g0")] == [2, 3]
-    assert not answer.unproved
 
 
-def test_nothing_is_certain_on_the_solvers_word(monkeypatch):
-    monkeypatch.setattr(deduction, "EFFORTS", ())
-    answer = deduce(read_knowledge(EXAMPLE, {}))
-    assert answer.unproved and not answer.made and not answer.to_make
+def test_nothing_is_ruled_out_on_the_solvers_word(monkeypatch):
+    monkeypatch.setattr(settling, "CASES", 0)
+    monkeypatch.setattr(settling.cadical, "solve", lambda *_, **__: Refuted("1 0 0\n"))
+    assert isinstance(settling.settle(GroupModel(crowded()).model, (), 1), GaveUp)
 
 
 def test_only_the_guesses_left_count_and_the_best_come_first():

@@ -10,11 +10,12 @@ from support import synth, synth_json
 from synth.analyses.odds.model import OddsModel
 from synth.analyses.odds.parts import explored_part, replayed_odds, tables_of
 from synth.analyses.odds.tree import OddsTree
-from synth.analyses.refuting import refuted_by_clauses, requiring
-from synth.analyses.splitting import refuted_by_cases
+from synth.analyses.settling import requiring, settle_by_clauses
+from synth.analyses.splitting import settle_by_cases
 from synth.core.calls import Then
 from synth.games.rules.part import RulesPart
 from synth.solvers import cpsat
+from synth.solvers.answers import Refuted
 
 GAMES = {
     # Todd Ebert's puzzle: someone must guess, and nobody may be wrong.
@@ -90,7 +91,7 @@ def turn(game, seed, state, left):
         case 0:
             step = game.adversary("pick", range(3))
         case 1:
-            step = game.chance("luck", {0: F(1, 5), 1: F(4, 5)})
+            step = game.chance("luck", {0: F(1, 3), 1: F(2, 3)})
         case _:
             step = game.decide("move", range(2 + state % 2), parity=state % 2, late=left % 3 == 0)
     return game.then(turn, seed, (state * 2 + step) % 7, left - 1)
@@ -115,5 +116,6 @@ def test_random_games_agree_with_trying_every_table(seed):
     reached, better = (
         requiring(model.model, model.objective, int(max(odds) * model.units) + n) for n in (0, 1)
     )
-    assert refuted_by_cases(better, (), 1000) and not refuted_by_cases(reached, (), 1000)
-    assert not refuted_by_clauses(reached, 1000)
+    assert isinstance(settle_by_cases(better, (), 1000), Refuted)
+    assert not isinstance(settle_by_cases(reached, (), 1000), Refuted)
+    assert not isinstance(settle_by_clauses(reached, 1000), Refuted)

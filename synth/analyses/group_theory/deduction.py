@@ -10,37 +10,25 @@ from synth.analyses.group_theory.model import GroupModel
 from synth.analyses.group_theory.rules import (
     MAX_GUESSES,
     POINTS,
-    Checkpoint,
     Fact,
     Grouping,
     Guess,
     Knowledge,
     Question,
 )
-from synth.analyses.refuting import refuted_by_clauses, requiring
-from synth.analyses.splitting import refuted_by_cases
+from synth.analyses.settling import requiring, settle
 from synth.core.errors import Undecided
 from synth.core.model import Linear, total
-from synth.solvers import cpsat
-from synth.solvers.answers import GaveUp, Solved
-
-# A short try of each kind of proof, then a long one: (cases, conflicts).
-EFFORTS = ((20, 3_000), (3_000, 100_000))
-# The models are small and solved many times over, so preparing them costs more than it saves.
-TUNING = "symmetry_level: 0 cp_model_probing_level: 0 cp_model_presolve: false linearization_level: 2"
+from synth.solvers.answers import GaveUp, Refuted
 
 
 @dataclass(frozen=True)
 class Deduction:
-    """`to_make` are the certain guesses not yet made, as many as are left, the most valuable first.
-
-    `unproved` are the questions for which only the solver's word rules out the other answers.
-    """
+    """Of the certain guesses, `to_make` are those not yet `made`, as many as are left, the best first."""
 
     possible: dict[Question, list[int | str]]
     made: list[Guess]
     to_make: list[Guess]
-    unproved: list[Question]
 
 
 @dataclass(frozen=True)
@@ -48,7 +36,6 @@ class Conflict:
     """Facts that cannot all hold, though they can with any one left out."""
 
     facts: tuple[Fact, ...]
-    proved: bool
 
 
 def points(guesses: Sequence[Guess]) -> int:
@@ -59,28 +46,23 @@ def deduce(knowledge: Knowledge) -> Deduction | Conflict:
     groups = GroupModel(knowledge)
     first = _example(groups)
     if first is None:
-        facts = _minimal_conflict(knowledge, (), knowledge.facts)
-        return Conflict(facts, _ruled_out(GroupModel(replace(knowledge, facts=facts)), Linear(constant=1)))
+        return Conflict(_minimal_conflict(knowledge, (), knowledge.facts))
     seen = _possible(groups, first)
     possible = {q: [a for a in knowledge.answers(q) if Guess(q, a) in seen] for q in knowledge.questions}
-    unproved = [q for q in possible if not _ruled_out(groups, _other(groups, q, seen))]
-    certain = [Guess(q, answers[0]) for q, answers in possible.items() if len(answers) == 1]
-    certain = sorted(
-        (guess for guess in certain if guess.question not in unproved), key=lambda g: -points([g])
-    )
+    certain = [Guess(question, answers[0]) for question, answers in possible.items() if len(answers) == 1]
+    certain.sort(key=lambda guess: -points([guess]))
     new = [guess for guess in certain if guess not in knowledge.guesses]
     made = [guess for guess in certain if guess in knowledge.guesses]
-    return Deduction(possible, made, new[: MAX_GUESSES - len(knowledge.guesses)], unproved)
+    return Deduction(possible, made, new[: MAX_GUESSES - len(knowledge.guesses)])
 
 
 def _example(groups: GroupModel, wanted: Linear | None = None) -> Grouping | None:
-    """A grouping that fits, with `wanted` at 1 or more. None is the solver's word only."""
-    answer = cpsat.solve(
-        groups.model if wanted is None else requiring(groups.model, wanted, 1), tuning=TUNING
-    )
-    if isinstance(answer, GaveUp):
-        raise Undecided(f"{answer.reason}.")
-    if not isinstance(answer, Solved):
+    """A grouping that fits, with `wanted` at 1 or more. None means that it is proved that there is none."""
+    model = groups.model if wanted is None else requiring(groups.model, wanted, 1)
+    effort = 1
+    while isinstance(answer := settle(model, groups.pivots(), effort), GaveUp):
+        effort *= 4
+    if isinstance(answer, Refuted):
         return None
     grouping = groups.grouping(answer.values)
     if not groups.knowledge.allows(grouping):
@@ -122,22 +104,6 @@ def _relettered(grouping: Grouping, seen: set[Guess]) -> Iterator[Grouping]:
                     {p: swap.get(g, g) for p, g in grouping.personal.items()},
                     {p: frozenset(swap.get(g, g) for g in three) for p, three in grouping.social.items()},
                 )
-
-
-def _ruled_out(groups: GroupModel, wanted: Linear) -> bool:
-    """Counting settles how many fit in the groups, and clauses settle chains of small steps."""
-    model = requiring(groups.model, wanted, 1)
-    checked = [fact for fact in groups.knowledge.facts if isinstance(fact, Checkpoint)]
-    # With these settled the rest is a flow of players into groups, which a count always decides.
-    pivotal = [
-        *(groups.right(guess) for fact in checked for guess in fact.guesses),
-        *groups.is_social.values(),
-    ]
-    preferred = [variable for each in (*pivotal, *groups.reaches.values()) for variable in each.terms]
-    return any(
-        refuted_by_cases(model, preferred, cases) or refuted_by_clauses(model, conflicts)
-        for cases, conflicts in EFFORTS
-    )
 
 
 def _minimal_conflict(

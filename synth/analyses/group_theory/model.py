@@ -39,6 +39,14 @@ class GroupModel:
             return Linear()
         return self.reaches[about, answer] - self.reaches[about, answer + 1]
 
+    def pivots(self) -> list[int]:
+        """With these variables settled, the rest is a flow of players into groups, which a count decides."""
+        checkpoints = [fact for fact in self.knowledge.facts if isinstance(fact, Checkpoint)]
+        guessed = [self.right(guess) for checkpoint in checkpoints for guess in checkpoint.guesses]
+        return [
+            v for each in (*guessed, *self.is_social.values(), *self.reaches.values()) for v in each.terms
+        ]
+
     def grouping(self, solution: Sequence[int]) -> Grouping:
         letters = self.knowledge.letters
         return Grouping(

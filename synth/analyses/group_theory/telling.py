@@ -8,7 +8,7 @@ from synth.analyses.account import Account, aligned, table_file
 from synth.analyses.group_theory.deduction import Conflict, Deduction, deduce, points
 from synth.analyses.group_theory.rules import MAX_GUESSES, Guess, Question
 from synth.analyses.group_theory.spec import read_knowledge
-from synth.core.errors import abridge, counted
+from synth.core.errors import counted
 
 
 def deduction_account(path: Path, settings: Mapping[str, Any]) -> Account:
@@ -20,7 +20,6 @@ def deduction_account(path: Path, settings: Mapping[str, Any]) -> Account:
     rows = [(str(q), " ".join(map(str, answers)), _status(found, q)) for q, answers in found.possible.items()]
     content = {
         "consistent": True,
-        "proved": not found.unproved,
         "sizes": {about: answers for (kind, about), answers in found.possible.items() if kind == "size"},
         "personal": {about: answers for (kind, about), answers in found.possible.items() if kind != "size"},
         "certain": [
@@ -37,16 +36,14 @@ def deduction_account(path: Path, settings: Mapping[str, Any]) -> Account:
         f"and {points(found.to_make)} from {len(found.to_make)} of the "
         f"{MAX_GUESSES - len(knowledge.guesses)} guesses left.",
         "That leaves out wrong guesses, and what others take by guessing your personal group.",
-        f"Only the solver's word rules out other values for: {abridge(found.unproved)}."
-        if found.unproved
-        else "A checked grouping shows each value listed, and checked proofs rule out the rest.",
+        "A checked grouping shows each value listed, and checked proofs rule out the rest.",
     ]
     return Account(content, lines, {"possible.csv": table_file([("guess", "possible", "status"), *rows])})
 
 
 def _status(found: Deduction, question: Question) -> str:
     answers = found.possible[question]
-    if len(answers) > 1 or question in found.unproved:
+    if len(answers) > 1:
         return ""
     guess = Guess(question, answers[0])
     state = "made" if guess in found.made else "to make" if guess in found.to_make else "no guess left"
@@ -64,8 +61,7 @@ def _conflict(conflict: Conflict) -> Account:
     lines = [
         "The facts contradict each other. With these players and letters, the following cannot all hold:",
         *aligned([(fact,) for fact in facts]),
-        f"That is {'proved' if conflict.proved else 'only the word of the solver'}. "
-        "With any one left out, a checked grouping fits the others.",
+        "A checked proof shows that. With any one left out, a checked grouping fits the others.",
     ]
-    content = {"consistent": False, "proved": conflict.proved, "conflict": facts}
+    content = {"consistent": False, "conflict": facts}
     return Account(content, lines, {"conflict.csv": table_file([("fact",), *((fact,) for fact in facts)])})

@@ -9,18 +9,17 @@ from itertools import islice
 from synth.analyses.odds.climbing import climbs
 from synth.analyses.odds.model import OddsModel
 from synth.analyses.odds.tree import Moves, OddsTree
-from synth.analyses.refuting import refuted_by_clauses, requiring
-from synth.analyses.splitting import refuted_by_cases
+from synth.analyses.settling import requiring, settle
 from synth.core.errors import TooLarge
 from synth.search.attempts import Effort
 from synth.search.processes import report
 from synth.solvers import cpsat
-from synth.solvers.answers import Solved
+from synth.solvers.answers import Refuted, Solved
 
 FIRST_CLIMBS = 3
 FIRST_SECONDS = 0.5
-# Of a proof's first try, and by how much each round lengthens the search and the proof.
-CASES, CONFLICTS, GROWTH = 30, 10_000, 4
+# By how much each round lengthens the search and the proof.
+GROWTH = 4
 # Proofs of larger models are tried only once the solver has found no better tables to be possible.
 MAX_EARLY_PROOF = 10_000
 
@@ -86,6 +85,8 @@ class Improver:
         better = requiring(model.model, model.objective, int(self.odds * model.units) + 1)
         moves = [at for at, name in enumerate(better.names) if name[0] == "move"]
         # Until the solver agrees, the tables may well not be best, and only a quick proof is worth a try.
-        scale = scale if self.best is Best.SOLVER else 1
-        if refuted_by_cases(better, moves, CASES * scale) or refuted_by_clauses(better, CONFLICTS * scale):
+        answer = settle(better, moves, scale if self.best is Best.SOLVER else 1)
+        if isinstance(answer, Refuted):
             self._stand(Best.PROVED)
+        elif isinstance(answer, Solved):
+            self._offer(model.moves(answer.values))

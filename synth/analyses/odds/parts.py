@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Sequence
 from copy import copy
 from fractions import Fraction
+from random import Random
 from typing import Any
 
 from synth.analyses.odds.tree import Moves
 from synth.core.calls import Call, Then
 from synth.core.cells import Cell
+from synth.core.errors import TooLarge
 from synth.core.game import Part
 from synth.core.replay import replay, team_won
 from synth.core.table import Situation, Strategy
@@ -15,13 +17,37 @@ from synth.core.walk import Walker
 from synth.games.rules.explore import Explored, explore
 from synth.games.rules.part import RulesPart
 
+# A spec's rules are written to be plain, not quick to explore, so they get a lower limit than a rules file.
+MAX_SPEC_PLAYS = 3_000_000
+SAMPLES = 200
+
 
 def explored_part(part: Part) -> Explored:
     if isinstance(part, RulesPart):
         return part.explored
-    return explore(
-        Then(_without_folders, part.start) if any("/" in name for name in part.schemas) else part.start
-    )
+    random = Random(0)
+    if sum(_Sample(part, random).walk(part.start) for _ in range(SAMPLES)) > SAMPLES * MAX_SPEC_PLAYS:
+        raise TooLarge(f"The game has over {MAX_SPEC_PLAYS:,} plays.")
+    return explore(Then(_without_folders, part.start))
+
+
+class _Sample(Walker[int]):
+    """Follows one random play. On average, the product of its branches is the number of plays."""
+
+    def __init__(self, part: Part, random: Random) -> None:
+        super().__init__()
+        self.part, self.random = part, random
+
+    def branches(self, call: Call) -> Sequence[int]:
+        if call.kind == "decide" and call.name not in self.part.schemas:
+            raise TooLarge("The game is too long to have a table for each decision.")
+        return (self.random.randrange(len(call.options.cells)),)
+
+    def leaf(self, outcome: object) -> int:
+        return 1
+
+    def join(self, call: Call, results: list[int]) -> int:
+        return len(call.options.cells) * results[0]
 
 
 def _without_folders(game: Any, rules: Any, args: tuple[object, ...]) -> object:

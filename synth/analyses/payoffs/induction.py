@@ -43,9 +43,8 @@ def backward_induction(start: Then, ties: str = FIRST) -> Equilibrium:
     induction = _Induction(ties)
     values = induction.values[induction.walk(start)]
     if ties not in (FIRST, LAST) and not any(map(induction.is_preferred, induction.moves)):
-        raise InputError(
-            f"--ties {ties}: no player has that move. {suggest(ties, [FIRST, LAST, *sorted(induction.moves)])}"
-        )
+        known = [FIRST, LAST, *sorted(induction.moves)]
+        raise InputError(f"--ties {ties}: no player has that move. {suggest(ties, known)}")
     tables = {name: _table(name, induction.columns[name], rows) for name, rows in induction.rows.items()}
     if replay_payoffs(start, tables) != values:
         raise Undecided("Replaying the tables gave other payoffs than backward induction.")
