@@ -54,6 +54,25 @@ class Options:
             raise Mistake(f"the option {twice} is repeated")
 
 
+class KnownOptions:
+    """Spares sorting and encoding the same options again. Equality alone would confuse 1 with True."""
+
+    def __init__(self) -> None:
+        self._known: dict[object, tuple[object, Options]] = {}
+
+    def of(self, values: tuple[object, ...] | range) -> Options:
+        if len(self._known) >= 4096:
+            self._known.clear()
+        # Keeping a tuple keeps its id unique.
+        identity = values if type(values) is range else id(values)
+        if identity not in self._known:
+            spelling = repr(values)
+            twin = self._known.get(spelling)
+            options = twin[1] if twin and twin[0] == values else Options(as_sequence(values))
+            self._known[identity] = self._known[spelling] = values, options
+        return self._known[identity][1]
+
+
 Kind: TypeAlias = Literal["adversary", "chance", "decide"]
 
 

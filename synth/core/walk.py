@@ -15,6 +15,7 @@ from synth.core.blame import Stalled, at_line, blame, code_of, returning_line, s
 from synth.core.calls import (
     Call,
     Kind,
+    KnownOptions,
     Mistake,
     Options,
     Play,
@@ -81,7 +82,7 @@ class Walker(ABC, Generic[Result]):
         self._depth = 0
         self._running = self._repeating = False
         self._fault: BaseException | None = None
-        self._known_options: dict[Hashable, tuple[object, Options]] = {}
+        self._known_options = KnownOptions()
         self._game = game(
             adversary=self._adversary,
             decide=self._decide,
@@ -262,17 +263,7 @@ class Walker(ABC, Generic[Result]):
             outcomes, odds = zip(*options, strict=True)
             return Call(kind, name, Options(outcomes), {}, None, odds)
         cells = {column: cell_of(value) for column, value in seen.items()}
-        return Call(kind, name, self._options(options), cells, player)
-
-    def _options(self, options: tuple[object, ...] | range) -> Options:
-        # Tuples go by identity, as equality confuses 1 with True. Keeping the tuple keeps its id unique.
-        key = options if type(options) is range else id(options)
-        known = self._known_options.get(key)
-        if known is None:
-            if len(self._known_options) >= 4096:
-                self._known_options.clear()
-            known = self._known_options[key] = options, Options(as_sequence(options))
-        return known[1]
+        return Call(kind, name, self._known_options.of(options), cells, player)
 
 
 def _same(one: Call, other: Call) -> bool:

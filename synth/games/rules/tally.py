@@ -5,7 +5,9 @@ As a linear constraint it keeps that symmetry.
 """
 
 from collections.abc import Sequence
+from functools import cache, reduce
 from itertools import product
+from operator import or_
 from typing import NamedTuple
 
 from synth.games.rules.graph import LOSS, WIN, Decision, Graph
@@ -82,25 +84,30 @@ def _bounds(
 ) -> tuple[int, int] | None:
     """The range of the winning sums, unless a losing sum lies in it."""
     won, lost = (_sums(graph, diagram, levels, weights, end) for end in (WIN, LOSS))
-    if not won or any(min(won) <= total <= max(won) for total in lost):
+    sums = range(-len(levels), len(levels) + 1)
+    winning, losing = ([total for bit, total in enumerate(sums) if mask >> bit & 1] for mask in (won, lost))
+    if not winning or any(winning[0] <= total <= winning[-1] for total in losing):
         return None
-    return min(won), max(won)
+    return winning[0], winning[-1]
 
 
 def _sums(
     graph: Graph, diagram: list[int], levels: dict[int, int], weights: tuple[int, ...], end: int
-) -> set[int]:
-    """The sums of all ways to take the decisions that lead to `end`."""
-    # What any moves can add over so many levels, for the levels that an edge skips.
-    free = [{0}]
-    for _ in levels:
-        free.append({total + weight for total in free[-1] for weight in weights})
-    sums: dict[int, set[int]] = {LOSS: set(), WIN: set(), end: {0}}
+) -> int:
+    """The sums of all the ways to move that lead to `end`. At level n, the sum s is bit n + s."""
+
+    @cache
+    def widened(sums: int, skipped: int) -> int:
+        """Decisions that an edge skips may take any option."""
+        if not skipped:
+            return sums
+        return reduce(or_, (widened(sums, skipped - 1) << (weight + 1) for weight in weights))
+
+    sums = {LOSS: 0, WIN: 0, end: 1}
     for at in diagram:
         _, children, decision, _ = graph.nodes[at]
-        sums[at] = set()
+        sums[at] = 0
         for weight, child in zip(weights, children, strict=True):
             below = levels[graph.nodes[child].decision] if child > WIN else 0
-            skipped = free[levels[decision] - below - 1]
-            sums[at] |= {weight + between + rest for between in skipped for rest in sums[child]}
+            sums[at] |= widened(sums[child], levels[decision] - below - 1) << (weight + 1)
     return sums[diagram[-1]]
