@@ -22,8 +22,9 @@ class Certificate:
     """A claim that one part of a game has no strategy. Every field is untrusted until it is checked.
 
     `kind` picks the checker, and `proof` is text in that checker's grammar. `symmetries` are permutations
-    of the model's variables, as cycles, that the proof breaks. `given` is the digest of the given rows
-    that it assumes. With `within`, it rules out only strategies that near to another.
+    of the model's variables, as cycles, that the proof breaks, and `tightening` is a count whose
+    consequences it uses. `given` is the digest of the given rows that it assumes. With `within`, it rules
+    out only strategies that near to another.
     """
 
     kind: str
@@ -34,6 +35,7 @@ class Certificate:
     symmetries: list[list[list[int]]] = field(default_factory=list)
     given: str | None = None
     within: int | None = None
+    tightening: list[list[int]] = field(default_factory=list)
 
 
 def require_recipe(recipe: Recipe, name: str, version: int, *settings: str) -> None:

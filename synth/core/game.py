@@ -16,8 +16,9 @@ from synth.core.replay import Policy, Replay, follow, replay
 from synth.core.table import Schema, Situation, Strategy
 
 MAIN = "main"
-# "sat+symmetry" breaks the model's symmetries first; "cp+local" can only find; "own" is the part's own `search`.
-Engine: TypeAlias = Literal["sat", "sat+symmetry", "cp", "cp+local", "lp", "matching", "own"]
+# Before solving, "sat+symmetry" breaks the model's symmetries, and "sat+count" tightens it by a count.
+# "cp+local" can only find, and "own" is the part's own `search`.
+Engine: TypeAlias = Literal["sat", "sat+symmetry", "sat+count", "cp", "cp+local", "lp", "matching", "own"]
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,12 @@ class Model:
         self.constraints: list[Constraint] = []
         self.demands: list[int] = []
 
+    def copy(self) -> Model:
+        other = Model()
+        other.names, other.highs = list(self.names), list(self.highs)
+        other.constraints, other.demands = list(self.constraints), list(self.demands)
+        return other
+
     def integer(self, name: Name, high: int) -> Linear:
         """A new variable in 0..high, or the constant 0 where there is no room for one."""
         if high <= 0:

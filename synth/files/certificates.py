@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 
 from synth.core.errors import InputError, Rejected
@@ -18,14 +17,23 @@ _FIELD_TYPES: dict[str, tuple[type, ...]] = {
     "recipe": (dict,),
     "lowering": (dict, type(None)),
     "symmetries": (list,),
+    "tightening": (list,),
     "given": (str, type(None)),
     "within": (int, type(None)),
+}
+# Keys that may be left out, and what that means.
+_ABSENT: dict[str, Any] = {
+    "lowering": None,
+    "symmetries": [],
+    "tightening": [],
+    "given": None,
+    "within": None,
 }
 
 
 def certificate_files(certificate: Certificate, prefix: str = "") -> dict[str, bytes]:
-    claim = {"format": FORMAT, **asdict(certificate)}
-    del claim["proof"]
+    used = {key: getattr(certificate, key) for key in _FIELD_TYPES}
+    claim = {"format": FORMAT} | {key: value for key, value in used.items() if value not in (None, [])}
     lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in claim.items())
     return {
         prefix + CERTIFICATE: f"{{\n{lines}\n}}\n".encode(),
@@ -45,6 +53,7 @@ def read_certificate(files: Mapping[str, bytes], prefix: str = "") -> Certificat
     version = claim.pop("format", None)
     if type(version) is not int or version != FORMAT:
         raise Rejected(f"{source} has format {version!r:.40}, and this release reads format {FORMAT}.")
+    claim = _ABSENT | claim
     if odd := sorted(claim.keys() ^ _FIELD_TYPES.keys()):
         raise Rejected(
             f"{source} {'has the unknown' if odd[0] in claim else 'lacks the'} key {odd[0]!r:.40}."

@@ -9,6 +9,7 @@ from synth.proof.counting import check_count
 from synth.proof.lowering import LOWERING, Cnf
 from synth.proof.lrat import check_refutation
 from synth.proof.symmetry import break_symmetries
+from synth.proof.tightening import tighten
 
 CLAUSAL, COUNTING = "clausal", "counting"
 
@@ -53,8 +54,7 @@ def rebuild(part: Part, certificate: Certificate, goal: Goal) -> Formulation:
     if certificate.lowering != (LOWERING if certificate.kind == CLAUSAL else None):
         raise Rejected(f"This release does not know the lowering {certificate.lowering!r:.80}.")
     formulation = part.formulate(certificate.recipe, goal)
-    if not certificate.symmetries:
+    if not certificate.symmetries and not certificate.tightening:
         return formulation
-    return replace(
-        formulation, model=break_symmetries(formulation.model, certificate.symmetries), shortfall=None
-    )
+    model = tighten(break_symmetries(formulation.model, certificate.symmetries), certificate.tightening)
+    return replace(formulation, model=model, shortfall=None)

@@ -50,6 +50,12 @@ def check_count(model: Model, proof: str) -> Count | None:
 
 def excess(model: Model, multipliers: Counter[int]) -> int:
     """By how much the least value of the summed left side is above the summed bound."""
+    weights, bound = add_up(model, multipliers)
+    return sum(weight * model.highs[variable] for variable, weight in weights.items() if weight < 0) - bound
+
+
+def add_up(model: Model, multipliers: Counter[int]) -> tuple[Counter[int], int]:
+    """Each variable's weight in the sum of the multiples, and that sum's bound."""
     weights: Counter[int] = Counter()
     bound = 0
     for index, multiplier in multipliers.items():
@@ -57,4 +63,4 @@ def excess(model: Model, multipliers: Counter[int]) -> int:
         bound += multiplier * constraint.bound
         for variable, weight in constraint.terms:
             weights[variable] += multiplier * weight
-    return sum(weight * model.highs[variable] for variable, weight in weights.items() if weight < 0) - bound
+    return weights, bound

@@ -12,11 +12,13 @@ from synth.core.table import Strategy
 from synth.proof.checker import CLAUSAL, COUNTING
 from synth.proof.lowering import LOWERING
 from synth.proof.symmetry import break_symmetries
+from synth.proof.tightening import tighten
 from synth.solvers.answers import Answer, GaveUp, Refuted, Solved
 
 SOLVER_NAMES: dict[Engine, str] = {
     "sat": "CaDiCaL",
     "sat+symmetry": "CaDiCaL",
+    "sat+count": "CaDiCaL",
     "cp": "CP-SAT",
     "cp+local": "CP-SAT local search",
     "lp": "GLOP",
@@ -72,13 +74,19 @@ def run_attempt(part: Part, goal: Goal, attempt: Attempt, seed: int) -> Finding:
     formulation = (part.formulate if may_prove else part.narrow)(attempt.recipe, goal)
     if formulation is None:
         return GaveUp("the shortcut does not apply")
-    model, symmetries = formulation.model, []
+    model, symmetries, count = formulation.model, [], []
     if attempt.engine == "sat+symmetry":
         from synth.solvers.automorphisms import generators
 
         if not (symmetries := generators(model)):
             return GaveUp("there is no symmetry to break")
         model = break_symmetries(model, symmetries)
+    elif attempt.engine == "sat+count":
+        from synth.solvers.lp import tightest_count
+
+        model = tighten(model, count := tightest_count(model))
+        if len(model.constraints) == len(formulation.model.constraints):
+            return GaveUp("no count is tight")
 
     match _solve(model, attempt, seed + attempt.seed, may_prove):
         case Solved(values) if formulation.lift:
@@ -87,7 +95,7 @@ def run_attempt(part: Part, goal: Goal, attempt: Attempt, seed: int) -> Finding:
             kind, lowering = (COUNTING, None) if attempt.engine == "lp" else (CLAUSAL, LOWERING)
             given = rows_digest(goal.given) if Goal(goal.given).binds(part.schemas) else None
             return Certificate(
-                kind, part.name, attempt.recipe, proof, lowering, symmetries, given, goal.within
+                kind, part.name, attempt.recipe, proof, lowering, symmetries, given, goal.within, count
             )
         case Refuted() | GaveUp() as answer if may_prove:
             return answer

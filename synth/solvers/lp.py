@@ -1,6 +1,7 @@
 """Finding counting arguments with OR-Tools' linear solver: the multipliers are the duals of the shortfall."""
 
 from collections import Counter
+from collections.abc import Iterator
 from fractions import Fraction
 from math import lcm
 
@@ -12,26 +13,37 @@ from synth.solvers.answers import Answer, GaveUp, Refuted
 
 NAME = "GLOP"
 TOLERANCE = 1e-6
+FINEST = 10**9
 
 
 def solve(model: Model) -> Answer:
-    everything = range(len(model.constraints))
     duals = _duals(model, set(model.demands)) if model.demands else None
     if duals is None:
-        duals = _duals(model, set(everything)) or []
-    # Small fractions give the argument that a person would; plain rounding is the fallback.
-    simple = [Fraction(dual).limit_denominator(1000) for dual in duals]
-    for scale in (lcm(*{fraction.denominator for fraction in simple}), 10**9):
-        multipliers = Counter(
-            {at: round(dual * scale) for at, dual in enumerate(duals) if dual * scale > 0.5}
-        )
-        if scale <= 10**9 and excess(model, multipliers) > 0:
+        duals = _duals(model, set(range(len(model.constraints)))) or []
+    for multipliers in _as_integers(duals):
+        if excess(model, multipliers) > 0:
             return Refuted("".join(f"{at + 1} {multiplier}\n" for at, multiplier in multipliers.items()))
     return GaveUp("no count rules it out")
 
 
-def _duals(model: Model, elastic: set[int]) -> list[float] | None:
-    """Minimises how far the `elastic` constraints are broken. None if the others cannot hold even so."""
+def tightest_count(model: Model) -> list[list[int]]:
+    """The count that leaves the demands least room, as [constraint number, multiplier] pairs."""
+    duals = _duals(model, set(model.demands), surplus=True) or []
+    return [[at + 1, multiplier] for at, multiplier in next(_as_integers(duals)).items()]
+
+
+def _as_integers(duals: list[float]) -> Iterator[Counter[int]]:
+    """Small fractions give the argument that a person would; plain rounding is the fallback."""
+    simple = lcm(*{Fraction(dual).limit_denominator(1000).denominator for dual in set(duals)})
+    for scale in (simple, FINEST) if simple < FINEST else (FINEST,):
+        yield Counter({at: round(dual * scale) for at, dual in enumerate(duals) if dual * scale > 0.5})
+
+
+def _duals(model: Model, elastic: set[int], surplus: bool = False) -> list[float] | None:
+    """Minimises how far the `elastic` constraints are broken. None if the others cannot hold even so.
+
+    With `surplus`, keeping one with room to spare counts in favour.
+    """
     solver = pywraplp.Solver.CreateSolver(NAME)
     variables = [solver.NumVar(0, high, "") for high in model.highs]
     shortfall = solver.Objective()
@@ -41,10 +53,10 @@ def _duals(model: Model, elastic: set[int]) -> list[float] | None:
         for variable, weight in terms:
             row.SetCoefficient(variables[variable], weight)
         if index in elastic:
-            slack = solver.NumVar(0, solver.infinity(), "")
+            slack = solver.NumVar(-solver.infinity() if surplus else 0, solver.infinity(), "")
             row.SetCoefficient(slack, -1)
             shortfall.SetCoefficient(slack, 1)
     shortfall.SetMinimization()
     if solver.Solve() != pywraplp.Solver.OPTIMAL:
         return None
-    return [-row.dual_value() for row in rows] if shortfall.Value() > TOLERANCE else []
+    return [-row.dual_value() for row in rows] if surplus or shortfall.Value() > TOLERANCE else []

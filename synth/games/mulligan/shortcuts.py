@@ -26,7 +26,8 @@ def plan(setting: Setting, exact: Recipe, has_rows: bool) -> list[Attempt]:
         *(Attempt(recipe, "lp", "proof", delay=whole + 0.04 * at) for at, recipe in enumerate(relaxed)),
         *(Attempt(recipe, "sat", "proof", delay=clausal) for recipe in relaxed),
         Attempt(exact, "lp", "proof", delay=whole + 0.15),
-        Attempt(exact, "sat", delay=clausal, share=4 if has_rows else 2),
+        Attempt(exact, "sat", delay=clausal, share=4 if has_rows else 1),
+        Attempt(exact, "sat+count", delay=whole + 0.25, share=3),
         Attempt(exact, "cp+local", "strategy", delay=whole, share=1 if has_rows else 3),
         Attempt(exact, "cp", delay=whole + 2, share=0.5),
     ]
