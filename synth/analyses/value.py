@@ -1,12 +1,12 @@
 """`synth value` on a game: its first play shows whether it has payoffs, or a team that wins or loses."""
 
+import json
 import time
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from synth.analyses.account import Account
-from synth.analyses.odds.telling import odds_account
 from synth.analyses.payoffs.replay import has_payoffs
 from synth.analyses.payoffs.telling import payoffs_account
 from synth.core.errors import InputError
@@ -26,5 +26,10 @@ def game_account(
     elif ties is not None:
         raise InputError(f"--ties does not apply to {reference}, which has no payoffs.")
     else:
+        # Imported here, since games with payoffs need no solver.
+        from synth.analyses.odds.telling import odds_account
+
         account = odds_account(game, effort, settle_at)
-    return replace(account, content={**account.content, "game": game.name, "parameters": game.parameters})
+    # A default value may be any object, which could not be sent to the parent.
+    parameters = json.loads(json.dumps(game.parameters, default=repr, skipkeys=True))
+    return replace(account, content={**account.content, "game": game.name, "parameters": parameters})

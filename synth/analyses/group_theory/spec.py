@@ -39,7 +39,7 @@ def _as_list(value: object) -> object:
     return re.findall(r"[^\s,;]+", value) if isinstance(value, str) else value
 
 
-_Name = Annotated[str, BeforeValidator(_as_name), Field(min_length=1)]
+_Name = Annotated[str, BeforeValidator(_as_name)]
 _Letters = Annotated[list[_Name], BeforeValidator(_as_list)]
 
 

@@ -2,11 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 from typing import Literal, NoReturn, TypeAlias
 
@@ -18,7 +16,7 @@ Labels: TypeAlias = Literal["none", "rows", "columns", "both"]
 _Row: TypeAlias = tuple[int, list[str]]
 
 _ASK_LABELS = "Say which have labels with --labels none, rows, columns or both."
-_MARGIN = re.compile(r".*\b(total|sum|(min|max)(imum|ima)?|average|mean)s?\b.*", re.IGNORECASE)
+_SUMMARY = re.compile(r"((grand|row|col|column)\W*)?(total|sum|(min|max)(imum|ima)?|average|mean)s?\W*", re.I)
 
 
 @dataclass(frozen=True)
@@ -32,12 +30,16 @@ class Matrix:
 
 
 def read_matrix(path: Path, labels: Labels | None = None, decimal: Mark | None = None) -> Matrix:
-    return _Sheet(path).matrix(labels, decimal)
+    return _Sheet(path, labels is not None).matrix(labels, decimal)
+
+
+def _counts(cells: list[str]) -> bool:
+    return len(cells) > 1 and any(cells == [str(first + n) for n in range(len(cells))] for first in (0, 1))
 
 
 class _Sheet:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, labels_given: bool) -> None:
+        self.path, self.labels_given = path, labels_given
         self.notes: list[str] = []
         self.readings = cache(readings)
         text = read_text(path)
@@ -116,11 +118,11 @@ class _Sheet:
                 self._refuse_side(body, named)
             self._remark_if_counting(side, "The first column")
             return "columns"
-        if named[0] and len(body) > 1 and self._ascending(top[1:]):
-            both_numbered = self._ascending(side[1:]) and (not top[0] or min(len(top), len(body)) > 2)
-            if both_numbered or (not top[0] and all(named)):
-                self.notes.append(f"Row {number} and the first column were read as labels.")
-                return "both"
+        is_corner = not top[0] or "\\" in top[0]
+        numbered = (_counts(top[1:]) and _counts(side[1:])) or (len(top) > 2 and top[1:] == side[1:])
+        if named[0] and len(body) > 1 and (numbered or (is_corner and all(named))):
+            self.notes.append(f"Row {number} and the first column were read as labels.")
+            return "both"
         if not top[0]:
             self.refuse(
                 number, f"the first cell is empty: a payoff is missing, or these are labels. {_ASK_LABELS}"
@@ -135,19 +137,15 @@ class _Sheet:
         number, cells = body[named.index(True)]
         self.refuse(number, f"{cells[0]!r:.60} is no number, but other rows start with one. {_ASK_LABELS}")
 
-    def _ascending(self, cells: Sequence[str]) -> bool:
-        numbers = [min(found.values()) for cell in cells if (found := self.readings(cell))]
-        return 0 < len(numbers) == len(cells) and all(low < high for low, high in pairwise(numbers))
-
     def _remark_if_counting(self, cells: list[str], place: str) -> None:
-        if len(cells) > 1 and any(cells == [str(n + first) for n in range(len(cells))] for first in (0, 1)):
+        if _counts(cells):
             self.notes.append(
                 f"{place} ({abridge(cells)}) was read as payoffs. If it is labels, use --labels."
             )
 
     def _skip_title(self, number: int, cells: list[str], body: list[_Row]) -> None:
-        if body and len(cells) == len(body[0][1]) > 2 and not cells[0] and all(cells[1:]):
-            self.refuse(number, "this looks like the labels, but no payoffs follow in the next row.")
+        if body and len(cells) == len(body[0][1]) > 2 and all(cells[1:]):
+            self.refuse(number, "this looks like the labels, but no payoffs follow. Start a title with #.")
         if sum(map(bool, cells)) > 1:
             self.notes.append(f"Row {number} was skipped as a title.")
 
@@ -199,8 +197,10 @@ class _Sheet:
         label, times = Counter(labels).most_common(1)[0]
         if times > 1:
             self.refuse(None, f"{times} {side}s have the label {label!r:.60}. Give each its own.")
-        if _MARGIN.fullmatch(labels[-1]):
-            self.notes.append(
-                f"The {side} {labels[-1]!r:.60} was read as a move. If it is a summary, delete it."
+        if _SUMMARY.fullmatch(labels[-1]) and not self.labels_given:
+            self.refuse(
+                None,
+                f"the {side} {labels[-1]!r:.60} looks like a summary. Delete it, or if it is a move, "
+                "confirm the layout with --labels.",
             )
         return tuple(labels)

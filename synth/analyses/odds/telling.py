@@ -28,7 +28,7 @@ def odds_account(game: Game, effort: Effort, deadline: float | None) -> Account:
     if len(parts) > 1:
         lines += aligned([(name, spoken(each.odds)) for name, each in parts.items()])
     if odds == 1:
-        lines.append("The tables win whatever the adversary picks. A replay of every play confirms it.")
+        lines.append("The tables win whatever the adversary picks, and the referee has checked them.")
     else:
         lines.append("The adversary picks uniformly at each call. A replay of the tables confirms the odds.")
         lines.append(_STANDINGS[best])
