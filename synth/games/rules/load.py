@@ -1,6 +1,7 @@
 """Running a rules file, and binding its parameters."""
 
 import inspect
+import json
 import linecache
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -21,7 +22,9 @@ from synth.games.rules.part import RulesGame
 
 def load(path: Path, settings: Mapping[str, Any]) -> Game:
     """Cheap: the game is explored only once its tables, its digest or a model are asked for."""
-    return RulesGame(path.stem, *load_start(path, settings))
+    start, parameters = load_start(path, settings)
+    recorded = {name: value for name, value in parameters.items() if name in settings or _is_data(value)}
+    return RulesGame(path.stem, start, recorded)
 
 
 def load_start(path: Path, settings: Mapping[str, Any]) -> tuple[Then, dict[str, Any]]:
@@ -97,6 +100,15 @@ def _truth(key: str, text: str) -> bool:
     if text.casefold() not in ("true", "false"):
         raise InputError(f"--set {key}: it should be true or false, not {text!r}.")
     return text.casefold() == "true"
+
+
+def _is_data(value: object) -> bool:
+    """Whether a result can record it. A default may be anything, such as a function."""
+    try:
+        json.dumps(value, sort_keys=True, allow_nan=False)
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def _with_tuples(value: Any) -> Any:
