@@ -50,6 +50,7 @@ def test_settings_reach_the_rules(tmp_path):
         ("def play(game): return True", {}, "must define a function `rules"),
         ("rules = 3", {}, "must define a function `rules"),
         (GUESS, {"sise": 3}, "Did you mean size"),
+        (GUESS, {"size": "two"}, "--set size: 'two' is no whole number"),
         ("def rules(game, n): return True", {}, "--set n=VALUE"),
         ("def rules(game, on=True): return on", {"on": "no"}, "true or false"),
     ],

@@ -17,12 +17,15 @@ from synth.core.errors import InputError, suggest
 from synth.core.game import Game, digest_of
 from synth.files.specs import overridden
 from synth.files.text import read_text
+from synth.games.rules.limits import refuse_if_vast
 from synth.games.rules.part import RulesGame
 
 
 def load(path: Path, settings: Mapping[str, Any]) -> Game:
     """Cheap: the game is explored only once its tables, its digest or a model are asked for."""
     start, parameters = load_start(path, settings)
+    assert isinstance(start.function, partial)
+    _try_odd_settings(start, start.function.func, settings)
     recorded = {name: value for name, value in parameters.items() if name in settings or _is_data(value)}
     return RulesGame(path.stem, start, recorded)
 
@@ -34,6 +37,19 @@ def load_start(path: Path, settings: Mapping[str, Any]) -> tuple[Then, dict[str,
         raise InputError(f"{path} must define a function `rules(game)`. `synth init` writes an example.")
     parameters = _parameters(rules, settings, path)
     return Then(partial(rules, **parameters)), parameters
+
+
+def _try_odd_settings(start: Then, rules: Callable[..., object], settings: Mapping[str, Any]) -> None:
+    """A value of another type than its default may be meant. If the rules then fail, it is the suspect."""
+    for name, parameter in inspect.signature(rules).parameters.items():
+        if name in settings and type(parameter.default) is int and type(settings[name]) is not int:
+            try:
+                refuse_if_vast(start)
+            except InputError as error:
+                value = f"{settings[name]!r:.60}"
+                raise InputError(
+                    f"--set {name}: {value} is no whole number, unlike its default.\n{error}"
+                ) from None
 
 
 def _run_file(path: Path) -> ModuleType:
