@@ -50,6 +50,8 @@ class MulliganPart(Part):
             raise Rejected("The certificate lets Bob tell no tier at all.")
         if goal.binds(self.schemas) and reductions not in ([], ["counting"]):
             raise Rejected("Dominance and pooling do not hold under given rows.")
+        if "pooling" in reductions and "counting" not in reductions:
+            raise Rejected("Pooling shares counts, so it does not hold without counting.")
         counts = CountingModel(
             setting,
             reduce_deck(setting, tiers, "dominance" in reductions, "pooling" in reductions),
