@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack
 from synth.checking.folders import Check, check_folder
 from synth.files.bundled import bundled_files, summary
 from synth.games.loader import load_game
-from synth.games.strategies import load_strategy
+from synth.games.strategies import load_rows
 
 if TYPE_CHECKING:
     from synth.search.solve import Result
@@ -50,9 +50,9 @@ def check(
 ) -> Check:
     """Replays the tables, or checks the certificate, in a folder. No solver is imported."""
     loaded = load_game(game, parameters)
-    given_rows = {} if given is None else load_strategy(loaded, given, strict=True)
-    near_rows = None if near is None else load_strategy(loaded, near, strict=True)
-    return check_folder(loaded, path, given_rows, near_rows)
+    return check_folder(
+        loaded, path, load_rows(loaded, given), None if near is None else load_rows(loaded, near)
+    )
 
 
 def list_games() -> dict[str, str]:

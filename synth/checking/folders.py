@@ -45,7 +45,8 @@ def least_folder(part: str) -> str:
 
 def check_folder(game: Game, reference: str | Path, given: Strategy, near: Strategy | None = None) -> Check:
     subfolders = [*table_folders(game), *(least_folder(part.name) for part in game.parts)]
-    files = {} if reference == PUBLISHED else read_folder(Path(reference), subfolders)
+    in_folder = reference != PUBLISHED and not Path(reference).is_file()
+    files = read_folder(Path(reference), subfolders) if in_folder else {}
     hint = _forgotten_settings(game, stored_record(files.get(RECORD)))
     try:
         if CERTIFICATE not in files:

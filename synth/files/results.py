@@ -53,8 +53,11 @@ def game_record(game: Game, verdict: str, solver: str, seed: int = 0) -> dict[st
     }
 
 
-def check_destination(out: Path, game: Game | None = None) -> None:
-    """Raises now what `publish` would raise after the work. With `game`, others' tables are refused too."""
+def check_destination(out: Path, game: Game | None = None, keep: Path | None = None) -> None:
+    """Raises now what `publish` would raise after the work.
+
+    With `game`, someone else's tables for it are refused too. `keep` is a file that must survive.
+    """
     with _writing(out):
         existing = next(path for path in (out, *out.absolute().parents) if path.exists())
         if not existing.is_dir():
@@ -63,6 +66,8 @@ def check_destination(out: Path, game: Game | None = None) -> None:
             raise InputError(f"Cannot write to {out}: permission denied. Choose another --out.")
         if existing == out:
             ours = _our_files(out)
+            if keep and any((out / name).resolve() == keep.resolve() for name in ours):
+                raise InputError(f"A new result in {out} would remove {keep}. Choose another --out.")
             others = [n for n in _result_names(out, table_folders(game) if game else ()) if n not in ours]
             tables = match_files(others, game.schemas, str(out)).values() if game else ()
             for name in (*tables, *(name for name in others if name in _RESERVED)):

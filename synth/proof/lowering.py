@@ -21,12 +21,17 @@ Clause: TypeAlias = tuple[int, ...]
 _Ladder: TypeAlias = list[tuple[int, int]]
 
 
+def literal_offsets(model: Model) -> list[int]:
+    """The literal "variable is at least k" is `offsets[variable] + k`."""
+    return list(accumulate(model.highs, initial=0))
+
+
 class Cnf:
     """`size` is the one allocator of variables: a second could reuse a number, and fake a refutation."""
 
     def __init__(self, model: Model) -> None:
         self.highs = model.highs
-        self.offsets = list(accumulate(model.highs, initial=0))
+        self.offsets = literal_offsets(model)
         self.size = self.offsets[-1]
         self.clauses: list[Clause] = []
         for variable in range(len(self.highs)):

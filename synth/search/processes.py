@@ -37,7 +37,7 @@ class Child:
                 with suppress(OSError, ValueError):
                     stream.flush()
         # Ctrl-C is the parent's to handle. Children keep it blocked, which also defeats solvers' handlers.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
         try:
             if spawn:
                 start = (
@@ -162,6 +162,7 @@ def _serve(connection: "Connection[Any, Any]", parent: int, work: Callable[[], o
         _to_parent = connection
         _die_with(parent)
         signal.signal(signal.SIGTERM, _terminate)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGTERM})
         # Standard output is the parent's; solvers and users' rules may print.
         os.dup2(2, 1)
         sys.stdout = sys.stderr

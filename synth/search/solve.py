@@ -15,7 +15,7 @@ from synth.core.table import Strategy
 from synth.files.certificates import certificate_files
 from synth.files.results import check_destination, game_record, publish
 from synth.games.loader import load_game
-from synth.games.strategies import PUBLISHED, load_strategy
+from synth.games.strategies import PUBLISHED, load_rows
 from synth.search.attempts import Effort
 from synth.search.near import Nearest
 from synth.search.processes import report, supervise
@@ -64,7 +64,7 @@ def solve(request: Request, progress: Callable[[str], None] | None = None) -> Re
         for rows in (request.given, request.near):
             if rows not in (None, PUBLISHED) and Path(rows or "").resolve() == request.out.resolve():
                 raise InputError(f"--out would replace the rows in {rows}. Choose another folder.")
-        check_destination(request.out)
+        check_destination(request.out, keep=Path(request.game))
     try:
         result, record = supervise(_work, request, time_limit=request.time_limit, progress=progress)
     except Undecided as failure:
@@ -81,13 +81,11 @@ def _work(request: Request) -> tuple[Result, dict[str, Any]]:
     game = load_game(request.game, request.settings)
     if request.out is not None:
         check_destination(request.out, game)
-    given = {} if request.given is None else load_strategy(game, request.given, strict=True)
+    given = load_rows(game, request.given)
     if request.near is None:
         result = decide(game, request.effort, given)
     else:
-        result = _decide_near(
-            game, request.effort, given, load_strategy(game, request.near, strict=True), settle_at
-        )
+        result = _decide_near(game, request.effort, given, load_rows(game, request.near), settle_at)
     record = game_record(game, result.verdict, result.solver or "", request.effort.seed)
     extras = {"given": rows_digest(given), "distance": result.distance, "least": result.least}
     return result, record | {key: value for key, value in extras.items() if value is not None}

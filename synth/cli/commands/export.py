@@ -1,0 +1,88 @@
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from synth.cli import options, shell
+from synth.core.errors import InputError, Rejected, Undecided
+
+if TYPE_CHECKING:
+    from synth.core.game import Game
+
+
+class Format(StrEnum):
+    DIMACS = "dimacs"
+    OPB = "opb"
+    DRAT = "drat"
+    IBM = "ibm"
+
+
+def command(
+    game: options.GameName,
+    folder: Annotated[
+        Path | None,
+        Argument(
+            metavar="[DIR]", help="A result: export what its certificate refutes, or its tables for ibm."
+        ),
+    ] = None,
+    form: Annotated[Format, Option("--format", help="What to write.")] = Format.DIMACS,
+    out: Annotated[Path | None, Option("--out", metavar="FILE", help="Default: standard output.")] = None,
+    settings: options.Settings = None,
+    given: options.Given = None,
+) -> None:
+    """Write a game's constraints, a proof or a casino answer for outside tools."""
+    from synth.core.game import Goal
+    from synth.files.specs import parse_settings
+    from synth.files.text import write_file
+    from synth.games.loader import load_game
+    from synth.games.strategies import load_rows
+    from synth.views import export
+
+    parameters = parse_settings(settings or ())
+    loaded = load_game(game, parameters)
+    goal = Goal(load_rows(loaded, given))
+    if form is Format.IBM:
+        text = _ibm_answer(loaded, game, parameters, folder, given)
+    else:
+        certificate = None if folder is None else export.stored_certificate(folder)
+        if form is Format.DRAT:
+            if certificate is None:
+                raise InputError("--format drat needs the folder of a certificate: synth export GAME DIR.")
+            lines = export.drat(certificate)
+        else:
+            model = (
+                export.refuted_model(loaded, certificate, goal)
+                if certificate
+                else export.whole_model(loaded, goal)
+            )
+            lines = export.dimacs(model) if form is Format.DIMACS else export.opb(model)
+        text = "\n".join(lines)
+    if out is None:
+        shell.say(text)
+    else:
+        write_file(out, f"{text}\n".encode(), export.SIGNATURE.encode())
+        shell.say(f"Wrote {out}.")
+
+
+def _ibm_answer(
+    loaded: "Game", game: str, parameters: dict[str, Any], folder: Path | None, given: str | None
+) -> str:
+    from synth import api
+    from synth.checking.folders import check_strategy
+    from synth.files.tables import read_strategy
+    from synth.games.casino.ibm import write_answer
+    from synth.games.strategies import load_rows, load_strategy
+
+    if folder is not None:
+        strategy = load_strategy(loaded, folder)
+    else:
+        with shell.progress() as progress:
+            result = api.solve(game, parameters=parameters, given=given, progress=progress)
+        if result.verdict != "strategy":
+            raise (Undecided if result.verdict == "unknown" else Rejected)(
+                f"There is no answer. {result.reason}"
+            )
+        strategy = read_strategy(result.files, loaded.schemas, "")
+    check_strategy(loaded, strategy, load_rows(loaded, given), None, {})
+    return write_answer(loaded, strategy).decode().rstrip("\n")
