@@ -15,9 +15,7 @@ MAX_PLACES = 50
 
 def break_symmetries(model: Model, symmetries: Sequence[Sequence[Sequence[int]]]) -> Model:
     """A copy with lex-leader constraints. Raises Rejected unless each permutation keeps the model."""
-    broken = Model()
-    broken.names, broken.highs = list(model.names), list(model.highs)
-    broken.constraints, broken.demands = list(model.constraints), list(model.demands)
+    broken = model.copy()
     if not isinstance(symmetries, list | tuple):
         raise Rejected("The symmetries are not a list.")
     if not symmetries:

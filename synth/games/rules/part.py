@@ -51,6 +51,7 @@ class RulesPart(Part):
             Attempt(recipe, "lp", "proof", delay=wait / 2, share=1.0 if is_matching else 0.3),
             Attempt(recipe, "sat", delay=wait),
             Attempt(recipe, "sat+symmetry", delay=wait + 0.1),
+            Attempt(recipe, "sat+count", delay=wait + 0.2, share=0.5),
             Attempt(recipe, "cp+local", "strategy", delay=wait + 0.3, share=0.7),
             Attempt(recipe, "cp", "strategy", delay=wait + 2.0, share=0.3),
         ]
