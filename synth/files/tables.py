@@ -89,8 +89,8 @@ def read_table(data: bytes, schema: Schema, source: str) -> Table:
         first = table.lines.setdefault(situation, number)
         if table.rows.setdefault(situation, move) != move:
             raise InputError(
-                f"{source} rows {first} and {number} give different moves, {table.rows[situation]} and {move}, "
-                f"for {schema.describe(situation)}. Remove one."
+                f"{source} rows {first} and {number} give different moves "
+                f"for {schema.describe(situation)}: {table.rows[situation]} and {move}. Remove one."
             )
     return table
 
