@@ -11,9 +11,9 @@ from synth.games.casino.needs import Needs
 
 FOLDER = Path(__file__).with_suffix("")
 INDEX = "README.md"
-MULLIGANS = range(1, 15)
+MULLIGANS = range(1, 16)
 # A game that is still open after this long leaves an interval in the table.
-SECONDS = 600
+SECONDS = 120
 _INTRODUCTION = """\
 # The casino game: most rounds by Mulligans
 

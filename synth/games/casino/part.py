@@ -121,7 +121,9 @@ class GraphCasino(Casino):
         return Replay(1 << self.rounds, 0, None, dict(self.tables(self._checked(strategy))))
 
     def narrate(self, play: Play) -> list[str]:
-        return story.narrate(self._setting, rules.as_listed(self.rounds, play))
+        lines = story.narrate(self._setting, rules.as_listed(self.rounds, play))
+        # The second line announces all of the Master's plays, which here come one by one.
+        return lines[:1] + lines[2:]
 
     def outcome(self, play: Play) -> dict[str, int | str]:
         return story.outcome(self._setting, rules.as_listed(self.rounds, play))
