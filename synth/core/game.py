@@ -132,7 +132,7 @@ class Part(ABC):
                 lines.append(f"{call.name} sees {seen or 'nothing'}, and moves {step.cell}.")
             else:
                 who = "Chance" if call.kind == "chance" else "The adversary"
-                lines.append(f"{who} picks {call.name} = {step.cell}.")
+                lines.append(f"{who} picks {call.name} = {step.cell or '(empty)'}.")
         return lines
 
     def outcome(self, play: Play) -> dict[str, int | str]:
@@ -143,7 +143,7 @@ class Part(ABC):
         """The symmetry that brings `rows` closest to `target`, and onto it if any can. No wildcards."""
         return Relabelling(
             lambda table, situation, move: (situation, move),
-            "none, as no symmetry of this game is known",
+            "none, as synth knows no symmetry of these tables",
             "nothing relabelled",
         )
 

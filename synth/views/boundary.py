@@ -19,7 +19,7 @@ STYLES = {
     "error": ("!", "#b3261e", "#ffffff"),
 }
 _SVG_MARKS = {"#": "✓", ".": "×"}
-SIDE, LETTER, MARGIN, PAGE = 24, 7.4, 24, 900
+SIDE, LETTER, MARGIN, PAGE = 24, 7.4, 24, 960
 
 
 @dataclass

@@ -22,7 +22,7 @@ from synth.views.playing import Player
 from synth.views.standing import Standing, judge
 
 FRESH = "a fresh solve"
-MAX_OUTCOME_PLAYS = 50_000
+MAX_OUTCOME_PLAYS = 20_000
 
 
 @dataclass(frozen=True)
@@ -159,7 +159,7 @@ def _table_diff(name: str, a: Standing, b: Standing, relabelling: Relabelling) -
         differ=kinds["differ"],
         only_a=kinds["only_a"],
         only_b=kinds["only_b"],
-        rows=tuple(sorted(rows, key=lambda row: row.kind)),
+        rows=tuple(sorted(rows, key=lambda row: (row.kind, (row.a and row.a.row) or 0))),
     )
 
 

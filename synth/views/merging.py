@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from synth.core.cells import ANY, ONE_PLAY, Cell
 from synth.core.table import Schema, Situation, Table
+from synth.files.tables import sorted_rows
 
 # A column, and a place in it: WHOLE for a plain cell or for the number of plays, else one play's position.
 _Slot: TypeAlias = tuple[int, int]
@@ -42,8 +43,9 @@ class _Index:
     """Sets of rows as the bits of an integer. Merged rows take further bits, so that they too are avoided."""
 
     def __init__(self, table: Table) -> None:
-        self.patterns = [_pattern(table.schema, situation) for situation in table.rows]
-        self.moves = list(table.rows.values())
+        situations = [row[:-1] for row in sorted_rows(table)]
+        self.patterns = [_pattern(table.schema, situation) for situation in situations]
+        self.moves = [table.rows[situation] for situation in situations]
         self.rows = self.everything = (1 << len(self.moves)) - 1
         self.requiring: dict[tuple[_Slot, Cell | int], int] = defaultdict(int)
         self.moving: dict[Cell, int] = defaultdict(int)

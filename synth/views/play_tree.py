@@ -29,13 +29,15 @@ def play_tree(standing: Standing) -> dict[str, Any] | None:
                 story = player.story(play[:end], start)
                 node["story"] = [lines.setdefault(line, len(lines)) for line in story]
             if end < len(play):
-                node["ask"] = play[end].call.name
+                node["ask"], node["options"] = play[end].call.name, play[end].call.options.index
                 node, start = node.setdefault("next", {}).setdefault(play[end].cell, {}), end
         facts = standing.part.outcome(play) if position.won else {}
         node.update(won=position.won, fault=position.fault, facts=facts)
     columns = (column for schema in standing.part.schemas.values() for column in schema.seen)
-    _order(root, {column.name: {cell: at for at, cell in enumerate(column.cells)} for column in columns})
-    return {"root": root, "lines": list(lines), "plays": standing.replay.plays, "sampled": sampled}
+    nodes = _flattened(
+        root, {each.name: {cell: at for at, cell in enumerate(each.cells)} for each in columns}
+    )
+    return {"nodes": nodes, "lines": list(lines), "plays": standing.replay.plays, "sampled": sampled}
 
 
 def _sample(player: Player, standing: Standing) -> Iterator[Position]:
@@ -49,11 +51,13 @@ def _sample(player: Player, standing: Standing) -> Iterator[Position]:
             return
 
 
-def _order(root: dict[str, Any], ranks: Mapping[str, Mapping[Cell, int]]) -> None:
-    """Turns each `next` into pairs, in the order in which the tables list those values."""
+def _flattened(root: dict[str, Any], ranks: Mapping[str, Mapping[Cell, int]]) -> list[dict[str, Any]]:
+    """Each `next` becomes pairs of a choice and a node's index, in the tables' own order."""
     nodes = [root]
     for node in nodes:
         if "next" in node:
-            rank = ranks.get(node["ask"], {})
-            nodes += node["next"].values()
-            node["next"] = sorted(node["next"].items(), key=lambda pair: rank.get(pair[0], len(rank)))
+            rank, options, children = ranks.get(node["ask"], {}), node.pop("options"), node["next"]
+            cells = sorted(children, key=lambda cell: (rank.get(cell, len(rank)), options[cell]))
+            node["next"] = [(cell, at) for at, cell in enumerate(cells, len(nodes))]
+            nodes += [children[cell] for cell in cells]
+    return nodes

@@ -8,6 +8,7 @@ from synth.core.table import Strategy, Table
 from synth.files.tables import sorted_rows
 from synth.views.layout import aligned, markdown_table, markdown_text
 from synth.views.merging import merged
+from synth.views.playing import Player
 from synth.views.standing import Standing, judge
 
 LEGEND = "* is any value, and ? is any one play. The most specific row that fits gives the move."
@@ -15,19 +16,14 @@ LEGEND = "* is any value, and ? is any one play. The most specific row that fits
 
 def compact(standing: Standing) -> Strategy:
     """Tables that fail stay as written, since a wildcard could paper over one of their gaps."""
-    if not standing.wins:
+    if not standing.wins or not _is_looked_up(standing):
         return standing.written
-    tables = {
-        name: merged(Table(table.schema, {row[:-1]: table.rows[row[:-1]] for row in sorted_rows(table)}))
-        for name, table in standing.arising.items()
-    }
-    # The referee has the last word: a part may store its strategy in a table that admits no wildcards.
-    if not judge(standing.part, tables).wins:
-        return standing.written
-    return {
-        name: min(tables[name], table, key=lambda candidate: len(candidate.rows))
-        for name, table in standing.written.items()
-    }
+    tables = dict(standing.written)
+    for name in standing.written:
+        short = merged(standing.arising[name])
+        if len(short.rows) <= len(tables[name].rows):
+            tables[name] = short
+    return tables
 
 
 def show_lines(game: Game, strategy: Strategy, markdown: bool = False) -> list[str]:
@@ -42,6 +38,12 @@ def show_lines(game: Game, strategy: Strategy, markdown: bool = False) -> list[s
             wildcards |= table.has_wildcards
     notes = [_finding(standings), *[LEGEND] * wildcards]
     return [*lines, *(map(markdown_text, notes) if markdown else notes)]
+
+
+def _is_looked_up(standing: Standing) -> bool:
+    """False if the moves are worked out from the tables, which then can have no wildcards."""
+    play = next(Player(standing.part, standing.written).every_play()).play
+    return all(step.call.name in standing.part.schemas for step in play if step.call.kind == "decide")
 
 
 def _table_lines(title: str, table: Table, markdown: bool) -> list[str]:

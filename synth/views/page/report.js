@@ -169,7 +169,7 @@ function plays(part) {
     overview.mark(node);
   }
   select((part.root.ends.find((end) => !end.won) ?? part.root.ends[0]).path);
-  const hint = note("You are the adversary. Change any choice; each move shows the row behind it.");
+  const hint = note("You are the adversary: change any choice. Under each move is its row.");
   return make("div", { class: "pair" }, overview.element, make("section", { id: "play" }, make("h2", {}, "Play-through"), hint, story));
 }
 
@@ -181,7 +181,11 @@ function diffSection(diff) {
     diff.tables.length ? [make("br"), tabs(diff.tables, (table) => filterableTable(table, ""))] : null);
 }
 
-for (const part of content.parts) survey(part.root);
+for (const part of content.parts) {
+  for (const node of part.nodes) node.next &&= node.next.map(([cell, at]) => [cell, part.nodes[at]]);
+  part.root = part.nodes[0];
+  survey(part.root);
+}
 const opening = content.parts.find((part) => part.root.ends.some((end) => !end.won)) ?? content.parts.find((part) => part.name === "main");
 if (opening) opening.first = true;
 const sections = [

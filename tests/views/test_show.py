@@ -1,0 +1,67 @@
+import random
+from itertools import product
+
+import pytest
+from support import synth
+from views.strategies import save, solved
+
+from synth.core.table import Column, Schema, Table
+from synth.files.tables import read_strategy, strategy_files
+from synth.games.loader import load_game
+from synth.games.published import published_strategy
+from synth.views.layout import markdown_table
+from synth.views.merging import merged
+from synth.views.show import compact, show_lines
+from synth.views.standing import judge
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("mulligan", {}),
+        ("hard", {}),
+        ("liar", {}),
+        ("casino", {"rounds": 5, "mulligans": 2}),
+        ("casino", {"rounds": 18, "mulligans": 5}),
+    ],
+)
+def test_compact_tables_read_back_to_the_same_strategy(name, settings):
+    game, strategy = solved(name, **settings)
+    for part in game.parts:
+        short = read_strategy(strategy_files(compact(judge(part, strategy))), game.schemas, "")
+        replay = part.verify(short)
+        assert replay.loss is None
+        assert {n: t.rows for n, t in replay.used.items()} == {n: strategy[n].rows for n in part.schemas}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_merging_keeps_every_move_and_makes_no_tie(seed):
+    chance = random.Random(seed)
+    columns = Column("a", ("1", "'?'", "x")), Column("b", lengths=range(4)), Column("c", lengths=range(2, 3))
+    plays = ["".join(letters) for size in range(4) for letters in product("RB", repeat=size)]
+    situations = list(product(columns[0].cells, plays, plays[3:7]))
+    rows = {row: chance.choice("pppq") for row in chance.sample(situations, chance.randint(1, 150))}
+    short = merged(Table(Schema("t", columns, Column("move")), rows))
+    moves = {situation: short.move(situation) for situation in situations}
+    assert rows.items() <= moves.items()
+    assert len(short.rows) <= len(rows)
+
+
+def test_the_published_slave_is_short():
+    lines = [line.split() for line in synth("show", "mulligan", "published").stdout.splitlines()]
+    assert ["small:red", "*", "*", "R"] in lines
+    assert ["large:Q-black", "?", "?", "R"] in lines
+
+
+def test_a_gap_is_not_papered_over():
+    game = load_game("mulligan")
+    strategy = published_strategy(game)
+    del strategy["slave_play"].rows["small:red", "R", "R"]
+    text = "\n".join(show_lines(game, strategy))
+    assert "do not win" in text and "*" not in text
+
+
+def test_markdown(tmp_path):
+    text = synth("show", "mulligan", save(published_strategy(load_game("mulligan")), tmp_path), "--markdown")
+    assert "| small:red | \\* | \\* | R |" in text.stdout.splitlines()
+    assert markdown_table(["a_b"], [["<b>|[x]_"]])[::2] == ["| a_b |", r"| \<b\>\|\[x\]\_ |"]
