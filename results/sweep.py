@@ -18,7 +18,7 @@ from synth.views.boundary import picture_svg, table_csv
 FOLDER = Path(__file__).with_suffix("")
 GAME, KEY = "six-cards", "deck.classes"
 AXES = parse_axes([f"{KEY}=2x1..10,3x1..6,4x1..4"])
-SAMPLE, SEED = 8, 0
+SAMPLE, SEED = 12, 0
 
 
 def regenerate() -> None:
