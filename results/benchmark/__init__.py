@@ -1,0 +1,1 @@
+"""Times synth beside what a capable user would write instead. Run `python -m results.benchmark`."""

@@ -1,0 +1,121 @@
+"""The measurements, as figures.json stores them."""
+
+import os
+import platform
+import re
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from statistics import median
+from typing import Literal, NamedTuple, Self
+
+import psutil
+from pydantic import BaseModel
+
+VERDICTS = ("strategy", "impossible")
+BOUNDS = ("timeout", "memory")
+LIBRARIES = ("mulligan-synth", "clingo", "python-sat", "ortools")
+
+
+class Sample(BaseModel):
+    """One process. `outcome` is a verdict, a bound, "unknown", "done" or "exit N"."""
+
+    outcome: str
+    seconds: float
+    megabytes: float
+    rows: int | None = None
+
+
+class Timing(BaseModel):
+    """One program on one case. A peer that was not run has no samples."""
+
+    run: str
+    samples: list[Sample]
+
+    @property
+    def seconds(self) -> float:
+        return median(sample.seconds for sample in self.samples)
+
+    @property
+    def slowest(self) -> float:
+        return max(sample.seconds for sample in self.samples)
+
+    @property
+    def megabytes(self) -> float:
+        return max(sample.megabytes for sample in self.samples)
+
+    @property
+    def rows(self) -> float | None:
+        counts = [sample.rows for sample in self.samples if sample.rows]
+        return median(counts) if counts else None
+
+    @property
+    def outcomes(self) -> list[str]:
+        return sorted({sample.outcome for sample in self.samples})
+
+    @property
+    def answered(self) -> bool:
+        return bool(self.samples) and set(self.outcomes) <= {*VERDICTS, "done"}
+
+
+class Run(BaseModel):
+    processor: str
+    cores: int
+    gigabytes: int
+    load: float
+    versions: dict[str, str]
+
+    @classmethod
+    def here(cls) -> Self:
+        named = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+        return cls(
+            processor=named[1] if named else platform.machine(),
+            cores=len(os.sched_getaffinity(0)),
+            gigabytes=psutil.virtual_memory().total >> 30,
+            load=round(os.getloadavg()[0], 1),
+            versions={"Python": platform.python_version(), **{name: version(name) for name in LIBRARIES}},
+        )
+
+
+class Ratio(NamedTuple):
+    """A peer's time over synth's."""
+
+    times: float
+    is_bound: bool
+    mixes_runs: bool
+
+    def __str__(self) -> str:
+        number = f"{self.times:.0f}" if self.times >= 100 else f"{self.times:.{1 + (self.times < 1)}f}"
+        return f"{'> ' * self.is_bound}{number}×{' †' * self.mixes_runs}"
+
+
+class Figures(BaseModel):
+    """`runs` are named by when they began, and `cases` hold a timing for "synth" and for each peer."""
+
+    format: Literal[1] = 1
+    runs: dict[str, Run] = {}
+    cases: dict[str, dict[str, Timing]] = {}
+
+    def begin(self) -> str:
+        name = datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S")
+        self.runs[name] = Run.here()
+        return name
+
+    def keep(self, names: list[str]) -> None:
+        """Drops other cases, and the runs that nothing is left of."""
+        self.cases = {name: self.cases[name] for name in names if name in self.cases}
+        used = {timing.run for timings in self.cases.values() for timing in timings.values()}
+        self.runs = {name: run for name, run in self.runs.items() if name in used}
+
+    def timing(self, case: str, program: str = "synth") -> Timing | None:
+        return self.cases.get(case, {}).get(program)
+
+    def ratio(self, case: str, peers: tuple[str, ...]) -> Ratio | None:
+        """Against the quickest of these peers. None unless they all ran, and synth answered."""
+        ours = self.timing(case)
+        theirs = [timing for peer in peers if (timing := self.timing(case, peer)) and timing.samples]
+        if not ours or not ours.answered or len(theirs) < len(peers):
+            return None
+        best = min(theirs, key=lambda timing: timing.seconds)
+        mixed = any(timing.run != ours.run for timing in theirs)
+        return Ratio(best.seconds / ours.seconds, not best.answered, mixed)

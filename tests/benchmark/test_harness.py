@@ -1,0 +1,116 @@
+"""The benchmark stops what it starts, and says no more than it measured."""
+
+import json
+import subprocess
+import sys
+from contextlib import suppress
+
+import psutil
+import pytest
+from support import ROOT
+
+from results.benchmark import cases, running
+from results.benchmark.figures import Figures, Sample, Timing
+from results.benchmark.measuring import Limits, measure
+from results.benchmark.page import contest_row
+from results.benchmark.targets import judge
+
+TINY = "coin-flip coins=2"
+
+
+def timing(outcome, *seconds, run="now", megabytes=100, rows=None):
+    samples = [Sample(outcome=outcome, seconds=each, megabytes=megabytes, rows=rows) for each in seconds]
+    return Timing(run=run, samples=samples)
+
+
+def judged(figures, words):
+    [judgement] = [judgement for target, judgement in judge(figures).items() if words in target]
+    return judgement
+
+
+def benchmark(*arguments):
+    command = [sys.executable, "-m", "results.benchmark", *map(str, arguments)]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600)
+
+
+def test_a_timeout_kills_the_children_too():
+    done = measure(["sh", "-c", "sleep 600 & echo $!; wait"], Limits(1))
+    assert done.stopped == "timeout"
+    with suppress(psutil.NoSuchProcess):
+        child = psutil.Process(int(done.output))
+        with suppress(psutil.TimeoutExpired):
+            child.wait(0.5)
+        assert child.status() == psutil.STATUS_ZOMBIE
+
+
+def test_memory_is_summed_over_the_tree_and_capped():
+    program = "import os, time; os.fork(); held = b'x' * 60_000_000; time.sleep(600)"
+    done = measure([sys.executable, "-c", program], Limits(60, megabytes=100))
+    assert done.stopped == "memory"
+    assert done.megabytes > 100
+
+
+def test_the_address_cap_reaches_the_process():
+    assert measure(["sh", "-c", "ulimit -v"], Limits(60, address_megabytes=2048)).output == "2097152\n"
+
+
+def test_a_crashed_peer_is_a_failure_and_no_bound():
+    with pytest.raises(running.Failure, match="PySAT exited with 1"):
+        running.run_peer("PySAT", cases.Contest("hats", ("graph=star",)), 60)
+
+
+def test_a_stopped_peer_skips_larger_cases_unless_they_have_a_target(monkeypatch):
+    monkeypatch.setattr(running, "run_synth", lambda *_: timing("strategy", 4).samples[0])
+    monkeypatch.setattr(running, "run_peer", lambda _, __, seconds: timing("timeout", seconds).samples[0])
+    runner = running.Runner("now", ["clingo"], timeout_scale=0.5)
+    given = [[sample.seconds for sample in runner.time(case)["clingo"].samples] for case in cases.CASINO]
+    assert given == [[3], [3], [42], [], [], []]
+
+
+def test_a_lead_is_over_the_best_peer_and_a_bound_never_misses():
+    timings = {"synth": timing("strategy", 1, 2, 9), **dict.fromkeys(cases.PEERS, timing("timeout", 30))}
+    figures = Figures(cases={"hard": timings})
+    assert judged(figures, "`hard`: at least") == ("> 15.0×", "met")
+    figures.cases["hard"]["PySAT"] = timing("memory", 10)
+    assert judged(figures, "`hard`: at least").result.startswith("not shown")
+    figures.cases["hard"]["CP-SAT"] = timing("strategy", 8, run="before")
+    assert judged(figures, "`hard`: at least") == ("4.0× †", "**missed**")
+    assert contest_row(figures, "hard")[3:] == [
+        "2.00 s (1.00–9.00), 100 MB",
+        "> 30.0 s, 100 MB, **> 15.0×**",
+        "> 10.0 s, out of memory, **> 5.0×**",
+        "8.00 s, 100 MB, **4.0× †**",
+    ]
+
+
+def test_a_target_needs_an_answer_on_every_case():
+    figures = Figures(cases={case.name: {"synth": timing("impossible", 1)} for case in cases.IMPOSSIBLE})
+    assert judged(figures, "impossible deck").result == "met"
+    del figures.cases["deck 8"]
+    assert judged(figures, "impossible deck").result == "not measured"
+    figures.cases["deck 3+3"]["synth"] = timing("unknown", 1)
+    assert judged(figures, "impossible deck") == ("`deck 3+3`: unknown", "**missed**")
+
+
+@pytest.mark.parametrize(("megabytes", "result"), [(900, "met"), (1100, "**missed**")])
+def test_growth_is_held_to_the_rows(megabytes, result):
+    one, ten = timing("strategy", 1, rows=50), timing("strategy", 3, megabytes=megabytes, rows=500)
+    figures = Figures(cases={cases.COPIES[0].name: {"synth": one}, cases.COPIES[-1].name: {"synth": ten}})
+    assert judged(figures, "Ten copies").result == result
+
+
+def test_the_command_writes_its_page_and_fails_on_a_disagreement(tmp_path):
+    done = benchmark("--only", TINY, "--out", tmp_path, "--timeout-scale", 20)
+    assert done.returncode == 0, done.stderr
+    stored = tmp_path / "figures.json"
+    figures = json.loads(stored.read_text())
+    outcomes = {name: timing["samples"][0]["outcome"] for name, timing in figures["cases"][TINY].items()}
+    assert outcomes == dict.fromkeys(["synth", *cases.PEERS], "strategy")
+    assert f"| `{TINY}` | strategy | 12 |" in (tmp_path / "README.md").read_text(encoding="utf-8")
+
+    figures["cases"][TINY]["clingo"]["samples"][0]["outcome"] = "impossible"
+    stored.write_text(json.dumps(figures))
+    done = benchmark("--only", TINY, "--out", tmp_path, "--synth-only")
+    assert done.returncode == 1
+    assert "the verdicts disagree" in done.stderr
+    assert json.loads(stored.read_text()) == figures
