@@ -11,7 +11,7 @@ from string import Template
 from typing import Any
 
 from synth.checking.folders import Check, check_folder
-from synth.core.errors import InputError
+from synth.core.errors import InputError, Rejected
 from synth.core.game import Game
 from synth.core.table import Strategy
 from synth.files.tables import sorted_rows
@@ -37,8 +37,8 @@ def report(game: Game, reference: str, given: Strategy, other: str | None = None
     """The checker's finding, and the page. With `other`, the page also compares the two strategies."""
     check = check_folder(game, reference, given)
     standings = []
-    # The check has refused bad tables already, so a folder without any holds a certificate.
-    with suppress(InputError):
+    # The check has refused bad input already. What is left without tables is a certificate, or invalid.
+    with suppress(InputError, Rejected):
         strategy = load_strategy(game, reference)
         standings = [judge(part, strategy) for part in game.parts]
     diff = None if other is None else compare(contenders(game, reference), contenders(game, other))
