@@ -85,8 +85,10 @@ class Ratio(NamedTuple):
     mixes_runs: bool
 
     def __str__(self) -> str:
-        number = f"{self.times:.0f}" if self.times >= 100 else f"{self.times:.{1 + (self.times < 1)}f}"
-        return f"{'> ' * self.is_bound}{number}×{' †' * self.mixes_runs}"
+        places = (self.times < 100) + (self.times < 1)
+        # Rounded down, so that a bound stays true.
+        number = int(self.times * 10**places) / 10**places
+        return f"{'> ' * self.is_bound}{number:.{places}f}×{' †' * self.mixes_runs}"
 
 
 class Figures(BaseModel):

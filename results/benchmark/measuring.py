@@ -48,7 +48,7 @@ class Measurement:
 class _Watcher(threading.Thread):
     def __init__(self, pid: int, cap: int) -> None:
         super().__init__(daemon=True)
-        self.root, self.cap = psutil.Process(pid), cap
+        self.pid, self.cap = pid, cap
         self.megabytes = 0.0
         self.done = threading.Event()
 
@@ -56,18 +56,20 @@ class _Watcher(threading.Thread):
         pause = SHORTEST_PAUSE
         while not self.done.wait(pause):
             before = time.thread_time()
-            self.megabytes = max(self.megabytes, self._sample())
+            self.megabytes = max(self.megabytes, _tree_bytes(self.pid) / MEGABYTE)
             if self.megabytes > self.cap:
-                return _signal_group(self.root.pid, signal.SIGKILL)
+                return _signal_group(self.pid, signal.SIGKILL)
             pause = max(SHORTEST_PAUSE, PAUSE_PER_COST * (time.thread_time() - before))
 
-    def _sample(self) -> float:
-        total = 0
-        with suppress(psutil.Error):
-            for process in (self.root, *self.root.children(recursive=True)):
-                with suppress(psutil.Error):
-                    total += process.memory_full_info().pss
-        return total / MEGABYTE
+
+def _tree_bytes(pid: int) -> int:
+    """psutil's own `children` scans every process on the machine, at ten times the cost of a sample."""
+    total = 0
+    with suppress(psutil.Error, OSError):
+        total += psutil.Process(pid).memory_full_info().pss
+        for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+            total += sum(_tree_bytes(int(child)) for child in listing.read_text().split())
+    return total
 
 
 def measure(command: Sequence[str], limits: Limits) -> Measurement:
