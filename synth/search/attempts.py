@@ -1,6 +1,8 @@
 """Choosing the attempts for a race, and running one of them. Nothing that they return is trusted yet."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from importlib import import_module
 from typing import Literal, TypeAlias
 
 from synth.core.errors import InputError
@@ -15,20 +17,27 @@ from synth.proof.symmetry import break_symmetries
 from synth.proof.tightening import tighten
 from synth.solvers.answers import Answer, GaveUp, Refuted, Solved
 
-SOLVER_NAMES: dict[Engine, str] = {
-    "sat": "CaDiCaL",
-    "sat+symmetry": "CaDiCaL",
-    "sat+count": "CaDiCaL",
-    "cp": "CP-SAT",
-    "cp+local": "CP-SAT local search",
-    "lp": "GLOP",
-    "matching": "max flow",
-    "own": "direct search",
+# Each engine's name for people, and the modules under `solvers` that it runs.
+ENGINES: dict[Engine, tuple[str, tuple[str, ...]]] = {
+    "sat": ("CaDiCaL", ("cadical",)),
+    "sat+symmetry": ("CaDiCaL", ("cadical", "automorphisms")),
+    "sat+count": ("CaDiCaL", ("cadical", "lp")),
+    "cp": ("CP-SAT", ("cpsat",)),
+    "cp+local": ("CP-SAT local search", ("cpsat",)),
+    "lp": ("GLOP", ("lp",)),
+    "matching": ("max flow", ("matching",)),
+    "own": ("direct search", ()),
 }
 # The head start that `prove` gives to proofs.
 PROOF_LEAD = 0.5
+
+
+class Moot:
+    """The attempt's model can settle nothing, whichever engine takes it."""
+
+
 # A Refuted here is a solver's "no" without a proof.
-Finding: TypeAlias = Strategy | Certificate | Refuted | GaveUp
+Finding: TypeAlias = Strategy | Certificate | Refuted | GaveUp | Moot
 
 
 @dataclass(frozen=True)
@@ -67,13 +76,24 @@ def entrants(part: Part, goal: Goal, effort: Effort) -> list[Attempt]:
     return chosen
 
 
+def solver_name(attempt: Attempt) -> str:
+    return ENGINES[attempt.engine][0]
+
+
+def import_engine(engine: Engine) -> None:
+    """Done before a fork, this is paid for once. A solver that will not load fails again in its worker."""
+    for module in ENGINES[engine][1]:
+        with suppress(ImportError):
+            import_module(f"synth.solvers.{module}")
+
+
 def run_attempt(part: Part, goal: Goal, attempt: Attempt, seed: int) -> Finding:
     if attempt.engine == "own":
         return part.search(attempt.recipe) or GaveUp("the direct search found nothing")
     may_prove = attempt.finds != "strategy"
     formulation = (part.formulate if may_prove else part.narrow)(attempt.recipe, goal)
     if formulation is None:
-        return GaveUp("the shortcut does not apply")
+        return Moot()
     model, symmetries, count = formulation.model, [], []
     if attempt.engine == "sat+symmetry":
         from synth.solvers.automorphisms import generators
@@ -97,13 +117,14 @@ def run_attempt(part: Part, goal: Goal, attempt: Attempt, seed: int) -> Finding:
             return Certificate(
                 kind, part.name, attempt.recipe, proof, lowering, symmetries, given, goal.within, count
             )
-        case Refuted() | GaveUp() as answer if may_prove:
+        case Refuted() as answer if may_prove or attempt.recipe == part.exact_recipe(goal):
             return answer
-    return GaveUp("the shortcut settles nothing")
+        case GaveUp() as answer:
+            return answer
+    return Moot()
 
 
 def _solve(model: Model, attempt: Attempt, seed: int, with_proof: bool) -> Answer:
-    # Each solver is imported only in the process that runs it.
     match attempt.engine:
         case "cp" | "cp+local":
             from synth.solvers import cpsat

@@ -20,7 +20,7 @@ from synth.core.table import Strategy
 from synth.files.certificates import certificate_files, read_certificate
 from synth.files.tables import read_strategy, strategy_files
 from synth.proof.checker import check_certificate
-from synth.search.attempts import SOLVER_NAMES, Effort, entrants, run_attempt
+from synth.search.attempts import Effort, Moot, entrants, import_engine, run_attempt, solver_name
 from synth.search.processes import Child, report
 from synth.solvers.answers import GaveUp, Refuted
 
@@ -109,12 +109,13 @@ class _Race:
     announced: str = ""
 
     def run(self) -> None:
-        while self.runners and (began := time.monotonic()) < self.deadline:
+        while self.runners and time.monotonic() < self.deadline:
             active = self._schedule()
+            began = time.monotonic()
             connections = {runner.child.connection: runner for runner in active if runner.child}
             # Slices lengthen as the race goes on, which keeps the solvers' caches warm.
             length = max(SLICE, min(runner.used for runner in active) / 10)
-            ready = wait(list(connections), min(length, 1.0, self.deadline - began))
+            ready = wait(list(connections), max(0, min(length, 1.0, self.deadline - began)))
             for runner in active:
                 runner.used += time.monotonic() - began
             for connection, runner in connections.items():
@@ -135,11 +136,12 @@ class _Race:
                 runner.pause()
         for runner in active:
             if runner.child is None:
+                import_engine(runner.attempt.engine)
                 runner.child = Child(run_attempt, runner.part, self.goal, runner.attempt, self.effort.seed)
             elif not runner.running:
                 runner.child.signal(signal.SIGCONT)
             runner.running = True
-        solvers = ", ".join(dict.fromkeys(SOLVER_NAMES[r.attempt.engine] for r in self.runners if r.child))
+        solvers = ", ".join(dict.fromkeys(solver_name(r.attempt) for r in self.runners if r.child))
         bound = "" if self.goal.within is None else f" within distance {self.goal.within}"
         self._announce(f"Searching{bound} with {solvers}")
         return active
@@ -151,12 +153,14 @@ class _Race:
 
     def _collect(self, runner: _Runner) -> None:
         assert runner.child is not None
-        solver = SOLVER_NAMES[runner.attempt.engine]
+        solver = solver_name(runner.attempt)
         try:
             kind, finding = runner.child.receive()
             if kind == "progress":
                 return
-            if isinstance(finding, Refuted):
+            if isinstance(finding, Moot):
+                self.retire(self._sharing_model(runner))
+            elif isinstance(finding, Refuted):
                 self._follow_hint(runner)
             elif isinstance(finding, Certificate):
                 self._accept_certificate(runner, finding, solver)
@@ -168,18 +172,24 @@ class _Race:
             self.failures.append(Rejected(f"The checker rejected what {solver} found: {rejection}"))
         self.retire([runner] if runner in self.runners else [])
 
+    def _sharing_model(self, runner: _Runner) -> list[_Runner]:
+        model = runner.part, runner.attempt.recipe
+        return [other for other in self.runners if (other.part, other.attempt.recipe) == model]
+
     def _follow_hint(self, runner: _Runner) -> None:
         """A "no" without a proof says where to look for one."""
-        self.failures.append(Undecided("CP-SAT finds no strategy, but no certificate confirms that."))
-        for other in self.runners:
-            if (other.part, other.attempt.recipe, other.attempt.engine) == (
-                runner.part,
-                runner.attempt.recipe,
-                "sat",
-            ):
-                other.attempt = replace(other.attempt, delay=0.0, share=4 * other.attempt.share)
-                return
-        self.runners.append(_Runner(runner.part, replace(runner.attempt, engine="sat", delay=0.0, share=4.0)))
+        self.failures.append(
+            Undecided(f"{solver_name(runner.attempt)} says no, but no certificate confirms it.")
+        )
+        sharing = self._sharing_model(runner)
+        provers = [
+            one for one in sharing if one.attempt.engine.startswith("sat") and one.attempt.finds != "strategy"
+        ]
+        if not provers:
+            provers = [_Runner(runner.part, Attempt(runner.attempt.recipe, "sat"))]
+            self.runners += provers
+        for prover in provers:
+            prover.attempt = replace(prover.attempt, delay=0.0, share=4 * prover.attempt.share)
 
     def _accept_certificate(self, runner: _Runner, found: Certificate, solver: str) -> None:
         self._announce("Checking the certificate")

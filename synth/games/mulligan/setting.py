@@ -14,6 +14,7 @@ from synth.core.game import MAIN
 Card: TypeAlias = str | int | None
 COLOURS = ("R", "B")
 OTHER_COLOUR = {"R": "B", "B": "R"}
+_SWAP = str.maketrans(OTHER_COLOUR)
 NO_CARDS: tuple[Card, ...] = (None,)
 
 
@@ -82,4 +83,4 @@ def sequences(rounds: int) -> tuple[str, ...]:
 
 
 def swap_colours(plays: str) -> str:
-    return plays.translate(str.maketrans(OTHER_COLOUR))
+    return plays.translate(_SWAP)

@@ -13,35 +13,55 @@ from synth.games.mulligan.reductions import reduce_deck
 from synth.games.mulligan.setting import Setting
 from synth.games.mulligan.symmetry import fold, promising_symmetries
 
+# Delays are in units of the time that it takes to write the model down, or of this many seconds at least.
+SHORTEST_UNIT = 0.05
+SECONDS_PER_VARIABLE = 3e-5
+
 
 def plan(setting: Setting, exact: Recipe, has_rows: bool) -> list[Attempt]:
     """Proofs are listed with the plainest reason first. Delays and shares are tuned on the benchmark."""
     relaxed = [{**exact, "tiers": [tier]} for tier in setting.tiers if len(setting.tiers) > 1]
-    copies = [] if has_rows else likely_copies(setting)
-    # Where a deck is many copies, the whole of it is slow even to write down.
-    whole = 0.5 if copies and copies[0] > 4 else 0.0
+    unit = max(SHORTEST_UNIT, SECONDS_PER_VARIABLE * _variables(setting, pooled=not has_rows))
+    copies = [] if has_rows else likely_copies(setting)[:3]
+    many = bool(copies) and copies[0] > 4
+    start = 2 * unit if many else 0.0
     # Rows leave little to search for, and propagation finds it.
-    clausal = whole if has_rows else whole + 0.15
+    clausal = 0.0 if has_rows else start + 3 * unit
     attempts = [
-        *(Attempt(recipe, "lp", "proof", delay=whole + 0.04 * at) for at, recipe in enumerate(relaxed)),
-        *(Attempt(recipe, "sat", "proof", delay=clausal) for recipe in relaxed),
-        Attempt(exact, "lp", "proof", delay=whole + 0.15),
-        Attempt(exact, "sat", delay=clausal, share=4 if has_rows else 1),
-        Attempt(exact, "sat+count", delay=whole + 0.25, share=3),
-        Attempt(exact, "cp+local", "strategy", delay=whole, share=1 if has_rows else 3),
-        Attempt(exact, "cp", delay=whole + 2, share=0.5),
+        *(Attempt(recipe, "lp", "proof", start + at * unit) for at, recipe in enumerate(relaxed)),
+        *(Attempt(recipe, "sat", "proof", clausal) for recipe in relaxed),
+        Attempt(exact, "lp", "proof", start + 3 * unit),
+        Attempt(exact, "sat", delay=clausal and clausal + 2 * unit, share=4 if has_rows else 1),
+        Attempt(exact, "sat+count", delay=start + 5 * unit, share=3),
+        Attempt(exact, "cp+local", "strategy", start, share=1 if has_rows else 4),
+        Attempt(exact, "cp", delay=start + 40 * unit, share=0.5),
     ]
     if has_rows:
         return attempts
-    for number in (*copies[:3], 1):
-        for symmetry in (None, 0, 1) if number > 1 else (0, 1):
-            recipe = {"name": "shortcut", "copies": number, "symmetry": symmetry}
-            delay = 0.0 if whole and symmetry is None else 0.3
-            attempts.append(
-                Attempt(recipe, "cp+local", "strategy", delay, share=1 if whole or number == 1 else 0.3)
-            )
-            attempts.append(Attempt(recipe, "sat", "strategy", delay + 0.5, share=0.3))
+
+    def shortcut(number: int, symmetry: int | None, delay: float, share: float) -> None:
+        recipe = {"name": "shortcut", "copies": number, "symmetry": symmetry}
+        attempts.append(Attempt(recipe, "cp+local", "strategy", delay, share))
+        # Local search cannot tell that a shortcut is hopeless, so CaDiCaL looks too.
+        attempts.append(Attempt(recipe, "sat", "strategy", delay + 10 * unit / number**2, share / 6))
+
+    for symmetry in (0, 1):
+        shortcut(1, symmetry, start + unit, share=3)
+    for at, number in enumerate(copies):
+        delay = at * SHORTEST_UNIT if many else 6 * unit
+        shortcut(number, None, delay, share=3 if many else 0.5)
+        for symmetry in (0, 1):
+            shortcut(number, symmetry, delay + 6 * SHORTEST_UNIT, share=1 if many else 0.2)
     return attempts
+
+
+def _variables(setting: Setting, pooled: bool) -> int:
+    """Roughly how many the exact model has."""
+    deck = reduce_deck(setting, setting.tiers, pooled, pooled)
+    levels = sum(min(listener.mulligans, setting.rounds) + 1 for listener in deck.listeners)
+    return (
+        2 * levels + len(deck.bob_groups) * (len(deck.pick_groups) + 2 * len(deck.listeners))
+    ) << setting.rounds
 
 
 def narrow(setting: Setting, recipe: Recipe) -> Formulation | None:

@@ -1,57 +1,39 @@
-"""Symmetric search: only strategies that a symmetry of the deck leaves unchanged. Failure proves nothing."""
+"""Symmetric search: only strategies that stay the same when Red and Black swap and the deck is permuted.
+
+It can find a strategy, and its failure proves nothing.
+"""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TypeAlias
 
-from synth.core.model import Linear, Model, Name, total
+from synth.core.model import Linear, Model, Name
 from synth.games.mulligan.reductions import Reduced
 from synth.games.mulligan.setting import OTHER_COLOUR, swap_colours
 
 SAMPLES = 200
-
-
-class Symmetry(NamedTuple):
-    """`images` maps each (kind, label) in a reduced deck to a label. `swap` exchanges Red and Black too."""
-
-    images: dict[tuple[str, str], str]
-    swap: bool
-
-    def rename(self, name: Name) -> Name:
-        variable, first, bob, *rest = map(str, name)
-        bob = swap_colours(bob) if self.swap else bob
-        if variable == "send":
-            return variable, self.images["bob", first], bob, self.images["pick", rest[0]]
-        listener = self.images["listener", first]
-        if variable in OTHER_COLOUR:
-            return OTHER_COLOUR[variable] if self.swap else variable, listener, bob, *name[3:]
-        return (
-            variable,
-            listener,
-            bob,
-            rest[0],
-            self.images["case" if variable == "guess" else "bob", rest[1]],
-        )
+# For each (kind, label) in a reduced deck, the label that it turns into.
+Symmetry: TypeAlias = dict[tuple[str, str], str]
 
 
 def promising_symmetries(deck: Reduced) -> list[Symmetry]:
-    """One symmetry of each cycle shape that moves every lone listener; those that fold most come first."""
+    """One symmetry of each cycle shape that can go with a swap of colours; those that fold most first."""
     things, generators = _automorphisms(deck)
     lone = [things.index(("listener", each.label)) for each in deck.listeners if len(each.cases) == 1]
     chance, element = random.Random(0), list(range(len(things)))
-    by_shape: dict[tuple[int, bool, tuple[int, ...]], list[int]] = {}
+    by_shape: dict[tuple[int, ...], list[int]] = {}
     for _ in range(SAMPLES if generators else 0):
         for generator in chance.choices(generators, k=chance.randint(1, 2 * len(generators))):
             element = [generator[image] for image in element]
         cycles = _cycles(element)
         lengths = {member: len(cycle) for cycle in cycles for member in cycle}
-        if len(cycles) < len(things) and all(lengths[listener] > 1 for listener in lone):
-            # An odd cycle with a swap would ask one first play to be both colours.
-            swap = all(lengths[listener] % 2 == 0 for listener in lone)
-            by_shape.setdefault((len(cycles), swap, tuple(sorted(map(len, cycles)))), element)
+        # An odd cycle would ask one first play to be both colours.
+        if all(lengths[listener] % 2 == 0 for listener in lone):
+            by_shape.setdefault((len(cycles), *sorted(map(len, cycles))), element)
     return [
-        Symmetry({thing: things[image][1] for thing, image in zip(things, element, strict=True)}, swap)
-        for (_, swap, _), element in sorted(by_shape.items())
+        {thing: things[image][1] for thing, image in zip(things, element, strict=True)}
+        for _, element in sorted(by_shape.items())
     ]
 
 
@@ -59,14 +41,31 @@ def fold(model: Model, symmetry: Symmetry) -> tuple[Model, list[int]]:
     """The model with one variable for each orbit, and each old variable's new index."""
     index = {name: variable for variable, name in enumerate(model.names)}
     folded, orbit_of = Model(), [0] * len(index)
-    for orbit, cycle in enumerate(_cycles([index[symmetry.rename(name)] for name in model.names])):
+    for orbit, cycle in enumerate(_cycles([index[_mirrored(name, symmetry)] for name in model.names])):
         folded.integer(model.names[cycle[0]], model.highs[cycle[0]])
         for variable in cycle:
             orbit_of[variable] = orbit
-    for terms, bound in model.constraints:
-        folded.at_most(total(Linear({orbit_of[variable]: weight}) for variable, weight in terms), bound)
-    folded.constraints = list(dict.fromkeys(folded.constraints))
+    distinct = dict.fromkeys(
+        (tuple(sorted([(orbit_of[variable], weight) for variable, weight in terms])), bound)
+        for terms, bound in model.constraints
+    )
+    for terms, bound in distinct:
+        weights: Counter[int] = Counter()
+        for orbit, weight in terms:
+            weights[orbit] += weight
+        folded.at_most(Linear(weights), bound)
     return folded, orbit_of
+
+
+def _mirrored(name: Name, images: Symmetry) -> Name:
+    variable, first, bob, *rest = map(str, name)
+    bob = swap_colours(bob)
+    if variable == "send":
+        return variable, images["bob", first], bob, images["pick", rest[0]]
+    if variable in OTHER_COLOUR:
+        return OTHER_COLOUR[variable], images["listener", first], bob, *name[3:]
+    guessed = images["case" if variable == "guess" else "bob", rest[1]]
+    return variable, images["listener", first], bob, rest[0], guessed
 
 
 def _automorphisms(deck: Reduced) -> tuple[list[tuple[str, str]], list[list[int]]]:

@@ -9,18 +9,16 @@ from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from importlib import import_module
 from math import inf
 from multiprocessing.connection import wait
 
 from synth.core.errors import SynthError
 from synth.files.bundled import locate
-from synth.search.attempts import Effort
+from synth.search.attempts import Effort, import_engine
 from synth.search.processes import TICK, Child
 from synth.search.sweep.cells import Cell, Outcome, failed, settle
 
 GRACE = 0.3
-_SOLVERS = ("cadical", "lp", "cpsat")
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,10 +85,8 @@ def _stop(running: Sequence[_Running]) -> None:
 
 def _warm_up(cell: Cell) -> None:
     """Pays once for what each forked cell would otherwise import and build."""
-    for solver in _SOLVERS:
-        # The race reports a solver that cannot be imported, and goes on with the others.
-        with suppress(ImportError):
-            import_module(f"synth.solvers.{solver}")
+    for engine in ("sat+count", "cp"):
+        import_engine(engine)
     # A rules file may do anything, so it runs only in a child.
     if cell.spec is not None or locate(cell.game).suffix.lower() != ".py":
         with suppress(SynthError):
