@@ -1,5 +1,6 @@
 """The `synth` command: a thin shell that turns results and errors into text and exit codes."""
 
+import gc
 import os
 import pkgutil
 import sys
@@ -27,6 +28,13 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    # Rules that loop over a set of strings would be explored in another order each time, and `check` could
+    # not rebuild what a certificate cites. The seed can be fixed only as Python starts.
+    has_rules = any(argument.lower().endswith(".py") for argument in sys.argv[1:])
+    if has_rules and "PYTHONHASHSEED" not in os.environ:
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], {**os.environ, "PYTHONHASHSEED": "0"})
+    # Models and tables are millions of tuples with no cycles, which the collector would keep revisiting.
+    gc.set_threshold(100_000, 20, 100)
     # Numpy's thread pool is of no use here, and slows both its import and every fork.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):

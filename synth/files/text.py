@@ -33,7 +33,7 @@ def read_bytes(path: Path) -> bytes:
 def decode_text(data: bytes, source: str) -> str:
     """Unicode with or without a byte-order mark, else Windows-1252; every line ends in a bare newline."""
     encodings = [name for mark, name in _MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data:
+    if not encodings and data.count(0) > len(data) // 8:
         encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
     for encoding in encodings or ["utf-8", "cp1252"]:
         try:
