@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 from math import isfinite
-from types import FunctionType
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from synth.core.cells import Cell, encode, order
@@ -104,14 +103,14 @@ class Step(NamedTuple):
 Play: TypeAlias = list[Step]
 
 
-def _is_flat(value: object) -> bool:
+def is_flat(value: object) -> bool:
     """The commonest compound value, which needs no recursion: a tuple of integers and strings."""
     return type(value) is tuple and _PLAIN.issuperset(map(type, value))
 
 
 def cell_of(value: object) -> Cell:
     try:
-        return repr(value) if type(value) is int or _is_flat(value) else encode(value)
+        return repr(value) if type(value) is int or is_flat(value) else encode(value)
     except (TypeError, ValueError) as error:
         raise Mistake(
             f"{error}, which cannot be written to a table. "
@@ -151,40 +150,3 @@ def possible_outcomes(odds: object) -> tuple[tuple[object, Fraction], ...]:
     if (total := sum(probability for _, probability in exact)) != 1:
         raise Mistake(f"the probabilities sum to {total}, not to 1")
     return tuple(pair for pair in exact if pair[1])
-
-
-def continuation(function: object, args: tuple[object, ...]) -> Then:
-    # A closure could carry state that `state_key` does not see.
-    if not isinstance(function, FunctionType) or "<" in function.__qualname__:
-        raise Mistake("game.then needs a top-level function. Pass what it must know as arguments")
-    try:
-        hash(args)
-    except TypeError as error:
-        raise Mistake(f"game.then needs arguments that cannot change, such as tuples ({error})") from None
-    return Then(function, args)
-
-
-def gist(outcome: object) -> object:
-    """As much of a run's outcome as a rerun must match. Objects made afresh each time may differ."""
-    if type(outcome) is Then:
-        return outcome.function, [_cell_if_any(argument) for argument in outcome.args]
-    return outcome if type(outcome) in (bool, dict) else None
-
-
-def _cell_if_any(value: object) -> Cell | None:
-    try:
-        return cell_of(value)
-    except Mistake:
-        return repr(value) if type(value) is float else None
-
-
-def state_key(value: object) -> object:
-    """Equal only for arguments that the rules cannot tell apart."""
-    kind = type(value)
-    if kind is int or kind is str or _is_flat(value):
-        return value
-    if isinstance(value, tuple):
-        return kind, *map(state_key, value)
-    if isinstance(value, frozenset):
-        return kind, frozenset(map(state_key, value))
-    return kind, value, repr(value)

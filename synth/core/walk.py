@@ -3,9 +3,10 @@
 Replay, exploration, backward induction and interactive play are all subclasses of `Walker`.
 """
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import combinations, combinations_with_replacement, permutations, product
 from types import SimpleNamespace
@@ -23,23 +24,23 @@ from synth.core.calls import (
     Then,
     as_sequence,
     cell_of,
-    continuation,
-    gist,
     possible_outcomes,
-    state_key,
 )
 from synth.core.errors import InputError
+from synth.core.rewinding import Rewindable
+from synth.core.states import continuation, gist, state_key
 
 MAX_CALLS = 2_000
 MAX_TURNS = 20_000
 # Rules that differ from run to run only in their result show it when a run is repeated.
 # The period is a prime, so that it does not keep to the same branch of each call.
 REPEAT_FIRST, REPEAT_EVERY = 64, 31
+AFRESH_SECONDS = 1.0
 NOT_REPEATABLE = (
     "the rules are not repeatable: the same choices led somewhere else this time. "
-    "Leave out random numbers, clocks and anything kept between plays"
+    "Leave out random numbers, clocks, iterators used twice, and anything kept between plays"
 )
-# Leaving one of these unread changes nothing for the rules.
+# Long options of these types are mostly left unread on a rerun.
 _INERT = frozenset({list, set, frozenset, combinations, combinations_with_replacement, permutations, product})
 Result = TypeVar("Result")
 
@@ -76,9 +77,10 @@ class Walker(ABC, Generic[Result]):
     """Each `(function, args)` is folded once. Hooks raise `Mistake` to blame the user's line."""
 
     def __init__(self) -> None:
-        self.runs = self.states = 0
+        self.runs = self.states = self._last_kept = 0
         self._segments: list[_Segment] = []
         self._frames: list[_Frame] = []
+        self._kept_runs: list[tuple[_Segment, object]] = []
         self._depth = 0
         self._running = self._repeating = False
         self._fault: BaseException | None = None
@@ -119,7 +121,23 @@ class Walker(ABC, Generic[Result]):
 
     def walk(self, start: Then) -> Result:
         with stall_guard(lambda: self.runs if self._running else None):
-            return self._fold(start)
+            result = self._fold(start)
+            self._repeat_afresh(start)
+            return result
+
+    def _repeat_afresh(self, start: Then) -> None:
+        """State that the rules keep may change too slowly for an immediate repeat to show it."""
+        # Rewinding also empties the rules' caches, which may be slow to fill.
+        until = time.process_time() + AFRESH_SECONDS
+        kept, self._kept_runs = self._kept_runs, []
+        for segment, expected in kept:
+            if isinstance(start.function, Rewindable):
+                start.function.rewind()
+            self._segments = [segment]
+            if gist(self._run(True)) != expected:
+                raise self._blame_return(NOT_REPEATABLE)
+            if time.process_time() > until:
+                break
 
     def _fold(self, start: Then) -> Result:
         segments = self._segments = [_Segment(start, None)]
@@ -167,6 +185,10 @@ class Walker(ABC, Generic[Result]):
         sampled = (runs % REPEAT_EVERY == 0 or runs <= REPEAT_FIRST) and outcome is not _Stop
         if (sampled and gist(self._run(True)) != gist(outcome)) or self._depth < len(self._frames):
             raise self._blame_return(NOT_REPEATABLE)
+        if sampled and (runs <= REPEAT_FIRST or runs > 1.1 * self._last_kept):
+            self._last_kept = runs
+            frames = [replace(frame) for frame in self._frames]
+            self._kept_runs.append((replace(self._segments[-1], frames=frames), gist(outcome)))
         return outcome
 
     def _run(self, repeating: bool) -> object:
@@ -254,7 +276,9 @@ class Walker(ABC, Generic[Result]):
     def _worth_rereading(self, frame: _Frame) -> bool:
         """Long options are compared only now and then, or every run would cost as much as all of them."""
         size = len(frame.call.options.cells)
-        return size <= REPEAT_EVERY or self.runs <= REPEAT_FIRST or self.runs % size == 0
+        due = self.runs <= REPEAT_FIRST or self.runs % size == 0
+        # A repeat does the opposite, which exposes rules that notice whether an iterator was read.
+        return size <= REPEAT_EVERY or due != self._repeating
 
     def _call(self, kind: Kind, name: str, options: Any, seen: dict[str, object], player: str | None) -> Call:
         if type(name) is not str:

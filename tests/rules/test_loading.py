@@ -33,6 +33,38 @@ def test_a_neighbour_can_be_imported_and_nothing_is_left_behind(tmp_path):
         assert sorted(os.listdir(tmp_path / folder)) == ["game.py", "neighbour.py"]
 
 
+def test_a_neighbouring_package_is_not_kept_for_the_next_game(tmp_path):
+    for folder, answer in (("one", True), ("two", False)):
+        (tmp_path / folder / "lib").mkdir(parents=True)
+        (tmp_path / folder / "lib" / "inner.py").write_text(f"ANSWER = {answer}")
+        game = written(tmp_path / folder, "from lib.inner import ANSWER\ndef rules(game): return ANSWER")
+        assert (winning_tables(game.parts[0]) is not None) == answer
+
+
+def test_a_cache_and_a_setting_of_none_are_no_mistakes(tmp_path):
+    source = """
+        SQUARES = {}
+        def rules(game, limit=3):
+            n = game.adversary("n", range(3))
+            return SQUARES.setdefault(n, n * n) >= n and limit is None
+    """
+    assert winning_tables(written(tmp_path, source, limit="None").parts[0]) == {}
+
+
+def test_states_differ_in_fields_that_equality_leaves_out(tmp_path):
+    source = """
+        from dataclasses import dataclass, field
+        @dataclass(frozen=True)
+        class State:
+            secret: int = field(compare=False, repr=False)
+        def rules(game):
+            return game.then(end, State(game.adversary("n", range(2))))
+        def end(game, state):
+            return state.secret == 0
+    """
+    assert winning_tables(written(tmp_path, source).parts[0]) is None
+
+
 def test_loading_does_not_play(tmp_path):
     assert written(tmp_path, "def rules(game, n=1): return 1 / 0").parameters == {"n": 1}
 

@@ -155,6 +155,30 @@ MISTAKES = {
         def rules(game, past=()):
             return game.then(rules, [1])  # here
     """,
+    "a Board can": """
+        class Board: pass
+        def rules(game, board=None):
+            return game.then(rules, (1, Board()))  # here
+    """,
+    "kept between plays": """
+        largest = [0]
+        def rules(game):
+            n = game.adversary("n", range(3))
+            largest[0] = max(largest[0], n)
+            return largest[0] == n  # here
+    """,
+    "anything kept": """
+        def rules(game, used=set()):
+            used.add(game.adversary("n", range(3)))
+            return len(used) == 1  # here
+    """,
+    "iterators used twice": """
+        from itertools import combinations
+        def rules(game):
+            pairs = combinations(range(20), 2)
+            game.adversary("pair", pairs)
+            return next(pairs, None) is None  # here
+    """,
 }
 
 

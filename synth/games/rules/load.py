@@ -15,6 +15,7 @@ from synth.core.blame import Stalled, at_line, blame, code_of, stall_guard
 from synth.core.calls import Then
 from synth.core.errors import InputError, suggest
 from synth.core.game import Game, digest_of
+from synth.core.rewinding import Rewindable
 from synth.files.specs import overridden
 from synth.files.text import read_text
 from synth.games.rules.limits import refuse_if_vast
@@ -36,7 +37,7 @@ def load_start(path: Path, settings: Mapping[str, Any]) -> tuple[Then, dict[str,
     if not callable(rules) or not inspect.isfunction(inspect.unwrap(rules)):
         raise InputError(f"{path} must define a function `rules(game)`. `synth init` writes an example.")
     parameters = _parameters(rules, settings, path)
-    return Then(partial(rules, **parameters)), parameters
+    return Then(Rewindable(rules, **parameters).marked()), parameters
 
 
 def _try_odd_settings(start: Then, rules: Callable[..., object], settings: Mapping[str, Any]) -> None:
@@ -86,9 +87,15 @@ def _importing_from(folder: Path) -> Iterator[None]:
         sys.dont_write_bytecode = bytecode_off
         if sys.path[-1] == str(folder):
             sys.path.pop()
-        for name in set(sys.modules) - before:
-            if getattr(sys.modules[name], "__file__", None) == str(folder / f"{name}.py"):
-                del sys.modules[name]
+        for name in [name for name in set(sys.modules) - before if _is_neighbour(name, folder)]:
+            del sys.modules[name]
+
+
+def _is_neighbour(name: str, folder: Path) -> bool:
+    top = name.partition(".")[0]
+    module = sys.modules.get(top)
+    places = {getattr(module, "__file__", None), *getattr(module, "__path__", ())}
+    return not places.isdisjoint({str(folder / f"{top}.py"), str(folder / top)})
 
 
 def _parameters(rules: Callable[..., object], settings: Mapping[str, Any], path: Path) -> dict[str, Any]:
@@ -103,6 +110,9 @@ def _parameters(rules: Callable[..., object], settings: Mapping[str, Any], path:
             raise InputError(f"--set {key}: {path.name} has no such parameter. {suggest(name, values)}")
         if type(values.get(name)) is bool and isinstance(value, str):
             value = _truth(key, value)
+        if value == "None" and not isinstance(values.get(name), str):
+            # TOML has no word for it, so it arrives as text.
+            value = None
         changed = overridden({name: values.get(name)}, {key: value})[name] if name != key else value
         values[name] = _with_tuples(changed)
     for name, value in values.items():

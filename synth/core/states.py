@@ -1,0 +1,54 @@
+"""The states that `game.then` passes on, and when two of them are the same."""
+
+from dataclasses import fields
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from types import BuiltinFunctionType, FunctionType, NoneType
+
+from synth.core.calls import Mistake, Then, cell_of, is_flat
+
+_SCALARS = frozenset({bool, NoneType, float, complex, bytes, range, Fraction, Decimal, BuiltinFunctionType})
+
+
+def continuation(function: object, args: tuple[object, ...]) -> Then:
+    # A closure could carry state that `state_key` does not see.
+    if not isinstance(function, FunctionType) or "<" in function.__qualname__:
+        raise Mistake("game.then needs a top-level function. Pass what it must know as arguments")
+    return Then(function, args)
+
+
+def state_key(value: object) -> object:
+    """Equal only for arguments that the rules cannot tell apart. One that could change is a Mistake."""
+    kind = type(value)
+    if kind is int or kind is str or is_flat(value):
+        return value
+    if isinstance(value, tuple):
+        return kind, *map(state_key, value)
+    if isinstance(value, frozenset):
+        return kind, frozenset(map(state_key, value))
+    if kind in _SCALARS or isinstance(value, Enum | type):
+        return kind, value, repr(value)
+    if isinstance(value, FunctionType) and value.__closure__ is None:
+        return kind, value
+    if getattr(vars(kind).get("__dataclass_params__"), "frozen", False):
+        # Its own equality may leave fields out.
+        return kind, *(state_key(getattr(value, field.name)) for field in fields(value))  # type: ignore[arg-type]
+    raise Mistake(
+        f"game.then needs arguments that cannot change, and a {kind.__name__} can. "
+        "Use numbers, strings, tuples, frozensets, enums or frozen dataclasses"
+    )
+
+
+def gist(outcome: object) -> object:
+    """As much of a run's outcome as a rerun must match. Objects made afresh each time may differ."""
+    if type(outcome) is Then:
+        return outcome.function, [_cell_if_any(argument) for argument in outcome.args]
+    return outcome if type(outcome) in (bool, dict) else None
+
+
+def _cell_if_any(value: object) -> str | None:
+    try:
+        return cell_of(value)
+    except Mistake:
+        return repr(value) if type(value) is float else None
