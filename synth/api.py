@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack
 from synth.checking.folders import Check, check_folder
 from synth.files.bundled import bundled_files, summary
 from synth.games.loader import load_game
-from synth.games.strategies import load_rows
+from synth.games.strategies import load_given, load_rows
 
 if TYPE_CHECKING:
     from synth.search.solve import Result
@@ -51,7 +51,7 @@ def check(
     """Replays the tables, or checks the certificate, in a folder. No solver is imported."""
     loaded = load_game(game, parameters)
     return check_folder(
-        loaded, path, load_rows(loaded, given), None if near is None else load_rows(loaded, near)
+        loaded, path, load_given(loaded, given), None if near is None else load_rows(loaded, near)
     )
 
 

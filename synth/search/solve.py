@@ -15,7 +15,7 @@ from synth.core.table import Strategy
 from synth.files.certificates import certificate_files
 from synth.files.results import check_destination, game_record, publish
 from synth.games.loader import load_game
-from synth.games.strategies import PUBLISHED, load_rows
+from synth.games.strategies import PUBLISHED, load_given, load_rows
 from synth.search.attempts import Effort
 from synth.search.near import Nearest
 from synth.search.processes import report, supervise
@@ -81,7 +81,7 @@ def _work(request: Request) -> tuple[Result, dict[str, Any]]:
     game = load_game(request.game, request.settings)
     if request.out is not None:
         check_destination(request.out, game)
-    given = load_rows(game, request.given)
+    given = load_given(game, request.given)
     if request.near is None:
         result = decide(game, request.effort, given)
     else:

@@ -129,3 +129,17 @@ def test_exported_opb_has_the_games_verdict(mulligans, winnable):
         model.add(sum(int(w) * bits[x] for w, x in zip(terms[::2], terms[1::2], strict=True)) >= int(bound))
     assert len(constraints) == int(header.split()[4])
     assert (cp_model.CpSolver().solve(model) == cp_model.OPTIMAL) == winnable
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "text", "words"),
+    [
+        ("hard", "prolog/slave_play.csv", "", "Did you mean prologue?"),
+        ("mulligan", "slave_play.xlsx", "", "Save it as slave_play.csv"),
+        ("hats-line", "player1.csv", "ahead,heard,move\n*,*,7\n", "row 2: 7 is never an option"),
+    ],
+)
+def test_given_rows_that_would_change_the_question_are_refused(tmp_path, game, name, text, words):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text(text)
+    assert words in synth("solve", game, "--given", tmp_path, code=2).stderr

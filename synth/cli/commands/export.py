@@ -36,12 +36,12 @@ def command(
     from synth.files.specs import parse_settings
     from synth.files.text import write_file
     from synth.games.loader import load_game
-    from synth.games.strategies import load_rows
+    from synth.games.strategies import load_given
     from synth.views import export
 
     parameters = parse_settings(settings or ())
     loaded = load_game(game, parameters)
-    goal = Goal(load_rows(loaded, given))
+    goal = Goal(load_given(loaded, given))
     if form is Format.IBM:
         text = _ibm_answer(loaded, game, parameters, folder, given)
     else:
@@ -72,7 +72,7 @@ def _ibm_answer(
     from synth.checking.folders import check_strategy
     from synth.files.tables import read_strategy
     from synth.games.casino.ibm import write_answer
-    from synth.games.strategies import load_rows, load_strategy
+    from synth.games.strategies import load_given, load_strategy
 
     if folder is not None:
         strategy = load_strategy(loaded, folder)
@@ -84,5 +84,5 @@ def _ibm_answer(
                 f"There is no answer. {result.reason}"
             )
         strategy = read_strategy(result.files, loaded.schemas, "")
-    check_strategy(loaded, strategy, load_rows(loaded, given), None, {})
+    check_strategy(loaded, strategy, load_given(loaded, given), None, {})
     return write_answer(loaded, strategy).decode().rstrip("\n")
