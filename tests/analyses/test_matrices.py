@@ -171,3 +171,14 @@ def test_mixes_as_typed(text):
 def test_bad_mixes(text, cause):
     with pytest.raises(InputError, match=cause):
         read_mix(text, "abc", "mix")
+
+
+@pytest.mark.parametrize("text", ['"3,3","0,5"\n"5,0","1,1"\n', "3 3,0 5\n5 0,1 1\n", "3,3;0,5\n5,0;1,1\n"])
+def test_pairs_of_payoffs_are_not_taken_for_decimals(read, text):
+    with pytest.raises(InputError, match="pair of payoffs"):
+        read(text)
+
+
+def test_doubtful_layouts_get_a_note(read):
+    assert "decimal comma" in read("0,5;1,5\n2,5;0,5\n").notes[0]
+    assert "Row 4 follows a gap" in read("1,5\n7,4\n\n5,9\n3,8\n").notes[0]

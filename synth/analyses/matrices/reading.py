@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal, NoReturn, TypeAlias
 
@@ -83,6 +84,7 @@ class _Sheet:
             self._skip_title(number, cells, body)
         start = int(labels in ("rows", "both"))
         width = self._width(body, start)
+        self._remark_on_gaps([number for number, _ in body])
         if header and not (len(header[1]) == width + start or (len(header[1]) == width and header[1][0])):
             self.refuse(header[0], f"these labels do not fit the {counted(width, 'column')} of payoffs.")
         payoffs = self._payoffs([(number, cells[start:]) for number, cells in body], decimal)
@@ -143,6 +145,12 @@ class _Sheet:
                 f"{place} ({abridge(cells)}) was read as payoffs. If it is labels, use --labels."
             )
 
+    def _remark_on_gaps(self, numbers: list[int]) -> None:
+        steps = [after - before for before, after in pairwise(numbers)]
+        if len(set(steps)) > 1:
+            number = numbers[steps.index(max(steps)) + 1]
+            self.notes.append(f"Row {number} follows a gap, and was read as part of the same matrix.")
+
     def _skip_title(self, number: int, cells: list[str], body: list[_Row]) -> None:
         if body and len(cells) == len(body[0][1]) > 2 and all(cells[1:]):
             self.refuse(number, "this looks like the labels, but no payoffs follow. Start a title with #.")
@@ -168,7 +176,22 @@ class _Sheet:
         if not shown and self.delimiter != ";" and not any("," in "".join(cells) for _, cells in body):
             shown = {"point"}
         mark = decimal or (shown.pop() if len(shown) == 1 else None)
+        commas = [cell for _, cells in body for cell in cells if "," in cell]
+        if commas and not decimal and (self.delimiter == " " or len(commas) == len(found)):
+            self._refuse_pairs(body, commas)
         return tuple(tuple(self._payoff(number, cell, mark) for cell in cells) for number, cells in body)
+
+    def _refuse_pairs(self, body: list[_Row], commas: list[str]) -> None:
+        """Textbooks write a payoff for each player, as in 5,0, and that is also a decimal."""
+        if not all(re.fullmatch(r"-?\d+,\d{1,2}", cell) for cell in commas):
+            return
+        if any(re.fullmatch(r"-?\d+,0", cell) for cell in commas):
+            self.refuse(
+                body[0][0],
+                f"{commas[0]} may be a pair of payoffs. Give the row player's alone, "
+                "or confirm that it is one number with --decimal comma.",
+            )
+        self.notes.append(f"{commas[0]} was read as one number with a decimal comma, not as two payoffs.")
 
     def _payoff(self, number: int, cell: str, mark: Mark | None) -> Fraction:
         found = self.readings(cell)
