@@ -9,17 +9,34 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from synth.api import check, list_games, prove, solve
     from synth.checking.folders import Check
-    from synth.core.errors import InputError
+    from synth.core.errors import InputError, Undecided
     from synth.core.evidence import Verdict
     from synth.search.solve import Result
+    from synth.views.comparison import Diff
+    from synth.views.diff import diff
 
-__all__ = ["Check", "InputError", "Result", "Verdict", "check", "list_games", "prove", "solve"]
+__all__ = [
+    "Check",
+    "Diff",
+    "InputError",
+    "Result",
+    "Undecided",
+    "Verdict",
+    "check",
+    "diff",
+    "list_games",
+    "prove",
+    "solve",
+]
 
 _HOMES = {
     "Check": "checking.folders",
+    "Diff": "views.comparison",
     "InputError": "core.errors",
     "Result": "search.solve",
+    "Undecided": "core.errors",
     "Verdict": "core.evidence",
+    "diff": "views.diff",
 }
 
 
