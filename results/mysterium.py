@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from itertools import combinations
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import synth
 from synth.core.cells import Cell, decode, encode
@@ -102,8 +102,8 @@ def _replay_one_group_for_each_suspect(group: Claim) -> None:
     rows = load_strategy(small, group.folder)["medium"].rows
     size, suspects = group.deck, group.suspects
 
-    def meaning(vision: tuple[int, ...]) -> int:
-        groups = {card // size for card in vision}
+    def meaning(vision: tuple[Any, ...]) -> int:
+        groups: set[int] = {card // size for card in vision}
         if len(groups) == 1:
             within = encode(tuple(card % size for card in vision))
             return (int(rows.get((within,), 0)) + groups.pop()) % suspects

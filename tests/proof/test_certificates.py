@@ -186,7 +186,8 @@ def test_checking_imports_no_solver(tmp_path):
     for name, data in certificate_files(proved("sat")[1]).items():
         (tmp_path / name).write_bytes(data)
     program = (
-        "import sys; sys.modules.update(pysat=None, pysolvers=None, ortools=None, igraph=None); import synth\n"
+        "import sys; sys.modules.update(pysat=None, pysolvers=None, ortools=None, igraph=None)\n"
+        "import synth\n"
         "assert synth.check('seven-cards', sys.argv[1]) and synth.check('mulligan', 'published')"
     )
     assert subprocess.run([sys.executable, "-c", program, tmp_path]).returncode == 0
