@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import product
+from dataclasses import dataclass, replace
+from itertools import product, starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -81,13 +81,16 @@ def contenders(game: Game, reference: str | Path) -> list[Contender]:
     if reference != PUBLISHED:
         return [contender(game, str(reference), load_strategy(game, reference))]
     answer = published_answer(game)
-    return [contender(game, PUBLISHED, answer.strategy(way), way) for way in answer.distinct_ways()]
+    answered = {part.name for part in answer.answered.parts}
+    parts = [part for part in game.parts if part.name in answered]
+    strategies = [(way, answer.strategy(way)) for way in answer.distinct_ways()]
+    return [Contender(PUBLISHED, [judge(part, tables) for part in parts], way) for way, tables in strategies]
 
 
 def compare(firsts: Sequence[Contender], seconds: Sequence[Contender]) -> Diff:
     """The diff of the pair that fits best."""
     trials = []
-    for a, b in product(firsts, seconds):
+    for a, b in starmap(_comparable, product(firsts, seconds)):
         fits = [_fit(*standings) for standings in zip(a.standings, b.standings, strict=True)]
         trials.append((sum(fit.misfits for fit in fits), a, b, fits))
         if not trials[-1][0]:
@@ -115,6 +118,19 @@ def compare(firsts: Sequence[Contender], seconds: Sequence[Contender]) -> Diff:
         tables=tables,
         relabelling=alignments,
     )
+
+
+def _comparable(a: Contender, b: Contender) -> tuple[Contender, Contender]:
+    """Only the parts that both have. Where gaps stop both, the rows beyond the gaps count too."""
+    pairs = [
+        [replace(each, arising=each.intended()) for each in pair]
+        if all(each.has_gaps for each in pair)
+        else list(pair)
+        for pair in product(a.standings, b.standings)
+        if pair[0].part.name == pair[1].part.name
+    ]
+    ours, theirs = zip(*pairs, strict=True)
+    return replace(a, standings=ours), replace(b, standings=theirs)
 
 
 def _fit(a: Standing, b: Standing) -> _Fit:
@@ -159,7 +175,7 @@ def _table_diff(name: str, a: Standing, b: Standing, relabelling: Relabelling) -
         differ=kinds["differ"],
         only_a=kinds["only_a"],
         only_b=kinds["only_b"],
-        rows=tuple(sorted(rows, key=lambda row: (row.kind, (row.a and row.a.row) or 0))),
+        rows=tuple(sorted(rows, key=lambda row: (row.kind, ((entry := row.a or row.b) and entry.row) or 0))),
     )
 
 

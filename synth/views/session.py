@@ -46,7 +46,9 @@ def _fitting(typed: str, options: Options) -> list[str]:
         if (exact := encode(decode(typed))) in options.index:
             return [exact]
     loose = loosen(typed)
-    names = [cell for cell, value in zip(options.cells, options.values, strict=True) if type(value) is str]
+    names = {
+        cell: value for cell, value in zip(options.cells, options.values, strict=True) if type(value) is str
+    }
     return [cell for cell in options.cells if loose in (loosen(cell), loosen(str(decode(cell))))] or [
-        cell for cell in names if loose and loosen(cell).startswith(loose)
+        cell for cell, name in names.items() if loose and loosen(name).startswith(loose)
     ]

@@ -26,6 +26,11 @@ class Standing:
     def wins(self) -> bool:
         return self.replay is not None and self.replay.loss is None
 
+    @property
+    def has_gaps(self) -> bool:
+        loss = self.replay and self.replay.loss
+        return bool(loss and (loss.fault or len(self.written) < len(self.arising)))
+
     def intended(self) -> Strategy:
         """The arising rows. If the tables fail, also those that the failure may have cut off."""
         if self.wins:

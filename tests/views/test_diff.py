@@ -82,7 +82,7 @@ def test_incomplete_tables():
     found = diff_of(MULLIGAN, {"master_card": PUBLISHED["master_card"]}, PUBLISHED)
     assert (found.tables["master_card"].agree, found.tables["master_plays"].only_b) == (128, 256)
     assert not found.same and not found.a.wins
-    unreached = {"slave_play": PUBLISHED["slave_play"]}
+    unreached = {"slave_play": Table(PUBLISHED["slave_play"].schema, {("*", "*", "*"): "R"})}
     with pytest.raises(InputError, match="nothing to compare"):
         diff_of(MULLIGAN, unreached, unreached)
 
@@ -122,3 +122,16 @@ def test_json(tmp_path):
 def test_an_impossible_game_has_no_fresh_strategy():
     with pytest.raises(InputError, match="impossible"):
         diff("mulligan", parameters={"information.large.mulligans": 0})
+
+
+def test_tables_beyond_a_gap_on_both_sides_are_still_compared():
+    ours = {name: table for name, table in PUBLISHED.items() if name != "master_plays"}
+    guesses = ours["slave_guess"]
+    theirs = ours | {"slave_guess": Table(guesses.schema, dict.fromkeys(guesses.rows, "small:red"))}
+    assert diff_of(MULLIGAN, ours, ours).same and not diff_of(MULLIGAN, ours, theirs).same
+
+
+def test_only_the_main_part_is_compared_with_the_published_answer():
+    game, strategy = solved("easy")
+    found = compare([contender(game, "a", strategy | PUBLISHED)], contenders(game, "published"))
+    assert found.same and found.b.wins and list(found.relabelling) == ["main"]
