@@ -48,6 +48,8 @@ def check_folder(game: Game, reference: str | Path, given: Strategy, near: Strat
     in_folder = reference != PUBLISHED and not Path(reference).is_file()
     files = read_folder(Path(reference), subfolders) if in_folder else {}
     hint = _forgotten_settings(game, stored_record(files.get(RECORD)))
+    if reference == PUBLISHED and len(game.parts) > 1:
+        hint = "The published answer has no prologue or epilogue."
     try:
         if CERTIFICATE not in files:
             return check_strategy(game, load_strategy(game, reference), given, near, files)
@@ -88,10 +90,16 @@ def check_strategy(
     unproved = {name for name, distance in distances.items() if distance}
     for name in sorted(unproved):
         if least_folder(name) + CERTIFICATE in files:
-            certificate = read_certificate(files, least_folder(name))
-            if certificate.part == name and certificate.within == distances[name] - 1:
-                check_certificate(game, certificate, Goal(given, near, certificate.within))
-                unproved.remove(name)
+            try:
+                certificate = read_certificate(files, least_folder(name))
+                if certificate.part == name and certificate.within == distances[name] - 1:
+                    check_certificate(game, certificate, Goal(given, near, certificate.within))
+                    unproved.remove(name)
+            except Rejected as rejected:
+                raise Rejected(
+                    f"The tables win, but the proof in {least_folder(name)} does not show that they are "
+                    f"nearest to these rows. {rejected}"
+                ) from None
     return replace(check, distance=sum(distances.values()), least=not unproved)
 
 

@@ -57,19 +57,19 @@ def search_command(wanted: str, description: str) -> Callable[..., int]:
             target = f"{shlex.quote(game)} {shlex.quote(str(out))} {set_flags(parameters)}".strip()
             pairs = (("--given", given), ("--near", near if result.distance is not None else None))
             rows = "".join(f" {flag} {shlex.quote(folder)}" for flag, folder in pairs if folder)
-            shell.say(*_account(result, seconds), *_next_steps(result, out, target, rows))
+            shell.say(*_account(result, seconds, bool(given)), *_next_steps(result, out, target, rows))
         return shell.UNDECIDED if result.verdict == "unknown" else int(result.verdict != wanted)
 
     command.__doc__ = description
     return command
 
 
-def distance_line(distance: int, least: bool | None) -> str:
-    proved = "proved least" if least else "not proved least"
+def distance_line(distance: int, least: bool | None, has_given: bool) -> str:
+    proved = "proved least" + " under the given rows" * has_given if least else "not proved least"
     return f"Distance: {counted(distance, 'move')} changed, {proved}."
 
 
-def _account(result: "Result", seconds: float) -> list[str]:
+def _account(result: "Result", seconds: float, has_given: bool) -> list[str]:
     if result.verdict == "unknown":
         return [f"Verdict: unknown. {result.reason}", "Nothing was written."]
     checked = "replayed by the referee" if result.verdict == "strategy" else "the certificate was checked"
@@ -78,8 +78,10 @@ def _account(result: "Result", seconds: float) -> list[str]:
         f"Found by {result.solver}, and {checked}, in {seconds:.1f} s.",
     ]
     if result.distance is not None:
-        lines.append(distance_line(result.distance, result.least))
-        lines += [f"  {c.row}: {c.old} -> {c.new}, for {c.situation}" for c in result.changes[:SHOWN_CHANGES]]
+        lines.append(distance_line(result.distance, result.least, has_given))
+        for change in result.changes[:SHOWN_CHANGES]:
+            where = "" if change.situation in change.row else f", for {change.situation}"
+            lines.append(f"  {change.row}: {change.old} -> {change.new}{where}")
         if result.distance > SHOWN_CHANGES:
             lines.append(f"  and {result.distance - SHOWN_CHANGES:,} more, which --json lists.")
     if result.unused:

@@ -98,22 +98,23 @@ def read_table(data: bytes, schema: Schema, source: str) -> Table:
 def _match_name(text: str, names: Sequence[str]) -> str | None:
     if text in names:
         return text
-    fitting = [name for name in names if _squash(name) == _squash(text)]
+    fitting = [name for name in names if squash(name) == squash(text)]
     return fitting[0] if len(fitting) == 1 else None
 
 
-def _squash(name: str) -> str:
+def squash(name: str) -> str:
+    """What is left of a table's or a column's name once its spelling is forgiven."""
     return loosen(name).replace("_", "").replace("-", "")
 
 
 def _find_header(text: str, schema: Schema, source: str) -> tuple[list[_Row], int]:
     """The rows under the delimiter that shows most of the columns' names, and where those stand."""
-    wanted = set(map(_squash, schema.header))
+    wanted = set(map(squash, schema.header))
     best: tuple[int, list[_Row], int] = 0, [], 0
     for delimiter in DELIMITERS:
         rows = split_rows(text, delimiter, source)
         for at, (_, cells) in enumerate(rows):
-            found = len(wanted.intersection(map(_squash, cells)))
+            found = len(wanted.intersection(map(squash, cells)))
             if found == len(wanted):
                 return rows, at
             if found > best[0]:
@@ -167,7 +168,10 @@ def _cell_reader(column: Column, wildcards: bool) -> Callable[[str], Cell]:
         if is_wildcard(text) and not column.closed:
             return text
         # Spreadsheets may save the integer 3 as 3.0.
-        cell = encode(decode(re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", text)))
+        whole = re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", text)
+        if whole != text and encode(text) in known:
+            return encode(text)
+        cell = encode(decode(whole))
         fitting = (
             [cell] if cell in known else loosened().get(loosen(text)) or loosened().get(loosen(cell), [])
         )
@@ -181,7 +185,7 @@ def _cell_reader(column: Column, wildcards: bool) -> Callable[[str], Cell]:
 
 
 def _plays(text: str, column: str, lengths: range) -> Cell:
-    plays = "" if text == "''" else loosen(text).upper()
+    plays = "" if text in ("''", "(empty)") else loosen(text).upper()
     if plays.strip("RB?") or len(plays) not in lengths:
         size = f"{lengths.start}" if len(lengths) == 1 else f"up to {lengths.stop - 1}"
         raise ValueError(f"{column} should be {size} plays, each R or B, not {text!r}.")

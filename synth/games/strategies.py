@@ -6,7 +6,7 @@ from synth.core.errors import InputError, suggest
 from synth.core.game import Game
 from synth.core.table import Strategy
 from synth.files.results import read_folder, table_folders
-from synth.files.tables import TABLE_SUFFIXES, match_files, read_strategy
+from synth.files.tables import TABLE_SUFFIXES, match_files, read_strategy, squash
 
 PUBLISHED = "published"
 
@@ -15,9 +15,10 @@ def load_rows(game: Game, reference: str | Path | None) -> Strategy:
     """The rows of `--given` or `--near`, where a table that was passed over would change the question."""
     if reference is None:
         return {}
+    rows = load_strategy(game, reference, strict=True)
     if reference != PUBLISHED and Path(reference).is_dir():
-        _refuse_strays(game, Path(reference))
-    return load_strategy(game, reference, strict=True)
+        _refuse_strays(game, Path(reference), rows)
+    return rows
 
 
 def load_given(game: Game, reference: str | Path | None) -> Strategy:
@@ -31,21 +32,23 @@ def load_given(game: Game, reference: str | Path | None) -> Strategy:
     return given
 
 
-def _refuse_strays(game: Game, folder: Path) -> None:
-    """Files with a table's name that would not be read: of another type, or in a misspelt subfolder."""
-    subfolders = table_folders(game)
-    names = {name.rpartition("/")[2].casefold() for name in game.schemas}
-    for path in sorted([*folder.glob("*"), *folder.glob("*/*")]):
-        if path.stem.casefold() not in names or path.is_dir():
-            continue
-        if path.parent != folder and path.parent.name not in subfolders:
-            if subfolders and not all((folder / name).is_dir() for name in subfolders):
-                advice = suggest(path.parent.name, subfolders)
-                raise InputError(f"{path} is in a folder that {game.name} does not read. {advice}")
-        elif not any(path.with_suffix(suffix).exists() for suffix in TABLE_SUFFIXES) and (
-            path.suffix.lower() not in TABLE_SUFFIXES
-        ):
-            raise InputError(f"{path} cannot be read. Save it as {path.stem}.csv.")
+def _refuse_strays(game: Game, folder: Path, rows: Strategy) -> None:
+    """A file that was not read, though its name is that of a table which is absent."""
+    absent = [name for name in game.schemas if name not in rows]
+    read = {Path(table.source) for table in rows.values()}
+    files = [path for path in sorted([*folder.glob("*"), *folder.glob("*/*")]) if path.is_file()]
+    for path in files:
+        meant = [name for name in absent if squash(Path(name).name) == squash(path.name.partition(".")[0])]
+        if meant and path not in read:
+            names = " or ".join(str(folder / f"{name}.csv") for name in meant)
+            raise InputError(f"{path} would not be read. Save it as {names}, or move it away.")
+    if not rows and any(not path.name.startswith(".") for path in files):
+        raise _no_table(game, folder)
+
+
+def _no_table(game: Game, folder: str | Path) -> InputError:
+    expected = ", ".join(f"{name}.csv" for name in game.schemas)
+    return InputError(f"{folder} holds no table of {game.name}. Expected {expected}.")
 
 
 def load_strategy(game: Game, reference: str | Path, strict: bool = False) -> Strategy:
@@ -55,6 +58,8 @@ def load_strategy(game: Game, reference: str | Path, strict: bool = False) -> St
 
         return published_strategy(game)
     if Path(reference).is_file():
+        if match_files([Path(reference).name], game.schemas, ""):
+            raise InputError(f"{reference} is one table. Give the folder that holds it.")
         from synth.games.casino.ibm import read_answer
 
         return read_answer(game, Path(reference))
@@ -63,7 +68,10 @@ def load_strategy(game: Game, reference: str | Path, strict: bool = False) -> St
     matched = match_files(list(files), game.schemas, str(reference)).values()
     for name in files:
         if name.lower().endswith(TABLE_SUFFIXES) and name not in matched and (strict or not matched):
-            raise InputError(f"{Path(reference, name)} is no table of {game.name}. {suggest(name, expected)}")
+            raise InputError(
+                f"{Path(reference, name)} is no table of {game.name}. Rename it, or move it away. "
+                + suggest(name, expected)
+            )
     if expected and not matched and not strict:
-        raise InputError(f"{reference} holds no table of {game.name}. Expected {', '.join(expected)}.")
+        raise _no_table(game, reference)
     return read_strategy(files, game.schemas, str(reference))

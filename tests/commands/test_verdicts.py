@@ -134,8 +134,9 @@ def test_exported_opb_has_the_games_verdict(mulligans, winnable):
 @pytest.mark.parametrize(
     ("game", "name", "text", "words"),
     [
-        ("hard", "prolog/slave_play.csv", "", "Did you mean prologue?"),
-        ("mulligan", "slave_play.xlsx", "", "Save it as slave_play.csv"),
+        ("hard", "prolog/slave_play.csv", "", "prologue/slave_play.csv"),
+        ("mulligan", "Slave Play.csv.txt", "", "slave_play.csv, or move it"),
+        ("mulligan", "notes.txt", "", "holds no table"),
         ("hats-line", "player1.csv", "ahead,heard,move\n*,*,7\n", "row 2: 7 is never an option"),
     ],
 )

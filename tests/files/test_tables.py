@@ -77,3 +77,8 @@ def test_case_is_forgiven_only_where_one_value_fits():
     assert table.rows == {("ab",): "0", ("AB",): "(1, 2)", ("True",): "0", ("1",): "0"}
     with pytest.raises(InputError, match="could be ab, AB"):
         read("seen,move\nAb,0\n", schema=schema)
+
+
+def test_a_name_that_looks_like_a_saved_integer_is_itself():
+    schema = Schema("t", (Column("n", ("1", "2")),), Column("card", ("1", "'1.0'")))
+    assert read("n,card\n1.0,1.0\n2,1\n", schema=schema).rows == {("1",): "'1.0'", ("2",): "1"}

@@ -35,6 +35,6 @@ def command(
         lines = [f"Valid: {check.verdict}. {check.reason}" if check.valid else f"Invalid. {check.reason}"]
         lines += [f"  {line}" for line in check.losing_play]
         if check.distance is not None:
-            lines.append(distance_line(check.distance, check.least))
+            lines.append(distance_line(check.distance, check.least, bool(given)))
         shell.say(*lines, *filter(None, [check.hint]))
     return 0 if check.valid else shell.NO
