@@ -1,9 +1,8 @@
 """`synth check`: judging whatever a folder holds."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from synth.checking.tables import Lost, departures, verify_part
 from synth.core.errors import InputError, Rejected, counted
@@ -11,8 +10,8 @@ from synth.core.evidence import Verdict
 from synth.core.game import Game, Goal
 from synth.core.table import Strategy
 from synth.files.certificates import CERTIFICATE, read_certificate
+from synth.files.hints import mismatch_hint
 from synth.files.results import RECORD, read_folder, stored_record, table_folders
-from synth.files.specs import set_flags
 from synth.files.tables import match_files
 from synth.games.strategies import PUBLISHED, load_strategy
 from synth.proof.checker import check_certificate
@@ -47,7 +46,7 @@ def check_folder(game: Game, reference: str | Path, given: Strategy, near: Strat
     subfolders = [*table_folders(game), *(least_folder(part.name) for part in game.parts)]
     in_folder = reference != PUBLISHED and not Path(reference).is_file()
     files = read_folder(Path(reference), subfolders) if in_folder else {}
-    hint = _forgotten_settings(game, stored_record(files.get(RECORD)))
+    hint = mismatch_hint(game, stored_record(files.get(RECORD)))
     if reference == PUBLISHED and len(game.parts) > 1:
         hint = "The published answer has no prologue or epilogue."
     try:
@@ -64,8 +63,6 @@ def check_folder(game: Game, reference: str | Path, given: Strategy, near: Strat
         )
     except Rejected as rejected:
         return Check(valid=False, verdict=Verdict.UNKNOWN, reason=str(rejected), hint=hint)
-    except InputError as error:
-        raise InputError(f"{error}\n{hint}") if hint else error from None
 
 
 def check_impossibility(game: Game, files: Mapping[str, bytes], given: Strategy) -> Check:
@@ -106,27 +103,3 @@ def check_strategy(
 def winning_reason(plays: Mapping[str, int]) -> str:
     parts = f" ({', '.join(f'{name} {count:,}' for name, count in plays.items())})" if len(plays) > 1 else ""
     return f"The tables win all {counted(sum(plays.values()), 'play')}{parts}."
-
-
-def _forgotten_settings(game: Game, record: Mapping[str, Any]) -> str | None:
-    if not record or record.get("digest") == game.digest:
-        return None
-    stored = record.get("parameters")
-    if record.get("game") == game.name and isinstance(stored, dict):
-        now = dict(_flattened(game.parameters))
-        changed = {key: value for key, value in _flattened(stored) if _as_stored(now.get(key)) != value}
-        if changed:
-            return f"{RECORD} records other parameters. Did you forget {set_flags(changed)}?"
-    return f"{RECORD} says that this was solved for a different game, named {record.get('game')!r:.60}."
-
-
-def _flattened(parameters: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in parameters.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
-
-
-def _as_stored(value: object) -> object:
-    return list(map(_as_stored, value)) if isinstance(value, tuple | list) else value

@@ -19,10 +19,11 @@ def answer(
     as_json: bool,
 ) -> int:
     from synth.core.errors import abridge
-    from synth.files.results import check_destination, publish
+    from synth.files.results import check_destination, publish, refuse_family
     from synth.search.processes import supervise
 
     if out is not None:
+        refuse_family(out)
         check_destination(out)
     # Exact fractions can run to more digits than Python prints by default.
     sys.set_int_max_str_digits(0)

@@ -72,7 +72,7 @@ def distance_line(distance: int, least: bool | None, has_given: bool) -> str:
 def _account(result: "Result", seconds: float, has_given: bool) -> list[str]:
     if result.verdict == "unknown":
         return [f"Verdict: unknown. {result.reason}", "Nothing was written."]
-    checked = "replayed by the referee" if result.verdict == "strategy" else "the certificate was checked"
+    checked = "checked by the referee" if result.verdict == "strategy" else "the certificate was checked"
     lines = [
         f"Verdict: {result.verdict}. {result.reason}",
         f"Found by {result.solver}, and {checked}, in {seconds:.1f} s.",

@@ -53,6 +53,16 @@ def game_record(game: Game, verdict: str, solver: str, seed: int = 0) -> dict[st
     }
 
 
+def record_in(folder: Path) -> dict[str, Any]:
+    return stored_record(read_bytes(folder / RECORD)) if os.path.isfile(folder / RECORD) else {}
+
+
+def refuse_family(out: Path) -> None:
+    """A sweep or a design could not resume once its record was replaced."""
+    if (command := record_in(out).get("command")) in ("sweep", "design"):
+        raise InputError(f"{out} holds a {command}. Choose another --out.")
+
+
 def check_destination(out: Path, game: Game | None = None, keep: Path | None = None) -> None:
     """Raises now what `publish` would raise after the work.
 
@@ -121,7 +131,7 @@ def _result_names(folder: Path, subfolders: Iterable[str]) -> list[str]:
 
 def _our_files(folder: Path) -> list[str]:
     """The files of the earlier result that are still there, the record first."""
-    record = stored_record((folder / RECORD).read_bytes()) if (folder / RECORD).is_file() else {}
+    record = record_in(folder)
     ours = [RECORD] if record else []
     for name, digest in record.get("files", {}).items():
         path = folder / name

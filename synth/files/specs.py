@@ -4,7 +4,7 @@ import copy
 import json
 import shlex
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from synth.core.errors import InputError, suggest
@@ -36,6 +36,15 @@ def parse_settings(assignments: Iterable[str]) -> dict[str, Any]:
 def set_flags(settings: Mapping[str, Any]) -> str:
     """The flags that `parse_settings` reads back, quoted for a shell."""
     return " ".join(f"--set {shlex.quote(f'{key}={_as_toml(value)}')}" for key, value in settings.items())
+
+
+def flattened(parameters: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each value under its dotted key."""
+    for key, value in parameters.items():
+        if isinstance(value, dict):
+            yield from flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
 
 
 def _as_toml(value: object) -> str:

@@ -5,7 +5,8 @@ from pathlib import Path
 from synth.core.errors import InputError, suggest
 from synth.core.game import Game
 from synth.core.table import Strategy
-from synth.files.results import read_folder, table_folders
+from synth.files.hints import mismatch_hint
+from synth.files.results import RECORD, read_folder, stored_record, table_folders
 from synth.files.tables import TABLE_SUFFIXES, match_files, read_strategy, squash
 
 PUBLISHED = "published"
@@ -64,6 +65,14 @@ def load_strategy(game: Game, reference: str | Path, strict: bool = False) -> St
 
         return read_answer(game, Path(reference))
     files = read_folder(Path(reference), table_folders(game))
+    try:
+        return _tables_among(files, game, reference, strict)
+    except InputError as error:
+        hint = mismatch_hint(game, stored_record(files.get(RECORD)))
+        raise InputError(f"{error}\n{hint}") if hint else error from None
+
+
+def _tables_among(files: dict[str, bytes], game: Game, reference: str | Path, strict: bool) -> Strategy:
     expected = [f"{name}.csv" for name in game.schemas]
     matched = match_files(list(files), game.schemas, str(reference)).values()
     for name in files:

@@ -9,7 +9,7 @@ from synth.checking.tables import verify_part
 from synth.core.errors import InputError
 from synth.core.evidence import Verdict
 from synth.core.table import Strategy
-from synth.files.results import check_destination, game_record, publish
+from synth.files.results import check_destination, game_record, publish, refuse_family
 from synth.files.tables import read_strategy, strategy_files
 from synth.games.casino.chain import flat_rows, plan_chain
 from synth.games.casino.part import FlatCasino
@@ -45,6 +45,7 @@ def chain(
     rounds, mulligans = links[-1].stop, links[0].level(())
     target = casino(rounds, mulligans)
     if out is not None:
+        refuse_family(out)
         check_destination(out, target)
 
     (part,) = target.parts

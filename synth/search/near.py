@@ -10,7 +10,7 @@ from synth.core.evidence import Certificate
 from synth.core.game import Game, Goal, Part
 from synth.core.table import Strategy
 from synth.search.attempts import Effort
-from synth.search.race import Disproved, OutOfTime, Won, race
+from synth.search.race import Disproved, OutOfTime, Won, already_won, race
 
 FIRST_BUDGET = 4.0
 GROWTH = 3
@@ -36,6 +36,9 @@ class Nearest:
 
     def find_any(self) -> Disproved | None:
         """A slip of a row or two is the usual case, so small distances come before a fresh solve."""
+        if won := already_won(self.game, self.part, self.near, self.given):
+            self._keep(won)
+            return None
         for attempt in count():
             budget = FIRST_BUDGET * GROWTH**attempt
             for within in range(self.floor, self.floor + 3):

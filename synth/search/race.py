@@ -7,6 +7,7 @@ are suspended, so that none loses its work.
 import signal
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import inf
 from multiprocessing.connection import wait
@@ -94,6 +95,21 @@ def race(
             raise failure
     reasons = dict.fromkeys(map(str, contest.failures))
     raise Undecided(" ".join(reasons) or "No solver found a strategy or a proof.")
+
+
+def already_won(game: Game, part: Part, rows: Strategy, given: Strategy) -> Won | None:
+    """Whole tables that win need one replay, where their model may be too large to solve."""
+    if part.schemas and all(name in rows for name in part.schemas):
+        with suppress(Rejected):
+            return _checked(game, part, verify_part(game, part, rows, given).used, given, "replay")
+    return None
+
+
+def _checked(game: Game, part: Part, found: Strategy, given: Strategy, solver: str) -> Won:
+    files = strategy_files(found)
+    written = read_strategy(files, part.schemas, "")
+    replay = verify_part(game, part, written, given)
+    return Won(files, replay, {name: len(table.rows) for name, table in written.items()}, solver)
 
 
 @dataclass
@@ -205,10 +221,5 @@ class _Race:
         for runner in self.runners:
             if runner.part is part:
                 runner.pause()
-        files = strategy_files(found)
-        written = read_strategy(files, part.schemas, "")
-        replay = verify_part(self.game, part, written, self.goal.given)
-        self.won[part.name] = Won(
-            files, replay, {name: len(table.rows) for name, table in written.items()}, solver
-        )
+        self.won[part.name] = _checked(self.game, part, found, self.goal.given, solver)
         self.retire([runner for runner in self.runners if runner.part is part])

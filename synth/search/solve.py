@@ -13,13 +13,13 @@ from synth.core.evidence import Verdict
 from synth.core.game import Game, Goal, rows_digest
 from synth.core.table import Strategy
 from synth.files.certificates import certificate_files
-from synth.files.results import check_destination, game_record, publish
+from synth.files.results import check_destination, game_record, publish, refuse_family
 from synth.games.loader import load_game
 from synth.games.strategies import PUBLISHED, load_given, load_rows
 from synth.search.attempts import Effort
 from synth.search.near import Nearest
 from synth.search.processes import report, supervise
-from synth.search.race import Disproved, Won, race
+from synth.search.race import Disproved, Won, already_won, race
 
 # Without a time limit, `--near` stops improving on its best strategy after this long.
 NEAR_SECONDS = 60.0
@@ -65,6 +65,7 @@ def solve(request: Request, progress: Callable[[str], None] | None = None) -> Re
             if rows not in (None, PUBLISHED) and Path(rows or "").resolve() == request.out.resolve():
                 raise InputError(f"--out would replace the rows in {rows}. Choose another folder.")
         check_destination(request.out, keep=Path(request.game))
+        refuse_family(request.out)
     try:
         result, record = supervise(_work, request, time_limit=request.time_limit, progress=progress)
     except Undecided as failure:
@@ -95,8 +96,12 @@ def decide(game: Game, effort: Effort, given: Strategy | None = None, budget: fl
     """For a process that is already supervised. Raises Undecided."""
     # Reading the schemas explores a rules file, which the workers then inherit.
     _ = game.schemas
-    outcome = race(game, game.parts, Goal(given or {}), effort, budget)
-    return _impossible(outcome) if isinstance(outcome, Disproved) else _strategy(outcome, given or {})
+    rows = given or {}
+    won = {part.name: found for part in game.parts if (found := already_won(game, part, rows, rows))}
+    outcome = race(game, [part for part in game.parts if part.name not in won], Goal(rows), effort, budget)
+    if isinstance(outcome, Disproved):
+        return _impossible(outcome)
+    return _strategy({part.name: (won | outcome)[part.name] for part in game.parts}, rows)
 
 
 def _decide_near(game: Game, effort: Effort, given: Strategy, near: Strategy, settle_at: float) -> Result:

@@ -14,6 +14,7 @@ from synth.checking.folders import Check, check_folder
 from synth.core.errors import InputError, Rejected
 from synth.core.game import Game
 from synth.core.table import Strategy
+from synth.files.specs import flattened
 from synth.files.tables import sorted_rows
 from synth.games.strategies import load_strategy
 from synth.views import diff_text
@@ -104,10 +105,6 @@ def _diff(game: Game, diff: Diff) -> dict[str, Any]:
     }
 
 
-def _parameters(parameters: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for key, value in parameters.items():
-        if isinstance(value, dict):
-            yield from _parameters(value, f"{prefix}{key}.")
-        else:
-            listed = isinstance(value, list | tuple)
-            yield f"{prefix}{key}", ", ".join(map(str, value)) if listed else str(value)
+def _parameters(parameters: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    for key, value in flattened(parameters):
+        yield key, ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)

@@ -109,3 +109,12 @@ def test_losing_tables_are_not_chained_and_none_are_replaced(tmp_path):
     with pytest.raises(Rejected, match="of the epilogue"):
         chain("hard", {}, tables, 2, tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_tables_that_already_win_are_kept_as_they_are(tmp_path):
+    size = "--set", "rounds=13", "--set", "mulligans=4"
+    synth("solve", "casino", *size, "--out", tmp_path)
+    near = synth_json("solve", "casino", *size, "--near", tmp_path)
+    assert (near["distance"], near["least"]) == (0, True)
+    assert synth_json("solve", "casino", *size, "--given", tmp_path)["unused"] == []
+    assert "Did you forget --set rounds=13" in synth("show", "casino", tmp_path, code=2).stderr

@@ -96,3 +96,12 @@ def test_an_interrupted_sweep_leaves_no_process_and_resumes(signals, gate, tmp_p
     resumed = synth_json(*command)
     assert verdicts(resumed) == ["strategy", "strategy", "impossible"]
     assert [cell["reused"] for cell in resumed["cells"]] == [True, False, False]
+
+
+def test_a_sweep_is_no_single_result(tmp_path):
+    sweep = "sweep", "casino", "--set", "rounds=2..3", "--out", tmp_path
+    synth(*sweep)
+    assert "holds a sweep" in synth("solve", "casino", "--out", tmp_path, code=2).stderr
+    assert "under cells" in synth("check", "casino", tmp_path, code=2).stderr
+    (tmp_path / "cells" / "rounds=3" / "slave_play.csv").unlink()
+    assert "did not pass for this game: rounds=3." in synth(*sweep).stdout

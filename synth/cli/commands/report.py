@@ -22,11 +22,11 @@ def command(
     from synth.files.specs import parse_settings
     from synth.files.text import write_file
     from synth.games.loader import load_game
-    from synth.games.strategies import load_strategy
+    from synth.games.strategies import load_given
     from synth.views.report import SIGNATURE, report
 
     loaded = load_game(game, parse_settings(settings or ()))
-    given_rows = {} if given is None else load_strategy(loaded, given, strict=True)
+    given_rows = load_given(loaded, given)
     check, page = report(loaded, path, given_rows, other)
     write_file(out, page, SIGNATURE)
     finding = f"the verdict: {check.verdict}" if check.valid else "that the result is invalid"

@@ -90,7 +90,7 @@ def _facts(sweep: "Sweep", out: Path | None) -> dict[str, Any]:
 
 
 def _next_steps(sweep: "Sweep", out: Path | None) -> list[str]:
-    from synth.core.errors import counted
+    from synth.core.errors import abridge, counted
     from synth.files.specs import set_flags
     from synth.search.sweep.family import PICTURE, TABLE
 
@@ -99,6 +99,8 @@ def _next_steps(sweep: "Sweep", out: Path | None) -> list[str]:
     lines = [f"Wrote {out / TABLE} and {out / PICTURE}."]
     if reused := sum(outcome.reused for _, outcome in sweep.results):
         lines.append(f"Checked again, and kept: {counted(reused, 'stored cell')}.")
+    if redone := sweep.ledger.redone:
+        lines.append(f"Decided afresh, as what was stored did not pass for this game: {abridge(redone)}.")
     if sweep.ledger.tally()["unknown"]:
         lines.append("Run it again, perhaps with a longer --time-limit, to retry only the unknown cells.")
     for cell in [cell for cell, outcome in sweep.results if outcome.settled][:1]:

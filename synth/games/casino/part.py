@@ -54,8 +54,8 @@ class Casino(Part):
         if certificate.kind != bounds.KIND:
             return super().check_own(certificate)
         require_recipe(certificate.recipe, bounds.NAME, bounds.VERSION)
-        if certificate.lowering is not None or certificate.symmetries:
-            raise Rejected("A casino certificate has no lowering and no symmetries.")
+        if certificate.lowering is not None or certificate.symmetries or certificate.tightening:
+            raise Rejected("A casino certificate has no lowering, symmetries or tightening.")
         missed = bounds.check_bounds(certificate.proof, self.rounds, self.mulligans)
         return (
             f"The team cannot play {counted(self.rounds, 'round')} on {counted(self.mulligans, 'Mulligan')}. "

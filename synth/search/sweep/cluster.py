@@ -107,6 +107,8 @@ def _collect(cell: Cell, future: Any, seed: int) -> Outcome:
         return checked_reply(cell, future.result(), seed)
     # Dask raises whatever went wrong on the cluster, of any type.
     except Exception as error:
+        if future.cancelled():
+            return Outcome(reason="The scheduler stopped, or cancelled this cell.")
         return Outcome(reason=f"The cluster failed: {type(error).__name__}: {error!s:.300}")
     finally:
         future.release()

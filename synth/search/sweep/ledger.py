@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from synth.core.errors import InputError
-from synth.files.results import RECORD, check_destination, publish, stored_record
-from synth.files.text import read_bytes
+from synth.files.results import check_destination, publish, record_in
 from synth.search.sweep.cells import Cell, Outcome, store
 
 
@@ -21,13 +20,15 @@ class Ledger:
     summary: tuple[str, ...]
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     changed: bool = False
+    # The cells whose stored evidence could not be kept.
+    redone: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if self.out is None:
             return
         check_destination(self.out)
         check_destination(self.out / self.subfolder)
-        earlier = stored_record(read_bytes(self.out / RECORD)) if (self.out / RECORD).is_file() else {}
+        earlier = record_in(self.out)
         if earlier and earlier.get("command") != self.command:
             raise InputError(f"{self.out} holds a result that is no {self.command}. Choose another --out.")
         for path in (self.out / name for name in self.summary if name not in earlier.get("files", {})):
@@ -53,5 +54,7 @@ class Ledger:
                 # An earlier summary must not outlive the cells that it describes, even if this run is killed.
                 publish(self.out, {}, {"command": self.command})
                 self.changed = True
+            if cell.folder.exists():
+                self.redone.append(cell.name)
             store(cell.folder, outcome)
         self.outcomes[cell.name] = replace(outcome, files={})
