@@ -71,6 +71,24 @@ def audited_tree(random, widths):
     return audit
 
 
+def quota_tree(random, widths):
+    """Several plays, each wanting so many right moves. A flaw may make one of them no quota."""
+
+    def quota(spots, rights, need, flaw):
+        if not spots:
+            return need <= 0
+        right = {0} if (len(spots), need) == flaw else rights[spots[0]]
+        rests = [quota(spots[1:], rights, need - gain, flaw) for gain in (0, 1)]
+        return "decide", spots[0], tuple(rests[option in right] for option in range(widths[spots[0]]))
+
+    def play():
+        rights = [set(random.sample(range(width), random.randint(1, width - 1))) for width in widths]
+        flaw = random.choice([None, None, (2, 1), (1, 1), (2, 2)])
+        return quota(random.sample(range(len(widths)), 4), rights, random.choice([2, 3, 3]), flaw)
+
+    return "adversary", 0, tuple(play() for _ in range(random.randint(2, 5)))
+
+
 def wins(tree, moves, arisen):
     if isinstance(tree, bool):
         return tree
@@ -92,7 +110,10 @@ def least_distance(tree, widths, given, near):
 
 def random_game(seed):
     random = Random(seed)
-    if seed % 3:
+    if seed % 4 == 1:
+        widths = [random.choice([2, 3]) for _ in range(5)]
+        tree = quota_tree(random, widths)
+    elif seed % 3:
         widths = [random.choice([1, 2, 2, 3]) for _ in range(random.randint(2, 6))]
         tree = random_tree(random, widths)
     else:
@@ -133,6 +154,7 @@ def test_verdicts_agree(batch):
         met.update(
             winnable=winnable, lost=not winnable, tally=bool(reduced.tallies), private=bool(reduced.private)
         )
+        met.update(quota=any(len(set(tally.weights)) > 1 for tally in reduced.tallies.values()))
     assert min(met.values()) >= 5, met
 
 

@@ -106,8 +106,8 @@ class _Encoder:
     def _count(self, tally: Tally, guard: list[int]) -> None:
         count = total(
             Linear({self.atoms[Atom(decision, option)]: weight})
-            for decision in tally.decisions
-            for option, weight in enumerate(tally.weights)
+            for decision, weights in zip(tally.decisions, tally.weights, strict=True)
+            for option, weight in enumerate(weights)
         )
         for excess in (count - tally.high, tally.low - count):
             waived = total(1 - Linear({variable: 1}) for variable in guard)

@@ -58,7 +58,8 @@ class Formula:
         """Those that the term itself names, not counting its members."""
         term = self.terms[at]
         if isinstance(term, Tally):
-            return [Atom(each, option) for each in term.decisions for option in range(len(term.weights))]
+            pairs = zip(term.decisions, term.weights, strict=True)
+            return [Atom(each, option) for each, weights in pairs for option in range(len(weights))]
         return [term] if isinstance(term, Atom) else []
 
     def decision_depths(self, live: Sequence[int]) -> dict[int, int]:

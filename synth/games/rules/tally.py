@@ -4,13 +4,13 @@ Played out, a count takes its items in one order, which hides that they are inte
 As a linear constraint it keeps that symmetry.
 """
 
-from collections.abc import Sequence
-from functools import cache, reduce
+from collections.abc import Callable, Sequence
+from functools import cache, partial, reduce
 from itertools import product
 from operator import or_
 from typing import NamedTuple
 
-from synth.games.rules.graph import LOSS, WIN, Decision, Graph
+from synth.games.rules.graph import LOSS, WIN, Decision, Graph, Node
 
 MAX_OPTIONS = 4
 MAX_DECISIONS = 100
@@ -20,7 +20,7 @@ class Tally(NamedTuple):
     """The team wins just if the weights of the options that the decisions take sum to `low`..`high`."""
 
     decisions: tuple[int, ...]
-    weights: tuple[int, ...]
+    weights: tuple[tuple[int, ...], ...]
     low: int
     high: int
 
@@ -32,34 +32,66 @@ def find_tallies(graph: Graph, live: Sequence[int], decisions: Sequence[Decision
     examined: set[int] = set()
     tallies = {}
     for entry in sorted(entries - {LOSS, WIN}):
-        diagram = _diagram(graph, entry, decisions, examined)
+        alike = partial(_has_options_of, nodes[entry], decisions)
+        diagram = _diagram(graph, entry, examined, alike)
         levels = _levels(graph, diagram)
         # With one node to a level, the formula is already a clause or a conjunction.
         if 0 < len(levels) < len(diagram) and len(levels) <= MAX_DECISIONS:
             width = len(nodes[entry].children)
             for weights in sorted(product((1, 0, -1), repeat=width), key=lambda each: -each.count(0)):
                 if (bounds := _bounds(graph, diagram, levels, weights)) is not None:
-                    tallies[entry] = Tally(tuple(sorted(levels)), weights, *bounds)
+                    tallies[entry] = Tally(tuple(sorted(levels)), (weights,) * len(levels), *bounds)
                     break
+    examined.clear()
+    for entry in sorted(entries - {LOSS, WIN} - tallies.keys()):
+        if quota := _quota(graph, _diagram(graph, entry, examined, _is_two_way)):
+            tallies[entry] = quota
     return tallies
 
 
-def _diagram(graph: Graph, entry: int, decisions: Sequence[Decision], examined: set[int]) -> list[int]:
-    """The nodes under the entry, if all are decisions with the same few options, and none is in another."""
-    found, pending, cells = {entry}, [entry], None
+def _has_options_of(entry: Node, decisions: Sequence[Decision], node: Node) -> bool:
+    ours, theirs = (decisions[each.decision].options.cells for each in (entry, node))
+    return len(ours) <= MAX_OPTIONS and ours == theirs
+
+
+def _is_two_way(node: Node) -> bool:
+    return len(set(node.children)) == 2
+
+
+def _diagram(graph: Graph, entry: int, examined: set[int], fits: Callable[[Node], bool]) -> list[int]:
+    """The nodes under the entry, if all are decisions that fit, and none is in another diagram."""
+    found, pending = {entry}, [entry]
     while pending:
-        at = pending.pop()
-        kind, children, decision, _ = graph.nodes[at]
-        if kind != "decide" or len(children) > MAX_OPTIONS or at in examined:
-            return []
-        cells = cells or decisions[decision].options.cells
-        if cells != decisions[decision].options.cells:
+        node = graph.nodes[at := pending.pop()]
+        if node.kind != "decide" or at in examined or not fits(node):
             return []
         examined.add(at)
-        new = set(children) - found - {LOSS, WIN}
+        new = set(node.children) - found - {LOSS, WIN}
         found |= new
         pending += sorted(new)
     return sorted(found)
+
+
+def _quota(graph: Graph, diagram: list[int]) -> Tally | None:
+    """Recognises "at least so many guesses are right", where each decision has its own right options."""
+    levels = _levels(graph, diagram)
+    if not 0 < len(levels) < len(diagram):
+        return None
+    # A node is won just if this many of the decisions from its level down are right.
+    needs = {WIN: 0}
+    right: dict[int, tuple[int, ...]] = {}
+    for at in diagram:
+        _, children, decision, _ = graph.nodes[at]
+        level = needs[LOSS] = levels[decision]
+        if any(child > WIN and levels[graph.nodes[child].decision] != level - 1 for child in children):
+            return None
+        better, worse = sorted(set(children), key=needs.__getitem__)
+        weights = tuple([int(child == better) for child in children])
+        if needs[worse] != needs[better] + 1 or right.setdefault(decision, weights) != weights:
+            return None
+        needs[at] = needs[worse]
+    decisions = tuple(sorted(right))
+    return Tally(decisions, tuple(right[each] for each in decisions), needs[diagram[-1]], len(levels))
 
 
 def _levels(graph: Graph, diagram: list[int]) -> dict[int, int]:
