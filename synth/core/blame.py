@@ -39,7 +39,7 @@ def blame(error: BaseException, file: str, default_line: int = 1) -> InputError:
         message = f"the rules ran for {STALL_SECONDS} s without finishing one play, and seem never to end"
     else:
         message = str(error) if isinstance(error, Mistake) else f"{type(error).__name__}: {error}"
-        message = message.replace("Walker._", "game.")
+        message = message.replace("Runner._", "game.")
     return at_line(file, lines[-1] if lines else default_line, message)
 
 

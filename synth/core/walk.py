@@ -4,98 +4,34 @@ Replay, exploration, backward induction and interactive play are all subclasses 
 """
 
 import time
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import combinations, combinations_with_replacement, permutations, product
-from types import SimpleNamespace
-from typing import Any, Generic, TypeVar
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Hashable
+from copy import copy
+from dataclasses import replace
+from typing import Generic, TypeVar
 
-from synth.core.blame import Stalled, at_line, blame, code_of, returning_line, stall_guard
-from synth.core.calls import (
-    Call,
-    Kind,
-    KnownOptions,
-    Mistake,
-    Options,
-    Play,
-    Step,
-    Then,
-    as_sequence,
-    cell_of,
-    possible_outcomes,
-)
-from synth.core.errors import InputError
-from synth.core.rewinding import Rewindable
-from synth.core.states import continuation, gist, state_key
+from synth.core.blame import stall_guard
+from synth.core.calls import Call, Mistake, Then
+from synth.core.memory import Watched
+from synth.core.running import NOT_REPEATABLE, REPEAT_EVERY, REPEAT_FIRST, Runner, Segment, Stop
+from synth.core.states import gist, state_key
 
-MAX_CALLS = 2_000
 MAX_TURNS = 20_000
-# Rules that differ from run to run only in their result show it when a run is repeated.
-# The period is a prime, so that it does not keep to the same branch of each call.
-REPEAT_FIRST, REPEAT_EVERY = 64, 31
+MAX_KEPT_TURNS = 64
 AFRESH_SECONDS = 1.0
-NOT_REPEATABLE = (
-    "the rules are not repeatable: the same choices led somewhere else this time. "
-    "Leave out random numbers, clocks, iterators used twice, and anything kept between plays"
-)
-# Long options of these types are mostly left unread on a rerun.
-_INERT = frozenset({list, set, frozenset, combinations, combinations_with_replacement, permutations, product})
 Result = TypeVar("Result")
 
 
-class game(SimpleNamespace):
-    """What the rules receive. Python names this class when they misspell a call."""
-
-
-class _Stop(Exception):
-    """Unwinds the rules when there is no branch to follow."""
-
-
-@dataclass(slots=True)
-class _Frame:
-    """A call on the current path. `asked` is its raw form, which is quick to compare on a rerun."""
-
-    asked: tuple[object, ...]
-    call: Call
-    branches: Sequence[int]
-    choice: int
-    results: list[Any]
-
-
-@dataclass(slots=True)
-class _Segment:
-    """One function's share of the current path, up to a `then`."""
-
-    start: Then
-    key: Hashable
-    frames: list[_Frame] = field(default_factory=list)
-
-
-class Walker(ABC, Generic[Result]):
+class Walker(Runner, Generic[Result]):
     """Each `(function, args)` is folded once. Hooks raise `Mistake` to blame the user's line."""
 
     def __init__(self) -> None:
-        self.runs = self.states = self._last_kept = 0
-        self._segments: list[_Segment] = []
-        self._frames: list[_Frame] = []
-        self._kept_runs: list[tuple[_Segment, object]] = []
-        self._depth = 0
-        self._running = self._repeating = False
-        self._fault: BaseException | None = None
-        self._known_options = KnownOptions()
-        self._game = game(
-            adversary=self._adversary,
-            decide=self._decide,
-            chance=self._chance,
-            player=self._player,
-            then=self._then,
-        )
-
-    @abstractmethod
-    def branches(self, call: Call) -> Sequence[int]:
-        """Which options to follow, by index. None at all ends the play here, as `stopped`."""
+        super().__init__()
+        self.states = self._last_kept = 0
+        self._watched: Watched | None = None
+        self._handovers: Counter[object] = Counter()
+        self._kept_plays: list[tuple[list[Segment], object]] = []
 
     @abstractmethod
     def leaf(self, outcome: object) -> Result:
@@ -109,38 +45,16 @@ class Walker(ABC, Generic[Result]):
         """The result of a play that `branches` ended early."""
         raise NotImplementedError
 
-    def path(self) -> Play:
-        return [Step(frame.call, frame.choice) for segment in self._segments for frame in segment.frames]
-
-    def earlier_choice(self, call: Call) -> int | None:
-        """What this run of the current function already chose in the same situation."""
-        for frame in self._frames:
-            if frame.call.seen == call.seen and frame.call.name == call.name and frame.call.kind == "decide":
-                return frame.choice
-        return None
-
     def walk(self, start: Then) -> Result:
+        self._watched = start.function if isinstance(start.function, Watched) else None
         with stall_guard(lambda: self.runs if self._running else None):
             result = self._fold(start)
-            self._repeat_afresh(start)
+            if self._watched:
+                self._repeat_afresh(self._watched)
             return result
 
-    def _repeat_afresh(self, start: Then) -> None:
-        """State that the rules keep may change too slowly for an immediate repeat to show it."""
-        # Rewinding also empties the rules' caches, which may be slow to fill.
-        until = time.process_time() + AFRESH_SECONDS
-        kept, self._kept_runs = self._kept_runs, []
-        for segment, expected in kept:
-            if isinstance(start.function, Rewindable):
-                start.function.rewind()
-            self._segments = [segment]
-            if gist(self._run(True)) != expected:
-                raise self._blame_return(NOT_REPEATABLE)
-            if time.process_time() > until:
-                break
-
     def _fold(self, start: Then) -> Result:
-        segments = self._segments = [_Segment(start, None)]
+        segments = self._segments = [Segment(start, None)]
         folded: dict[Hashable, Result] = {}
         entered: set[Hashable] = set()
         while True:
@@ -154,10 +68,10 @@ class Walker(ABC, Generic[Result]):
                             raise Mistake(f"game.then {how}, so the game may never end")
                         entered.add(key)
                         self.states += 1
-                        segments.append(_Segment(outcome, key))
+                        segments.append(Segment(outcome, key))
                         continue
                     result = folded[key]
-                elif outcome is _Stop:
+                elif outcome is Stop:
                     result = self.stopped()
                 else:
                     result = self.leaf(outcome)
@@ -182,115 +96,46 @@ class Walker(ABC, Generic[Result]):
     def _run_checked(self) -> object:
         runs = self.runs = self.runs + 1
         outcome = self._run(False)
-        sampled = (runs % REPEAT_EVERY == 0 or runs <= REPEAT_FIRST) and outcome is not _Stop
-        if (sampled and gist(self._run(True)) != gist(outcome)) or self._depth < len(self._frames):
+        due = runs % REPEAT_EVERY == 0 or runs <= REPEAT_FIRST
+        thorough = due and (runs <= REPEAT_FIRST or runs > 1.1 * self._last_kept)
+        if type(outcome) is Then:
+            # The first few of each function's are worth a look, however late they come.
+            self._handovers[function := self._segments[-1].start.function] += 1
+            thorough = thorough or self._handovers[function] <= REPEAT_FIRST
+        elif self._went_on and outcome is not Stop:
+            raise self._blame_return("game.then was called, but not returned. Write `return game.then(...)`")
+        if self._depth < len(self._frames):
             raise self._blame_return(NOT_REPEATABLE)
-        if sampled and (runs <= REPEAT_FIRST or runs > 1.1 * self._last_kept):
-            self._last_kept = runs
-            frames = [replace(frame) for frame in self._frames]
-            self._kept_runs.append((replace(self._segments[-1], frames=frames), gist(outcome)))
+        if (due or thorough) and outcome is not Stop:
+            self._repeat(outcome, self._watched if thorough else None)
         return outcome
 
-    def _run(self, repeating: bool) -> object:
-        segment = self._segments[-1]
-        function, args = segment.start
-        self._frames, self._depth, self._repeating, self._running = segment.frames, 0, repeating, True
-        try:
-            outcome = function(self._game, *args)
-            if self._fault is not None:
-                # The rules caught what was meant for us.
-                raise self._fault
-            return outcome
-        except (Exception, SystemExit, Stalled) as raised:
-            error = self._fault or raised
-            if isinstance(error, _Stop):
-                self._fault = None
-                return _Stop
-            if isinstance(error, MemoryError) or (self._fault and not isinstance(error, Mistake)):
-                raise error from None
-            code = code_of(function)
-            raise blame(error, code.co_filename, code.co_firstlineno) from None
-        finally:
-            self._running = False
+    def _repeat(self, outcome: object, watched: Watched | None) -> None:
+        changes = watched.changes() if watched and type(outcome) is Then else None
+        if gist(self._run(True)) != gist(outcome) or self._depth < len(self._frames):
+            raise self._blame_return(NOT_REPEATABLE)
+        if watched is None:
+            return
+        if changes is not None and (name := watched.smuggled(changes)):
+            raise self._blame_return(
+                f"{name} differs from play to play, and game.then cannot see it. Pass it as an argument"
+            )
+        self._last_kept = self.runs
+        if len(self._segments) <= MAX_KEPT_TURNS:
+            play = [replace(each, frames=list(map(copy, each.frames))) for each in self._segments]
+            self._kept_plays.append((play, gist(outcome)))
 
-    def _blame_return(self, message: str) -> InputError:
-        code = code_of(self._segments[-1].start.function)
-        return at_line(code.co_filename, returning_line(code, partial(self._run, repeating=True)), message)
-
-    def _adversary(self, name: str, options: Iterable[object]) -> Any:
-        return self._ask("adversary", name, options, {}, None)
-
-    def _decide(self, table: str, options: Iterable[object], /, *unnamed: object, **seen: object) -> Any:
-        if unnamed:
-            raise Mistake("each seen value needs a name, as in game.decide(table, options, left=hat)")
-        return self._ask("decide", table, options, seen, None)
-
-    def _chance(self, name: str, odds: object) -> Any:
-        return self._ask("chance", name, odds, {}, None)
-
-    def _player(self, name: str) -> SimpleNamespace:
-        def decide(table: str, options: Iterable[object], /, **seen: object) -> Any:
-            return self._ask("decide", table, options, seen, name)
-
-        return SimpleNamespace(decide=decide)
-
-    def _then(self, function: Callable[..., object], *args: object) -> Then:
-        return continuation(function, args)
-
-    def _ask(self, kind: Kind, name: str, options: Any, seen: dict[str, object], player: str | None) -> Any:
-        if self._fault is not None:
-            raise self._fault
-        depth = self._depth
-        frame = self._frames[depth] if depth < len(self._frames) else None
-        if kind == "chance":
-            options = possible_outcomes(options)
-        elif type(options) is not tuple and type(options) is not range:
-            if frame is not None and type(options) in _INERT and not self._worth_rereading(frame):
-                options = frame.asked[2]
-            else:
-                options = as_sequence(options)
-                if self._depth != depth:
-                    # The options were a generator that made calls of its own.
-                    return self._ask(kind, name, options, seen, player)
-        try:
-            asked = kind, name, options, seen, player
-            self._depth = depth + 1
-            if frame is not None:
-                if asked != frame.asked and not _same(self._call(*asked), frame.call):
-                    raise Mistake(NOT_REPEATABLE)
-                return frame.call.options.values[frame.choice]
-            if self._repeating:
-                raise Mistake(NOT_REPEATABLE)
-            if depth >= MAX_CALLS:
-                raise Mistake(f"one play made {MAX_CALLS:,} calls without game.then, and may never end")
-            call = self._call(*asked)
-            branches = self.branches(call)
-            if not branches:
-                raise _Stop
-            self._frames.append(_Frame(asked, call, branches, branches[0], []))
-            return call.options.values[branches[0]]
-        except Exception as error:
-            self._fault = error
-            raise
-
-    def _worth_rereading(self, frame: _Frame) -> bool:
-        """Long options are compared only now and then, or every run would cost as much as all of them."""
-        size = len(frame.call.options.cells)
-        due = self.runs <= REPEAT_FIRST or self.runs % size == 0
-        # A repeat does the opposite, which exposes rules that notice whether an iterator was read.
-        return size <= REPEAT_EVERY or due != self._repeating
-
-    def _call(self, kind: Kind, name: str, options: Any, seen: dict[str, object], player: str | None) -> Call:
-        if type(name) is not str:
-            raise Mistake(f"the first argument must be a name, as a string, not {name!r:.60}")
-        if kind == "chance":
-            outcomes, odds = zip(*options, strict=True)
-            return Call(kind, name, Options(outcomes), {}, None, odds)
-        cells = {column: cell_of(value) for column, value in seen.items()}
-        return Call(kind, name, self._known_options.of(options), cells, player)
-
-
-def _same(one: Call, other: Call) -> bool:
-    return all(
-        getattr(one, part) == getattr(other, part) for part in ("kind", "name", "seen", "player", "odds")
-    ) and (one.options.cells == other.options.cells)
+    def _repeat_afresh(self, watched: Watched) -> None:
+        """State that the rules keep may change too slowly for an immediate repeat to show it."""
+        # Rewinding also empties the rules' caches, which may be slow to fill.
+        until = time.process_time() + AFRESH_SECONDS
+        kept, self._kept_plays = self._kept_plays, []
+        for play, expected in kept:
+            watched.rewind()
+            for segment in play:
+                self._segments = [segment]
+                outcome = self._run(True)
+            if gist(outcome) != expected:
+                raise self._blame_return(NOT_REPEATABLE)
+            if time.process_time() > until:
+                break

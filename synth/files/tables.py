@@ -167,11 +167,11 @@ def _cell_reader(column: Column, wildcards: bool) -> Callable[[str], Cell]:
             return _plays(text, column.name, column.lengths)
         if is_wildcard(text) and not column.closed:
             return text
-        # Spreadsheets may save the integer 3 as 3.0.
-        whole = re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", text)
-        if whole != text and encode(text) in known:
+        if encode(text) in known:
+            # A name such as '0110', typed without its quotes.
             return encode(text)
-        cell = encode(decode(whole))
+        # Spreadsheets may save the integer 3 as 3.0.
+        cell = encode(decode(re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", text)))
         fitting = (
             [cell] if cell in known else loosened().get(loosen(text)) or loosened().get(loosen(cell), [])
         )

@@ -5,6 +5,7 @@ from pathlib import Path
 from synth.core.errors import InputError, suggest
 from synth.core.game import Game
 from synth.core.table import Strategy
+from synth.files.certificates import CERTIFICATE
 from synth.files.hints import mismatch_hint
 from synth.files.results import RECORD, read_folder, stored_record, table_folders
 from synth.files.tables import TABLE_SUFFIXES, match_files, read_strategy, squash
@@ -81,6 +82,10 @@ def _tables_among(files: dict[str, bytes], game: Game, reference: str | Path, st
                 f"{Path(reference, name)} is no table of {game.name}. Rename it, or move it away. "
                 + suggest(name, expected)
             )
+    if CERTIFICATE in files and not matched:
+        raise InputError(
+            f"{reference} holds a proof of impossibility, and no tables. `synth check` explains it."
+        )
     if expected and not matched and not strict:
         raise _no_table(game, reference)
     return read_strategy(files, game.schemas, str(reference))

@@ -25,6 +25,14 @@ _PR_SET_PDEATHSIG = 1
 _to_parent: "Connection[Any, Any] | None" = None
 
 
+class TimeUp(Undecided):
+    """`stage` is the last progress that was reported."""
+
+    def __init__(self, message: str, stage: str = "") -> None:
+        super().__init__(message)
+        self.stage = stage
+
+
 class Child:
     """Runs `function(*args)`. With `spawn`, in a fresh interpreter, for which both must pickle."""
 
@@ -111,7 +119,7 @@ def supervise(
         while True:
             elapsed = time.monotonic() - began
             if time_limit is not None and elapsed >= time_limit:
-                raise Undecided(f"The time limit of {time_limit:g} s ran out.")
+                raise TimeUp(f"The time limit of {time_limit:g} s ran out.", message)
             if progress and elapsed > 3 * TICK:
                 progress(f"{message} ({elapsed:.0f} s)")
             if child.connection.poll(TICK if time_limit is None else min(TICK, time_limit - elapsed)):

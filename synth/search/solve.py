@@ -18,11 +18,12 @@ from synth.games.loader import load_game
 from synth.games.strategies import PUBLISHED, load_given, load_rows
 from synth.search.attempts import Effort
 from synth.search.near import Nearest
-from synth.search.processes import report, supervise
+from synth.search.processes import TimeUp, report, supervise
 from synth.search.race import Disproved, Won, already_won, race
 
 # Without a time limit, `--near` stops improving on its best strategy after this long.
 NEAR_SECONDS = 60.0
+READING = "Reading the game"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,7 +70,11 @@ def solve(request: Request, progress: Callable[[str], None] | None = None) -> Re
     try:
         result, record = supervise(_work, request, time_limit=request.time_limit, progress=progress)
     except Undecided as failure:
-        return Result(verdict=Verdict.UNKNOWN, reason=str(failure))
+        exploring = (
+            isinstance(failure, TimeUp) and failure.stage == READING and Path(request.game).suffix == ".py"
+        )
+        advice = " The rules were still being explored: ending each turn with game.then may help."
+        return Result(verdict=Verdict.UNKNOWN, reason=str(failure) + advice * exploring)
     if request.out is not None:
         publish(request.out, result.files, record)
     return result
@@ -78,7 +83,7 @@ def solve(request: Request, progress: Callable[[str], None] | None = None) -> Re
 def _work(request: Request) -> tuple[Result, dict[str, Any]]:
     limit = request.time_limit
     settle_at = time.monotonic() + (NEAR_SECONDS if limit is None else 0.85 * limit - 0.3)
-    report("Reading the game")
+    report(READING)
     game = load_game(request.game, request.settings)
     if request.out is not None:
         check_destination(request.out, game)

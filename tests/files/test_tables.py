@@ -74,7 +74,7 @@ def test_case_is_forgiven_only_where_one_value_fits():
         "t", (Column("seen", ("ab", "AB", "'1'", "True"), closed=False),), Column("move", ("0", "(1, 2)"))
     )
     table = read('seen,move\nab,0\nAB,"(1,2)"\nTRUE,0.0\n1,0\n', schema=schema)
-    assert table.rows == {("ab",): "0", ("AB",): "(1, 2)", ("True",): "0", ("1",): "0"}
+    assert table.rows == {("ab",): "0", ("AB",): "(1, 2)", ("True",): "0", ("'1'",): "0"}
     with pytest.raises(InputError, match="could be ab, AB"):
         read("seen,move\nAb,0\n", schema=schema)
 

@@ -51,6 +51,20 @@ def test_a_cache_and_a_setting_of_none_are_no_mistakes(tmp_path):
     assert winning_tables(written(tmp_path, source, limit="None").parts[0]) == {}
 
 
+def test_globals_that_tell_nothing_of_the_play_are_no_mistakes(tmp_path):
+    source = """
+        SIZE, RUNS, SQUARES = None, 0, {}
+        def rules(game, size=3):
+            global SIZE, RUNS
+            SIZE, RUNS = size, RUNS + 1
+            n = game.adversary("n", range(size))
+            return game.then(copy, n, SQUARES.setdefault(n, n * n))
+        def copy(game, n, square):
+            return game.decide("root", range(SIZE), square=square) == n
+    """
+    assert len(winning_tables(written(tmp_path, source).parts[0])["root"].rows) == 3
+
+
 def test_states_differ_in_fields_that_equality_leaves_out(tmp_path):
     source = """
         from dataclasses import dataclass, field

@@ -172,6 +172,33 @@ MISTAKES = {
             used.add(game.adversary("n", range(3)))
             return len(used) == 1  # here
     """,
+    "nothing can be stored on game": """
+        def rules(game):
+            game.secret = game.adversary("secret", range(3))  # here
+    """,
+    "but not returned": """
+        def rules(game, done=False):
+            if not done:
+                game.then(rules, True)
+            return True  # here
+    """,
+    "by position": """
+        def rules(game, n=0):
+            return game.then(rules, n=1)  # here
+    """,
+    **{
+        f"{name} differs from play to play": f"""
+        from types import SimpleNamespace
+        box, kept = SimpleNamespace(), {{}}
+        def rules(game):
+            global secret
+            {place} = game.adversary("secret", range(3))
+            return game.then(guess)  # here
+        def guess(game):
+            return game.decide("guess", range(3)) == {place}
+        """
+        for name, place in [("secret", "secret"), ("box.n", "box.n"), ("kept", "kept['n']")]
+    },
     "iterators used twice": """
         from itertools import combinations
         def rules(game):

@@ -1,9 +1,9 @@
 """From any family's rules to a graph, from moves in the graph to tables, and from tables to their odds."""
 
 from collections.abc import Iterable, Sequence
-from copy import copy
 from fractions import Fraction
 from random import Random
+from types import SimpleNamespace
 from typing import Any
 
 from synth.analyses.odds.tree import Moves
@@ -56,9 +56,7 @@ def _without_folders(game: Any, rules: Any, args: tuple[object, ...]) -> object:
     def decide(table: str, options: Iterable[object], /, **seen: object) -> object:
         return game.decide(_file_name(table), options, **seen)
 
-    renaming = copy(game)
-    renaming.decide = decide
-    return rules(renaming, *args)
+    return rules(SimpleNamespace(**vars(game) | {"decide": decide}), *args)
 
 
 def _file_name(table: str) -> str:
