@@ -23,7 +23,7 @@ from synth.core.calls import (
     possible_outcomes,
 )
 from synth.core.errors import InputError
-from synth.core.states import continuation
+from synth.core.states import continuation, on_entry
 
 MAX_CALLS = 2_000
 # Rules that differ from run to run only in their result show it when a run is repeated.
@@ -71,6 +71,9 @@ class Segment:
 class Runner(ABC):
     """Replays the choices in the last segment's frames, and adds a frame for each call beyond them."""
 
+    # Whether a run goes straight on through `game.then`, to the end of the play.
+    unrolled = False
+
     def __init__(self) -> None:
         self.runs = 0
         self._segments: list[Segment] = []
@@ -108,6 +111,9 @@ class Runner(ABC):
         self._went_on = False
         try:
             outcome = function(self._game, *args)
+            while self.unrolled and type(outcome) is Then and self._fault is None:
+                self._went_on = False
+                outcome = outcome.function(self._game, *on_entry(outcome).args)
             if self._fault is not None:
                 # The rules caught what was meant for us.
                 raise self._fault

@@ -5,8 +5,10 @@ from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from types import BuiltinFunctionType, FunctionType, NoneType
+from typing import Any
 
 from synth.core.calls import Mistake, Then, cell_of, is_flat
+from synth.core.cells import order
 
 _SCALARS = frozenset({bool, NoneType, float, complex, bytes, range, Fraction, Decimal, BuiltinFunctionType})
 
@@ -40,6 +42,19 @@ def state_key(value: object) -> object:
         f"game.then needs arguments that cannot change, and a {kind.__name__} can. "
         "Use numbers, strings, tuples, frozensets, enums or frozen dataclasses"
     )
+
+
+def on_entry(state: Then) -> Then:
+    """Equal frozensets can iterate in different orders, unless they are built in the same one."""
+    return Then(state.function, _rebuilt(state.args))
+
+
+def _rebuilt(value: Any) -> Any:
+    if type(value) is frozenset:
+        return frozenset(sorted(map(_rebuilt, value), key=order))
+    if not isinstance(value, tuple) or is_flat(value):
+        return value
+    return tuple.__new__(type(value), map(_rebuilt, value))
 
 
 def gist(outcome: object) -> object:

@@ -5,7 +5,6 @@ Replay, exploration, backward induction and interactive play are all subclasses 
 
 import time
 from abc import abstractmethod
-from collections import Counter
 from collections.abc import Hashable
 from copy import copy
 from dataclasses import replace
@@ -13,9 +12,9 @@ from typing import Generic, TypeVar
 
 from synth.core.blame import stall_guard
 from synth.core.calls import Call, Mistake, Then
-from synth.core.memory import Watched
+from synth.core.rewinding import Rewindable
 from synth.core.running import NOT_REPEATABLE, REPEAT_EVERY, REPEAT_FIRST, Runner, Segment, Stop
-from synth.core.states import gist, state_key
+from synth.core.states import gist, on_entry, state_key
 
 MAX_TURNS = 20_000
 MAX_KEPT_TURNS = 64
@@ -29,8 +28,7 @@ class Walker(Runner, Generic[Result]):
     def __init__(self) -> None:
         super().__init__()
         self.states = self._last_kept = 0
-        self._watched: Watched | None = None
-        self._handovers: Counter[object] = Counter()
+        self._rewindable: Rewindable | None = None
         self._kept_plays: list[tuple[list[Segment], object]] = []
 
     @abstractmethod
@@ -46,11 +44,11 @@ class Walker(Runner, Generic[Result]):
         raise NotImplementedError
 
     def walk(self, start: Then) -> Result:
-        self._watched = start.function if isinstance(start.function, Watched) else None
+        self._rewindable = start.function if isinstance(start.function, Rewindable) else None
         with stall_guard(lambda: self.runs if self._running else None):
             result = self._fold(start)
-            if self._watched:
-                self._repeat_afresh(self._watched)
+            if self._rewindable:
+                self._repeat_afresh(self._rewindable)
             return result
 
     def _fold(self, start: Then) -> Result:
@@ -68,7 +66,7 @@ class Walker(Runner, Generic[Result]):
                             raise Mistake(f"game.then {how}, so the game may never end")
                         entered.add(key)
                         self.states += 1
-                        segments.append(Segment(outcome, key))
+                        segments.append(Segment(on_entry(outcome), key))
                         continue
                     result = folded[key]
                 elif outcome is Stop:
@@ -96,42 +94,31 @@ class Walker(Runner, Generic[Result]):
     def _run_checked(self) -> object:
         runs = self.runs = self.runs + 1
         outcome = self._run(False)
-        due = runs % REPEAT_EVERY == 0 or runs <= REPEAT_FIRST
-        thorough = due and (runs <= REPEAT_FIRST or runs > 1.1 * self._last_kept)
-        if type(outcome) is Then:
-            # The first few of each function's are worth a look, however late they come.
-            self._handovers[function := self._segments[-1].start.function] += 1
-            thorough = thorough or self._handovers[function] <= REPEAT_FIRST
-        elif self._went_on and outcome is not Stop:
+        if outcome is Stop:
+            return outcome
+        if self._went_on and type(outcome) is not Then:
             raise self._blame_return("game.then was called, but not returned. Write `return game.then(...)`")
-        if self._depth < len(self._frames):
+        due = runs % REPEAT_EVERY == 0 or runs <= REPEAT_FIRST
+        if (due and gist(self._run(True)) != gist(outcome)) or self._depth < len(self._frames):
             raise self._blame_return(NOT_REPEATABLE)
-        if (due or thorough) and outcome is not Stop:
-            self._repeat(outcome, self._watched if thorough else None)
-        return outcome
-
-    def _repeat(self, outcome: object, watched: Watched | None) -> None:
-        changes = watched.changes() if watched and type(outcome) is Then else None
-        if gist(self._run(True)) != gist(outcome) or self._depth < len(self._frames):
-            raise self._blame_return(NOT_REPEATABLE)
-        if watched is None:
-            return
-        if changes is not None and (name := watched.smuggled(changes)):
-            raise self._blame_return(
-                f"{name} differs from play to play, and game.then cannot see it. Pass it as an argument"
-            )
-        self._last_kept = self.runs
-        if len(self._segments) <= MAX_KEPT_TURNS:
+        if (
+            due
+            and self._rewindable
+            and runs > 1.1 * self._last_kept
+            and len(self._segments) <= MAX_KEPT_TURNS
+        ):
+            self._last_kept = runs
             play = [replace(each, frames=list(map(copy, each.frames))) for each in self._segments]
             self._kept_plays.append((play, gist(outcome)))
+        return outcome
 
-    def _repeat_afresh(self, watched: Watched) -> None:
+    def _repeat_afresh(self, rules: Rewindable) -> None:
         """State that the rules keep may change too slowly for an immediate repeat to show it."""
         # Rewinding also empties the rules' caches, which may be slow to fill.
         until = time.process_time() + AFRESH_SECONDS
         kept, self._kept_plays = self._kept_plays, []
         for play, expected in kept:
-            watched.rewind()
+            rules.rewind()
             for segment in play:
                 self._segments = [segment]
                 outcome = self._run(True)

@@ -65,6 +65,16 @@ def test_globals_that_tell_nothing_of_the_play_are_no_mistakes(tmp_path):
     assert len(winning_tables(written(tmp_path, source).parts[0])["root"].rows) == 3
 
 
+def test_a_loop_over_a_frozenset_does_not_depend_on_how_it_was_built(tmp_path):
+    source = """
+        def rules(game):
+            return game.then(ask, (frozenset(game.adversary("seats", [(0, 8), (8, 0)])),))
+        def ask(game, state):
+            return all(game.decide("say", [False, True], seat=seat) for seat in state[0])
+    """
+    assert len(winning_tables(written(tmp_path, source).parts[0])["say"].rows) == 2
+
+
 def test_states_differ_in_fields_that_equality_leaves_out(tmp_path):
     source = """
         from dataclasses import dataclass, field

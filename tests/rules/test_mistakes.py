@@ -186,19 +186,6 @@ MISTAKES = {
         def rules(game, n=0):
             return game.then(rules, n=1)  # here
     """,
-    **{
-        f"{name} differs from play to play": f"""
-        from types import SimpleNamespace
-        box, kept = SimpleNamespace(), {{}}
-        def rules(game):
-            global secret
-            {place} = game.adversary("secret", range(3))
-            return game.then(guess)  # here
-        def guess(game):
-            return game.decide("guess", range(3)) == {place}
-        """
-        for name, place in [("secret", "secret"), ("box.n", "box.n"), ("kept", "kept['n']")]
-    },
     "iterators used twice": """
         from itertools import combinations
         def rules(game):
@@ -217,6 +204,32 @@ def test_a_mistake_is_placed_at_its_line(tmp_path, words):
         _ = written(tmp_path, source).schemas
     message = str(raised.value)
     assert f"game.py, line {line}:" in message and words in message and message.endswith("# here")
+
+
+@pytest.mark.parametrize(
+    ("store", "read"),
+    [
+        ("kept = secret", "kept"),
+        ("kept = secret == 80", "kept"),
+        ("Box.secret = secret", "Box.secret"),
+        ("pile.append(secret)", "pile[-1]"),
+        ("vars(game)['secret'] = secret", "game.secret"),
+    ],
+)
+def test_state_that_passes_game_then_unseen_is_refused(tmp_path, store, read):
+    source = f"""
+        class Box: pass
+        pile = []
+        def rules(game):
+            global kept
+            secret = game.adversary("secret", range(100))
+            {store}
+            return game.then(guess)
+        def guess(game):
+            return game.decide("guess", range(2)) == {read} % 2
+    """
+    with pytest.raises(InputError, match=r"line 3: .* depends on more than its arguments"):
+        _ = written(tmp_path, source).schemas
 
 
 @pytest.mark.parametrize(

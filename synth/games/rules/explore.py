@@ -11,6 +11,7 @@ from synth.core.errors import abridge
 from synth.core.replay import team_won
 from synth.core.table import Column, Schema, Situation
 from synth.core.walk import Walker
+from synth.games.rules.audit import audit
 from synth.games.rules.graph import LOSS, WIN, Decision, Graph, Node
 from synth.games.rules.limits import check_size, refuse_if_vast
 from synth.games.rules.naming import MOVE, check_seen_names, check_table_name
@@ -27,6 +28,7 @@ class Explored:
     graph: Graph
     decisions: list[Decision]
     columns: dict[str, tuple[str, ...]]
+    uses_then: bool
 
     @cached_property
     def schemas(self) -> dict[str, Schema]:
@@ -59,7 +61,9 @@ def explore(start: Then) -> Explored:
     refuse_if_vast(start)
     explorer = _Explorer()
     explorer.graph.root = explorer.walk(start)
-    return Explored(explorer.graph, explorer.decisions, explorer.columns)
+    if uses_then := explorer.states > 0:
+        audit(start, explorer.graph, explorer.decisions)
+    return Explored(explorer.graph, explorer.decisions, explorer.columns, uses_then)
 
 
 def _column(name: str, cells: set[Cell]) -> Column:

@@ -15,7 +15,7 @@ from synth.core.blame import Stalled, at_line, blame, code_of, stall_guard
 from synth.core.calls import Then
 from synth.core.errors import InputError, suggest
 from synth.core.game import Game, digest_of
-from synth.core.memory import Watched
+from synth.core.rewinding import Rewindable
 from synth.files.specs import overridden
 from synth.files.text import read_text
 from synth.games.rules.limits import refuse_if_vast
@@ -37,7 +37,7 @@ def load_start(path: Path, settings: Mapping[str, Any]) -> tuple[Then, dict[str,
     if not callable(rules) or not inspect.isfunction(inspect.unwrap(rules)):
         raise InputError(f"{path} must define a function `rules(game)`. `synth init` writes an example.")
     parameters = _parameters(rules, settings, path)
-    return Then(Watched(rules, **parameters).marked()), parameters
+    return Then(Rewindable(rules, **parameters).marked()), parameters
 
 
 def _try_odd_settings(start: Then, rules: Callable[..., object], settings: Mapping[str, Any]) -> None:

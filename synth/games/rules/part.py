@@ -7,7 +7,9 @@ from typing import Any
 from synth.core.calls import Then
 from synth.core.evidence import Recipe, require_recipe
 from synth.core.game import Attempt, Formulation, Game, Goal, Part
-from synth.core.table import Schema
+from synth.core.replay import Replay, follow
+from synth.core.table import Schema, Strategy
+from synth.games.rules.audit import audit
 from synth.games.rules.encode import encode
 from synth.games.rules.explore import Explored, explore
 
@@ -28,6 +30,12 @@ class RulesPart(Part):
     @property
     def schemas(self) -> Mapping[str, Schema]:
         return self.explored.schemas
+
+    def verify(self, strategy: Strategy) -> Replay:
+        replay = super().verify(strategy)
+        if replay.loss is None and self.explored.uses_then:
+            audit(self.start, self.explored.graph, self.explored.decisions, follow(replay.used))
+        return replay
 
     def formulate(self, recipe: Recipe, goal: Goal) -> Formulation:
         require_recipe(recipe, NAME, VERSION)
