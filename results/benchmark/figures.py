@@ -57,6 +57,11 @@ class Timing(BaseModel):
     def answered(self) -> bool:
         return bool(self.samples) and set(self.outcomes) <= {*VERDICTS, "done"}
 
+    @property
+    def is_bound(self) -> bool:
+        """Whether the median run was stopped."""
+        return 2 * sum(sample.outcome in BOUNDS for sample in self.samples) >= len(self.samples)
+
 
 class Run(BaseModel):
     processor: str
@@ -120,4 +125,4 @@ class Figures(BaseModel):
             return None
         best = min(theirs, key=lambda timing: timing.seconds)
         mixed = any(timing.run != ours.run for timing in theirs)
-        return Ratio(best.seconds / ours.seconds, not best.answered, mixed)
+        return Ratio(best.seconds / ours.seconds, best.is_bound, mixed)

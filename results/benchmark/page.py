@@ -36,17 +36,20 @@ def contest_row(figures: Figures, name: str) -> list[str]:
 
 
 def ours(timing: Timing) -> str:
-    quickest = min(sample.seconds for sample in timing.samples)
-    spread = f" ({quickest:.2f}–{timing.slowest:.2f})" * (len(timing.samples) > 1)
     trouble = "" if timing.answered else f", **{', '.join(timing.outcomes)}**"
-    return f"{timing.seconds:.2f} s{spread}, {timing.megabytes:,.0f} MB{trouble}"
+    return f"{_median_and_range(timing)}, {timing.megabytes:,.0f} MB{trouble}"
+
+
+def _median_and_range(timing: Timing) -> str:
+    quickest = min(sample.seconds for sample in timing.samples)
+    return f"{timing.seconds:.2f} s" + f" ({quickest:.2f}–{timing.slowest:.2f})" * (len(timing.samples) > 1)
 
 
 def _theirs(figures: Figures, name: str, peer: str) -> str:
     timing = figures.timing(name, peer)
     if not timing or not timing.samples:
         return "not run"
-    time = f"{timing.seconds:.2f} s" if timing.answered else f"> {timing.seconds:.1f} s"
+    time = f"> {timing.seconds:.1f} s" if timing.is_bound else _median_and_range(timing)
     memory = "out of memory" if "memory" in timing.outcomes else f"{timing.megabytes:,.0f} MB"
     ratio = figures.ratio(name, (peer,))
     return f"{time}, {memory}" + (f", **{ratio}**" if ratio else "")

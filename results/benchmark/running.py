@@ -39,9 +39,17 @@ def run_synth(contest: Contest, seed: int) -> Sample:
     return _sample(done, report["verdict"], sum((report.get("rows") or {}).values()) or None)
 
 
-def run_peer(peer: str, contest: Contest, seconds: float) -> Sample:
+def run_peer(peer: str, contest: Contest, seconds: float, seed: int = 1) -> Sample:
     module = f"results.benchmark.peers.{MODULES[peer]}"
-    command = [sys.executable, "-m", module, str(game_file(contest.game)), *contest.settings]
+    command = [
+        "env",
+        f"PEER_SEED={seed}",
+        sys.executable,
+        "-m",
+        module,
+        str(game_file(contest.game)),
+        *contest.settings,
+    ]
     done = measure(command, Limits(seconds))
     outcome = done.stopped or done.output.strip()
     if outcome not in (*VERDICTS, *BOUNDS):
@@ -82,10 +90,15 @@ class Runner:
     def _peer(self, peer: str, contest: Contest, seconds: float) -> list[Sample]:
         if not contest.lead and self._outgrown.get((contest.series, peer), 0) >= seconds:
             return []
-        sample = run_peer(peer, contest, seconds)
-        if contest.series and sample.outcome in BOUNDS:
-            self._outgrown[contest.series, peer] = seconds
-        return [sample]
+        # CP-SAT's time varies tenfold with its seed, so no target may rest on one run of it.
+        seeds = contest.seeds if contest.lead and peer == "CP-SAT" else 1
+        samples: list[Sample] = []
+        for seed in range(1, seeds + 1):
+            samples.append(run_peer(peer, contest, seconds, seed))
+            if sum(sample.outcome in BOUNDS for sample in samples) > seeds // 2:
+                self._outgrown[contest.series, peer] = seconds if contest.series else 0
+                break
+        return samples
 
 
 def _command(command: Command) -> Sample:

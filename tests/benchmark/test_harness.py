@@ -61,7 +61,9 @@ def test_a_crashed_peer_is_a_failure_and_no_bound():
 
 def test_a_stopped_peer_skips_larger_cases_unless_they_have_a_target(monkeypatch):
     monkeypatch.setattr(running, "run_synth", lambda *_: timing("strategy", 4).samples[0])
-    monkeypatch.setattr(running, "run_peer", lambda _, __, seconds: timing("timeout", seconds).samples[0])
+    monkeypatch.setattr(
+        running, "run_peer", lambda _, __, seconds, seed: timing("timeout", seconds).samples[0]
+    )
     runner = running.Runner("now", ["clingo"], timeout_scale=0.5)
     given = [[sample.seconds for sample in runner.time(case)["clingo"].samples] for case in cases.CASINO]
     assert given == [[3], [3], [42], [], [], []]

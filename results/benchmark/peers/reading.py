@@ -27,7 +27,7 @@ class Part(NamedTuple):
 
 
 class Puzzle(NamedTuple):
-    """A bundled rules game, which each peer encodes by hand."""
+    """A bundled rules game, for which each peer has an encoding of its own."""
 
     name: str
     parameters: dict[str, Any]

@@ -63,7 +63,8 @@ def _heirs(model: Any, right: list[Any], wrong: list[Any], most: list[int]) -> l
     heirs = [model.new_int_var(0, bound, "") for bound in most]
     for level, heir in enumerate(heirs):
         above = right[level + 1] + 2 * wrong[level + 1] if level + 1 < len(heirs) else 0
-        model.add(heir == right[level] + above)
+        # An equation is as true, but makes CP-SAT several times slower on `hard`.
+        model.add(heir <= right[level] + above)
     return heirs
 
 
@@ -95,6 +96,7 @@ def wins(game: Part | Puzzle) -> bool:
         ENCODERS[game.name](formula, **game.parameters)
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = len(os.sched_getaffinity(0))
+    solver.parameters.random_seed = int(os.environ.get("PEER_SEED", 1))
     status = solver.solve(formula.model)
     if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
         raise RuntimeError(f"CP-SAT ended with {solver.status_name(status)}.")
