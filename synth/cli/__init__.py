@@ -5,11 +5,27 @@ import os
 import pkgutil
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
-from synth.cli import commands
-from synth.cli.shell import guarded
+from synth.cli import commands, shell
+
+
+def _say_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        shell.say(f"synth {version('mulligan-synth')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_say_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def build_app() -> typer.Typer:
@@ -22,8 +38,9 @@ def build_app() -> typer.Typer:
         # Rich's help would double the start-up time.
         rich_markup_mode=None,
     )
+    app.callback()(_options)
     for module in pkgutil.iter_modules(commands.__path__):
-        app.command(module.name)(guarded(import_module(f"{commands.__name__}.{module.name}").command))
+        app.command(module.name)(shell.guarded(import_module(f"{commands.__name__}.{module.name}").command))
     return app
 
 
@@ -40,4 +57,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    build_app()(prog_name="synth")
+    try:
+        build_app()(prog_name="synth")
+    except SystemExit as ended:
+        if ended.code and not shell.command_began and "--json" in sys.argv:
+            shell.say_json_failure("The command line is wrong. Standard error says how.")
+        raise

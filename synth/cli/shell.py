@@ -20,6 +20,8 @@ NO, BAD_INPUT, UNDECIDED, INTERRUPTED = 1, 2, 3, 130
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # The real standard output while a command runs. A `print` in a user's rules goes to standard error.
 _output: TextIO | None = None
+# Until then, a failure is the parser's.
+command_began = False
 
 
 def printable(text: str) -> str:
@@ -76,8 +78,8 @@ def guarded(command: Callable[..., int | None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**arguments: Any) -> None:
-        global _output
-        _output = sys.stdout
+        global _output, command_began
+        _output, command_began = sys.stdout, True
         try:
             with redirect_stdout(sys.stderr):
                 code = command(**arguments) or 0
@@ -113,5 +115,10 @@ def guarded(command: Callable[..., int | None]) -> Callable[..., None]:
 def _fail(message: str, code: int, arguments: Mapping[str, Any]) -> int:
     print(printable(f"error: {message}" if code == BAD_INPUT else message), file=sys.stderr)
     if arguments.get("as_json"):
-        say_json({"verdict": "unknown", "error": message})
+        say_json_failure(message)
     return code
+
+
+def say_json_failure(message: str) -> None:
+    validity = {"valid": False} if sys.argv[1:2] == ["check"] else {}
+    say_json({"verdict": "unknown", **validity, "reason": message, "error": message})

@@ -19,8 +19,10 @@ def bundled_files(suffixes: Collection[str] = (".toml", ".py", ".csv")) -> dict[
     return {path.stem: path for path in sorted(bundled_folder().iterdir()) if path.suffix in suffixes}
 
 
-def locate(reference: str | Path, suffixes: Collection[str] = (".toml", ".py", ".csv")) -> Path:
-    """The file that a bundled name or a path stands for."""
+def locate(
+    reference: str | Path, suffixes: Collection[str] = (".toml", ".py", ".csv"), offered: Collection[str] = ()
+) -> Path:
+    """The file that a bundled name or a path stands for. An error suggests the `offered` names, or all."""
     bundled = bundled_files(suffixes)
     if isinstance(reference, str) and reference in bundled:
         return bundled[reference]
@@ -31,7 +33,7 @@ def locate(reference: str | Path, suffixes: Collection[str] = (".toml", ".py", "
         return path
     raise InputError(
         f"{str(reference)!r} is neither a bundled name nor a {' or '.join(suffixes)} file. "
-        + suggest(str(reference), bundled)
+        + suggest(str(reference), offered or bundled)
     )
 
 

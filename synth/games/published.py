@@ -63,7 +63,7 @@ def published_answer(game: Game) -> Answer:
         answered_games.append(answered.name)
     raise InputError(
         f"No published answer fits the tables of {game.name}: there is one only for "
-        f"{abridge(answered_games)}. Give a folder of tables in its place; `diff` needs two."
+        f"{abridge(answered_games)}. Give a folder of tables in place of `published`."
     )
 
 

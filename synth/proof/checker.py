@@ -46,7 +46,7 @@ def claimed(game: Game, certificate: Certificate, goal: Goal) -> tuple[Part, Goa
     if certificate.given is None:
         return part, replace(goal, given={})
     if certificate.given != rows_digest(goal.given):
-        raise Rejected("The certificate holds only under given rows. Check it with the same --given.")
+        raise Rejected("The certificate holds only under given rows. Pass the same --given.")
     return part, goal
 
 

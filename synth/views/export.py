@@ -3,22 +3,25 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from synth.core.errors import InputError
+from synth.core.errors import InputError, Rejected
 from synth.core.evidence import Certificate
 from synth.core.game import Game, Goal
 from synth.core.model import Constraint, Model, spell
 from synth.files.certificates import CERTIFICATE, read_certificate
-from synth.files.results import read_folder
+from synth.files.hints import mismatch_hint
+from synth.files.results import RECORD, read_folder, stored_record
 from synth.proof.checker import CLAUSAL, COUNTING, claimed, rebuild
 from synth.proof.lowering import Cnf, literal_offsets
 
 SIGNATURE = "Exported by synth"
 
 
-def stored_certificate(folder: Path) -> Certificate:
+def stored_certificate(game: Game, folder: Path) -> Certificate:
     files = read_folder(folder)
     if CERTIFICATE not in files:
         raise InputError(f"{folder} holds no certificate. Leave it out to export the whole game.")
+    if hint := mismatch_hint(game, stored_record(files.get(RECORD))):
+        raise Rejected(hint)
     certificate = read_certificate(files)
     if certificate.kind not in (CLAUSAL, COUNTING):
         raise InputError(

@@ -144,3 +144,17 @@ def test_given_rows_that_would_change_the_question_are_refused(tmp_path, game, n
     (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text(text)
     assert words in synth("solve", game, "--given", tmp_path, code=2).stderr
+
+
+@pytest.mark.parametrize(
+    "arguments", [("check",), ("check", "mulligan", "nowhere"), ("solve", "easy", "--bogus")]
+)
+def test_every_failure_is_one_json_object(arguments):
+    failure = synth_json(*arguments, code=2)
+    assert failure["verdict"] == "unknown" and failure["error"]
+    assert failure.get("valid") is (False if arguments[0] == "check" else None)
+
+
+def test_a_certificate_is_not_exported_for_another_game(tmp_path):
+    synth("prove", "six-cards", "--set", "deck.classes=[3,3]", "--out", tmp_path)
+    assert "Did you forget --set" in synth("export", "six-cards", tmp_path, code=1).stderr

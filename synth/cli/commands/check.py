@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from synth.cli import options, shell
 from synth.cli.searching import distance_line
@@ -16,7 +16,10 @@ def command(
     ],
     settings: options.Settings = None,
     given: options.Given = None,
-    near: options.Near = None,
+    near: Annotated[
+        str | None,
+        Option("--near", metavar="DIR", help="Confirm the distance from these tables, and that it is least."),
+    ] = None,
     as_json: options.Json = False,
 ) -> int:
     """Replay tables, or check a certificate, with no solver.

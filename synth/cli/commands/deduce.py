@@ -20,5 +20,5 @@ def command(
     from synth.files.bundled import locate
     from synth.files.specs import parse_settings
 
-    path, changes = locate(file, (".toml",)), parse_settings(settings or ())
+    path, changes = locate(file, (".toml",), offered=["group-theory"]), parse_settings(settings or ())
     return answer(deduction_account, path, changes, out=out, time_limit=time_limit, as_json=as_json)

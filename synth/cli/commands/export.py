@@ -31,7 +31,10 @@ def command(
     settings: options.Settings = None,
     given: options.Given = None,
 ) -> None:
-    """Write a game's constraints, a proof or a casino answer for outside tools."""
+    """Write a game's constraints, a proof or a casino answer for outside tools.
+
+    Exit 0: written. 1: DIR is invalid for this game, or there is no answer to write.
+    """
     from synth.core.game import Goal
     from synth.files.specs import parse_settings
     from synth.files.text import write_file
@@ -45,7 +48,7 @@ def command(
     if form is Format.IBM:
         text = _ibm_answer(loaded, game, parameters, folder, given)
     else:
-        certificate = None if folder is None else export.stored_certificate(folder)
+        certificate = None if folder is None else export.stored_certificate(loaded, folder)
         if form is Format.DRAT:
             if certificate is None:
                 raise InputError("--format drat needs the folder of a certificate: synth export GAME DIR.")
