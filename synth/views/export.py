@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from synth.checking.folders import check_strategy
 from synth.core.errors import InputError, Rejected
 from synth.core.evidence import Certificate
 from synth.core.game import Game, Goal
 from synth.core.model import Constraint, Model, spell
+from synth.core.table import Strategy
 from synth.files.certificates import CERTIFICATE, read_certificate
 from synth.files.hints import mismatch_hint
 from synth.files.results import RECORD, read_folder, stored_record
@@ -79,6 +81,14 @@ def drat(certificate: Certificate) -> Iterator[str]:
     for words in map(str.split, certificate.proof.splitlines()):
         if "0" in words[1:] and words[1] != "d":
             yield " ".join(words[1 : words.index("0", 1) + 1])
+
+
+def ibm(game: Game, strategy: Strategy, goal: Goal) -> str:
+    """Raises Rejected unless the tables win, and keep the given rows."""
+    from synth.games.casino.ibm import write_answer
+
+    check_strategy(game, strategy, goal.given, None, {})
+    return write_answer(game, strategy).decode().rstrip("\n")
 
 
 def _meanings(model: Model) -> Iterator[tuple[int, str]]:

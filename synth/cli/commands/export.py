@@ -9,6 +9,7 @@ from synth.core.errors import InputError, Rejected, Undecided
 
 if TYPE_CHECKING:
     from synth.core.game import Game
+    from synth.core.table import Strategy
 
 
 class Format(StrEnum):
@@ -39,14 +40,17 @@ def command(
     from synth.files.specs import parse_settings
     from synth.files.text import write_file
     from synth.games.loader import load_game
-    from synth.games.strategies import load_given
+    from synth.games.strategies import load_given, load_strategy
     from synth.views import export
 
     parameters = parse_settings(settings or ())
     loaded = load_game(game, parameters)
     goal = Goal(load_given(loaded, given))
     if form is Format.IBM:
-        text = _ibm_answer(loaded, game, parameters, folder, given)
+        strategy = (
+            _solved(loaded, game, parameters, given) if folder is None else load_strategy(loaded, folder)
+        )
+        text = export.ibm(loaded, strategy, goal)
     else:
         certificate = None if folder is None else export.stored_certificate(loaded, folder)
         if form is Format.DRAT:
@@ -68,24 +72,12 @@ def command(
         shell.say(f"Wrote {out}.")
 
 
-def _ibm_answer(
-    loaded: "Game", game: str, parameters: dict[str, Any], folder: Path | None, given: str | None
-) -> str:
+def _solved(loaded: "Game", game: str, parameters: dict[str, Any], given: str | None) -> "Strategy":
     from synth import api
-    from synth.checking.folders import check_strategy
     from synth.files.tables import read_strategy
-    from synth.games.casino.ibm import write_answer
-    from synth.games.strategies import load_given, load_strategy
 
-    if folder is not None:
-        strategy = load_strategy(loaded, folder)
-    else:
-        with shell.progress() as progress:
-            result = api.solve(game, parameters=parameters, given=given, progress=progress)
-        if result.verdict != "strategy":
-            raise (Undecided if result.verdict == "unknown" else Rejected)(
-                f"There is no answer. {result.reason}"
-            )
-        strategy = read_strategy(result.files, loaded.schemas, "")
-    check_strategy(loaded, strategy, load_given(loaded, given), None, {})
-    return write_answer(loaded, strategy).decode().rstrip("\n")
+    with shell.progress() as progress:
+        result = api.solve(game, parameters=parameters, given=given, progress=progress)
+    if result.verdict != "strategy":
+        raise (Undecided if result.verdict == "unknown" else Rejected)(f"There is no answer. {result.reason}")
+    return read_strategy(result.files, loaded.schemas, "")
