@@ -96,7 +96,8 @@ class Runner:
         for seed in range(1, seeds + 1):
             samples.append(run_peer(peer, contest, seconds, seed))
             if sum(sample.outcome in BOUNDS for sample in samples) > seeds // 2:
-                self._outgrown[contest.series, peer] = seconds if contest.series else 0
+                if contest.series:
+                    self._outgrown[contest.series, peer] = seconds
                 break
         return samples
 

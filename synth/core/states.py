@@ -14,9 +14,9 @@ _SCALARS = frozenset({bool, NoneType, float, complex, bytes, range, Fraction, De
 
 
 def continuation(function: object, args: tuple[object, ...]) -> Then:
-    # A closure could carry state that `state_key` does not see.
     if hasattr(function, "cache_info"):
         raise Mistake("game.then needs a function with no cache. It already explores each state once")
+    # A closure could carry state that `state_key` does not see.
     if not isinstance(function, FunctionType) or "<" in function.__qualname__:
         raise Mistake("game.then needs a top-level function. Pass what it must know as arguments")
     return Then(function, args)

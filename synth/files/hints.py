@@ -11,7 +11,8 @@ from synth.files.specs import flattened, set_flags
 def mismatch_hint(game: Game, record: Mapping[str, Any]) -> str | None:
     if record.get("command") == "sweep":
         return "This folder is a sweep. Each result is in a folder of its own, under cells."
-    if record.get("digest") in (None, game.digest):
+    # A rules game's digest is costly, so it is asked for only if there is one to compare.
+    if record.get("digest") is None or record["digest"] == game.digest:
         return None
     stored = record.get("parameters")
     if record.get("game") == game.name and isinstance(stored, dict):

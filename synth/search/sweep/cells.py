@@ -11,7 +11,7 @@ from synth.checking.folders import check_folder
 from synth.core.errors import InputError, Rejected, SynthError
 from synth.core.evidence import Verdict
 from synth.core.game import Game
-from synth.files.results import RECORD, check_destination, game_record, publish, stored_record
+from synth.files.results import RECORD, check_destination, game_record, publish, record_in
 from synth.files.text import read_bytes
 from synth.games.loader import load_game, load_spec
 from synth.search.attempts import Effort
@@ -75,7 +75,7 @@ def recheck(cell: Cell, game: Game) -> Outcome | None:
     if cell.folder is None or not (cell.folder / RECORD).is_file():
         return None
     try:
-        record = stored_record(read_bytes(cell.folder / RECORD))
+        record = record_in(cell.folder)
         if record.get("digest") != game.digest:
             return None
         if cell.spec is not None and read_bytes(cell.folder / SPEC) != cell.spec.encode():
