@@ -180,6 +180,8 @@ class Step(NamedTuple):
 
 
 Play: TypeAlias = list[Step]
+# For each kind and name of call, the distinct options that it offered, in the order first met.
+Offers: TypeAlias = dict[tuple[Kind, str], list[Options]]
 
 
 def is_flat(value: object) -> bool:

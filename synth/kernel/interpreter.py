@@ -12,6 +12,8 @@ from synth.kernel.calls import (
     Kind,
     KnownCalls,
     Mistake,
+    Offers,
+    Options,
     Play,
     Step,
     Then,
@@ -101,6 +103,7 @@ class Runner(ABC):
         # The functions that were there before any play.
         self._lasting: set[object] = set()
         self._call = KnownCalls().of
+        self._offered: dict[tuple[Kind, str], dict[object, Options]] = {}
         self.game = game(
             adversary=self._adversary,
             decide=self._decide,
@@ -113,6 +116,10 @@ class Runner(ABC):
     @abstractmethod
     def branches(self, call: Call) -> Sequence[int]:
         """Which options to follow, by index. None at all ends the play here, as `stopped`."""
+
+    @property
+    def calls(self) -> Offers:
+        return {key: list(each.values()) for key, each in self._offered.items()}
 
     def path(self) -> Play:
         return [Step(frame.call, frame.choice) for segment in self.segments for frame in segment.frames]
@@ -230,6 +237,7 @@ class Runner(ABC):
             if depth >= MAX_CALLS:
                 raise Mistake(f"one play made {MAX_CALLS:,} calls, and may never end")
             call = self._call(kind, name, options, seen, player)
+            self._offered.setdefault((kind, name), {}).setdefault(call.options.cells, call.options)
             branches = self.branches(call)
             if not branches:
                 self.latest.stopped = call

@@ -1,10 +1,10 @@
 """The referee: plays a strategy against every choice of the adversary's, by the game's own rules."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from synth.kernel.calls import Call, Mistake, Play, Then
+from synth.kernel.calls import Call, Mistake, Offers, Play, Then
 from synth.kernel.cells import Cell
 from synth.kernel.errors import abridge
 from synth.kernel.tables import Column, Schema, Situation, Strategy, Table
@@ -35,6 +35,7 @@ class Replay:
     loss: Loss | None
     used: dict[str, Table]
     caveat: str = ""
+    calls: Offers = field(default_factory=dict)
 
 
 def follow(strategy: Strategy) -> Policy:
@@ -114,7 +115,7 @@ class Referee(Follower[tuple[int, int]]):
 
     def replay(self, start: Then) -> Replay:
         plays, lost = self.walk(start)
-        return Replay(plays, lost, self.loss, self.used, self.caveat)
+        return Replay(plays, lost, self.loss, self.used, self.caveat, self.calls)
 
     def merges(self) -> bool:
         return self.on_play is None

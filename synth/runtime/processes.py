@@ -111,6 +111,7 @@ def supervise(
 ) -> Returned:
     """Calls a function in a child. Raises what it raised, Died, or TimeUp after `time_limit`.
 
+    If the child was cut short after it called `keep`, that answer is returned.
     With no `progress` to show it, how the work goes is logged.
     """
     check_time_limit(time_limit)
@@ -124,6 +125,8 @@ def supervise(
                 progress(f"{task.progress} ({elapsed:.0f} s)")
 
         processes.wait(tick=tick)
+    if isinstance(task.error, Undecided) and task.progress.kept is not None:
+        return task.progress.kept  # type: ignore[no-any-return]
     return task.result()
 
 

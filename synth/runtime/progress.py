@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from enum import Enum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from synth.kernel.errors import counted
@@ -26,7 +27,8 @@ class ModelSize(NamedTuple):
 class Progress:
     """`finished` is a share of the stage. `best` is the best answer so far, which outlives its worker.
 
-    `failure` is the last fault that the work carried on after.
+    `failure` is the last fault that the work carried on after, and `kept` is what `keep` was last given.
+    `step` is the stage for a program to read, and `obstacle` is what keeps a game's states from merging.
     """
 
     stage: str | None = None
@@ -34,6 +36,9 @@ class Progress:
     finished: float | None = None
     best: Any = None
     failure: str | None = None
+    kept: Any = None
+    step: Enum | None = None
+    obstacle: str | None = None
 
     def updated(self, news: "Progress") -> "Progress":
         known = self if news.stage in (None, self.stage) else replace(self, finished=None)
@@ -90,7 +95,15 @@ def report(
     finished: float | None = None,
     best: Any = None,
     failure: str | None = None,
+    step: Enum | None = None,
+    obstacle: str | None = None,
 ) -> None:
     """Tells the parent, if there is one. What is left out stays as it was."""
     if listener is not None:
-        listener(Progress(stage, size, finished, best, failure))
+        listener(Progress(stage, size, finished, best, failure, step=step, obstacle=obstacle))
+
+
+def keep(answer: object) -> None:
+    """Hands over a checked answer, which `supervise` returns if the work is cut short."""
+    if listener is not None:
+        listener(Progress(kept=answer))

@@ -176,6 +176,7 @@ class _ReportingExplorer(SharingExplorer):
                 finished += share * len(frame.results)
             found = obstacle(self)
             report(f"Exploring the rules{UNMERGED} ({found})" if found else None, finished=finished)
+            report(obstacle=found or None)
 
 
 class _Probe(Follower[None]):

@@ -3,11 +3,11 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from sys import maxsize
 
-from synth.kernel.calls import Call, Mistake, Then
+from synth.kernel.calls import Call, Mistake, Offers, Then
 from synth.kernel.cells import Cell, cell_order
 from synth.kernel.errors import abridge
 from synth.kernel.games.rules.graph import LOSS, WIN, Graph, InformationSet, node_of
@@ -30,6 +30,7 @@ class Explored:
     decisions: list[InformationSet]
     columns: dict[str, tuple[str, ...]]
     caveat: str
+    calls: Offers = field(default_factory=dict)
 
     @cached_property
     def schemas(self) -> dict[str, Schema]:
@@ -88,7 +89,7 @@ class Explorer(Walker[int]):
 
     def explore(self, start: Then) -> Explored:
         self.graph.root = self.walk(start)
-        return Explored(self.graph, self.decisions, self.columns, self.caveat)
+        return Explored(self.graph, self.decisions, self.columns, self.caveat, self.calls)
 
     def branches(self, call: Call) -> Sequence[int]:
         if self.runs >= self._next_check:

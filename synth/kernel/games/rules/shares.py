@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from synth.kernel.calls import Call, Mistake, Then
+from synth.kernel.calls import Call, Mistake, Offers, Then
 from synth.kernel.games.rules.explore import Explored, Explorer
 from synth.kernel.games.rules.graph import LOSS, WIN, InformationSet, node_of
 
@@ -21,6 +21,7 @@ class Share(NamedTuple):
     columns: dict[str, tuple[str, ...]]
     first: tuple[object, ...]
     results: list[int]
+    calls: Offers
 
 
 # Starts the calls elsewhere. It then gives what each returns, in order, or None for one that failed.
@@ -57,7 +58,7 @@ class SharingExplorer(Explorer):
                 return None
         assert self._root
         self.graph.root = self.join(self._root, self._results)
-        return Explored(self.graph, self.decisions, self.columns, "")
+        return Explored(self.graph, self.decisions, self.columns, "", self.calls)
 
     def _walk_share(self, start: Then) -> tuple[object, ...] | None:
         self.walk(start)
@@ -74,6 +75,8 @@ class SharingExplorer(Explorer):
         except Mistake:
             return False
         numbers.append(-1)
+        for key, offers in share.calls.items():
+            self._offered[key] = self._offered.get(key, {}) | {each.cells: each for each in offers}
         places, add = [LOSS, WIN], self.graph.add
         moved: dict[int, tuple[int, ...]] = {}
         for kind, children, decision, odds in share.nodes:
@@ -91,4 +94,4 @@ def _share(start: Then, index: int, count: int) -> Share | None:
     if (first := explorer._walk_share(start)) is None:
         return None
     nodes = [tuple(node) for node in explorer.graph.nodes[WIN + 1 :]]
-    return Share(nodes, explorer.decisions, explorer.columns, first, explorer._results)
+    return Share(nodes, explorer.decisions, explorer.columns, first, explorer._results, explorer.calls)
