@@ -78,7 +78,7 @@ def refuse_if_vast(start: Then, strategy: Strategy | None = None) -> int:
         probe.obstruct("", 0, KEEPS_STATE)
     levels: defaultdict[int, list[Stretch]] = defaultdict(list)
     plays, unsure = 0, True
-    while unsure and probe.calls < MAX_PROBED:
+    while unsure and probe.probed < MAX_PROBED:
         for estimate in probe.estimates(start, more := max(PROBES, plays // 4)):
             for stretch in estimate.stretches:
                 levels[stretch.depth].append(stretch)
@@ -189,7 +189,7 @@ class _Probe(Follower[None]):
         super().__init__(
             {name: each.schema for name, each in (strategy or {}).items()}, follow(strategy or {})
         )
-        self.merging, self.longest, self.calls, self.cut_short = merging, longest, 0, False
+        self.merging, self.longest, self.probed, self.cut_short = merging, longest, 0, False
         self._met: set[Hashable] = set()
         self._free, self._random = strategy is None, Random(0)
         self._widths: list[int] = []
@@ -248,7 +248,7 @@ class _Probe(Follower[None]):
         ]
         tables = frozenset([it.call.name for it in frames if it.call.kind == "decide"])
         self._found.append(Estimate(prod(self._widths), stretches, tables))
-        self.calls += max(1, len(self._widths))
+        self.probed += max(1, len(self._widths))
         self._widths, self._states = self._widths[:1], {0: self._states[0]}
 
     def join(self, call: Call, results: list[None]) -> None:
