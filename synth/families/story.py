@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 from synth.families.forms import Form, named, shown
 from synth.formats.document import Document
 from synth.kernel.calls import Play
 from synth.kernel.cells import Cell
-from synth.kernel.game import Ignored
+from synth.kernel.game import Ignored, Part
 from synth.kernel.referee import Policy, follow
 from synth.kernel.tables import Schema, Situation, Strategy
 
@@ -91,3 +93,9 @@ class Story:
             "nothing relabelled",
             complete=False,
         )
+
+
+def story_of(part: Part) -> Story:
+    """A family that has words of its own keeps them in the subpackage of its name."""
+    package = f"{__package__}.{part.family}"
+    return import_module(f"{package}.story").story_of(part) if find_spec(package) else Story()

@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import Protocol, cast
 
+from synth.families import story
 from synth.formats.document import Document, Paragraph
 from synth.kernel.game import Game, Goal, Part
 from synth.kernel.proofs.certificate import CASES, CLAUSAL, COUNTING, Certificate
@@ -25,7 +26,7 @@ class _Arguing(Protocol):
 
 
 def _arguing(part: Part) -> _Arguing:
-    return cast(_Arguing, import_module(f"synth.families.{part.family}.argument"))
+    return cast(_Arguing, import_module(f"{story.__package__}.{part.family}.argument"))
 
 
 def short_certificate(part: Part, goal: Goal) -> Certificate | None:

@@ -1,0 +1,1 @@
+"""The endless casino in words."""

@@ -1,0 +1,1 @@
+"""The Mulligan game in words."""

@@ -1,0 +1,1 @@
+"""A rules file in words."""
