@@ -27,14 +27,14 @@ from synth.kernel.proofs.checker import check_certificate, rebuild
 from synth.kernel.proofs.factoring import FACTORED, factored
 from synth.kernel.proofs.fixing import tighten
 from synth.kernel.referee import replay
+from synth.prose.search import Stage
 from synth.runtime.deadline import NEVER, Deadline
 from synth.runtime.executor import Executor, Task
 from synth.runtime.processes import Processes
 from synth.runtime.progress import ModelSize, report
 from synth.runtime.spreading import spread
 from synth.search.jobs import Effort
-from synth.search.portfolio import Disproved, OutOfTime, Portfolio, Won, checked_tables
-from synth.search.timeouts import Stage
+from synth.search.portfolio import Disproved, OnProof, OutOfTime, Portfolio, Won, checked_tables, enter
 from synth.solvers.answers import Solved
 from synth.solvers.cubes import Cube, Step, advance, assumption
 
@@ -49,7 +49,13 @@ BATCH, LOCAL_SECONDS, CLUSTER_SECONDS = 8, 0.3, 4.0
 
 
 def conquer(
-    game: Game, parts: Sequence[Part], goal: Goal, effort: Effort, work: Work, scheduler: str | None
+    game: Game,
+    parts: Sequence[Part],
+    goal: Goal,
+    effort: Effort,
+    work: Work,
+    scheduler: str | None,
+    on_proof: OnProof = None,
 ) -> dict[str, Won] | Disproved:
     """As `run_portfolio`, and likewise to be called under `supervise`."""
     work.dedicate(game, goal)
@@ -63,7 +69,9 @@ def conquer(
     while left := [part for part in parts if part.name not in won]:
         seconds = length / min(effort.workers, 4)
         if turn or not resumed:
-            portfolio = Portfolio(game, left, goal, replace(effort, seed=abs(effort.seed - 1000 * turn)))
+            portfolio = Portfolio(
+                game, left, goal, replace(effort, seed=abs(effort.seed - 1000 * turn)), on_proof
+            )
             try:
                 outcome = (
                     portfolio.run(NEVER, seconds)
@@ -96,7 +104,7 @@ def _executor(effort: Effort, scheduler: str | None) -> Executor:
 
 def _plant(game: Game, part: Part, goal: Goal, effort: Effort, work: Work) -> "Tree | None":
     """None for a part that has no model, or too large a one."""
-    report(Stage.BUILDING)
+    enter(Stage.BUILDING)
     with suppress(Rejected):
         if (claim := work.claim(part.name)) and (claim.kind, claim.part) == (CASES, part.name):
             return Tree(game, part, goal, effort, work, claim.under(goal, part))
@@ -187,7 +195,11 @@ class Tree:
                 batch = [self.open.pop() for _ in range(min(BATCH, 1 + len(self.open) // (2 * slots)))]
                 running[executor.submit(call, batch, *terms, retries=2)] = batch
             unfinished = [*self.open, *(cube for batch in running.values() for cube in batch)]
-            report(Stage.CONQUERING, finished=max(0.0, 1 - sum(0.5 ** len(cube) for cube in unfinished)))
+            report(
+                Stage.SOLVING_CASES,
+                step=Stage.SOLVING_CASES,
+                finished=max(0.0, 1 - sum(0.5 ** len(cube) for cube in unfinished)),
+            )
             if task := executor.wait(Deadline.after(2)):
                 for cube, piece in task.result():
                     if isinstance(piece, Solved):
@@ -197,7 +209,7 @@ class Tree:
         return None
 
     def _tables(self, solution: Solved) -> Won:
-        report(Stage.REPLAYING)
+        enter(Stage.REPLAYING)
         part, goal, problem = self.part, self.goal, plan_of(self.part).problem(self.claim.recipe, self.goal)
         if not problem or not problem.decode:
             raise Undecided(f"The model named in {self.work.folder} does not decide this game.")
@@ -227,6 +239,7 @@ class Tree:
         return Disproved(certificate, reason, SOLVER)
 
     def _spread(self, fault_of: Callable[[Leaf], str], leaves: Sequence[Leaf]) -> list[str]:
+        enter(Stage.CHECKING_CASES)
         new = [leaf for leaf in leaves if leaf not in self.checked]
         faults = dict(zip(new, spread(fault_of, new, self.effort.workers), strict=True))
         for leaf, fault in faults.items():

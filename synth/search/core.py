@@ -1,31 +1,30 @@
 """Which of the given rows are to blame for an impossibility."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import groupby
-from pathlib import PurePath
 from typing import TypeAlias
 
-from synth.formats.document import Block, Document, Items, Paragraph
+from synth.formats.document import Document
 from synth.kernel.cells import encode
-from synth.kernel.errors import Undecided, abridge, counted
+from synth.kernel.errors import Undecided
 from synth.kernel.game import Game, Goal, Part
 from synth.kernel.games.mulligan.part import MulliganPart
 from synth.kernel.model import Name
 from synth.kernel.proofs.certificate import Certificate
 from synth.kernel.proofs.checker import claimed
 from synth.kernel.tables import Situation, Strategy, Table
+from synth.prose.search import Stage, conflict_in_words
 from synth.runtime.deadline import NEVER, Deadline
-from synth.runtime.processes import core_count
-from synth.runtime.progress import report
+from synth.runtime.executor import TICK
+from synth.runtime.processes import Processes, core_count
+from synth.runtime.progress import keep
 from synth.search.jobs import Effort
-from synth.search.portfolio import Disproved, Portfolio
-from synth.search.shortening import in_time
+from synth.search.portfolio import Disproved, Portfolio, enter
 
 # Seconds of CPU time on each core, for all trials and for a first try at one, and seconds by the clock.
 WORK, GLANCE, SECONDS = 12.0, 0.6, 60.0
-SHOWN_ROWS, MAX_LP_CONSTRAINTS = 20, 10_000
+MAX_LP_CONSTRAINTS = 10_000
 # More rows than this are first left out in chunks.
 FEW = 12
 # A table's name, and one of its rows.
@@ -43,13 +42,6 @@ class GivenRow:
     move: str
     unless: tuple[int, ...]
 
-    def __str__(self) -> str:
-        place = f"row {self.line}: " if self.line else ""
-        unless = f", except as in row{'s' * (len(self.unless) > 1)} {abridge(self.unless)}" * bool(
-            self.unless
-        )
-        return f"{place}{self.situation} -> {self.move}{unless}"
-
 
 @dataclass(frozen=True)
 class Conflict:
@@ -62,74 +54,70 @@ class Conflict:
     minimal: bool
 
     def in_words(self) -> Document:
-        if not self.rows:
-            return [Paragraph("No given row is to blame: the game is lost without them as well.")]
-        if len(self.rows) == 1:
-            claim = "This given row cannot hold" + ", even alone" * self.minimal
-        else:
-            spare = "though the rest can if any one is dropped" if self.minimal else "and fewer might do"
-            claim = f"These {len(self.rows):,} given rows cannot hold together, {spare}"
-        blocks: list[Block] = [Paragraph(f"{claim}.")]
-        for file, rows in groupby(self.rows[:SHOWN_ROWS], key=lambda row: row.file):
-            blocks += [Paragraph(f"In {PurePath(file).name}:"), Items(list(map(str, rows)))]
-        if (hidden := len(self.rows) - SHOWN_ROWS) > 0:
-            blocks.append(Paragraph(f"With --json, {counted(hidden, 'more row')} can be seen."))
-        return blocks
+        return conflict_in_words(self)
 
 
-def minimal_rows(
-    game: Game, certificate: Certificate, goal: Goal, effort: Effort | None = None, deadline: Deadline = NEVER
-) -> Conflict | None:
-    """For a checked certificate. None if it assumes no rows, or if time runs out."""
+def minimal_rows(game: Game, certificate: Certificate, goal: Goal) -> Conflict | None:
+    """The last of `conflicts`, if there is any."""
+    return next(iter(deque(conflicts(game, certificate, goal, Effort(workers=core_count())), 1)), None)
+
+
+def conflicts(game: Game, certificate: Certificate, goal: Goal, effort: Effort) -> Iterator[Conflict]:
+    """Ever smaller conflicts among the rows that a checked certificate assumes.
+
+    They are sought in a child, since building a model cannot be interrupted.
+    """
     if certificate.given is None:
-        return None
-    part, goal = claimed(game, certificate, goal)
-    effort, deadline = effort or Effort(workers=core_count()), deadline.within(SECONDS)
-    report("Looking for the given rows to blame")
-    return in_time(
-        partial(_conflict, game, part, goal, certificate, effort, deadline.within(0.8 * deadline.left)),
-        deadline,
-    )
+        return
+    enter(Stage.BLAMING)
+    deadline, known = Deadline.after(SECONDS), None
+    with Processes(fork=True) as processes:
+        task = processes.submit(_narrow, game, *claimed(game, certificate, goal), certificate, effort)
+        while processes and not deadline.passed:
+            processes.wait(deadline.within(TICK))
+            if task.progress.kept is not known:
+                yield (known := task.progress.kept)
 
 
-def _conflict(
-    game: Game, part: Part, goal: Goal, certificate: Certificate, effort: Effort, deadline: Deadline
-) -> Conflict:
+def _narrow(game: Game, part: Part, goal: Goal, certificate: Certificate, effort: Effort) -> None:
+    """Deletion-based search for a minimal unsatisfiable subset. It keeps each conflict that it reaches."""
     governed, guess = first_guess(part, goal, certificate)
-    work = WORK
+    work, settled = WORK, set[_Row]()
 
     def lost(rows: Sequence[_Row], budget: float = GLANCE) -> bool | None:
         """Either answer has passed its checker."""
         nonlocal work
-        if deadline.passed or work <= 0:
+        if work <= 0:
             return None
         kept = replace(goal, given=_spelt_out(goal.given, {row: governed[row] for row in rows}))
         portfolio = Portfolio(game, [part], kept, effort)
         try:
-            return isinstance(portfolio.run(deadline, min(budget, work)), Disproved)
+            return isinstance(portfolio.run(NEVER, min(budget, work)), Disproved)
         except Undecided:
             return None
         finally:
             work -= portfolio.spent
 
+    def reached(rows: list[_Row]) -> list[_Row]:
+        keep(Conflict(tuple(_described(goal.given, *row) for row in rows), settled.issuperset(rows)))
+        return rows
+
     # The certificate in hand is for all the rows.
-    core = guess if lost(guess, WORK / 3) else list(governed)
+    core = reached(guess if lost(guess, WORK / 3) else list(governed))
     size = len(core)
     while size > FEW:
         size //= 2
         for chunk in [set(core[at : at + size]) for at in range(0, len(core), size)]:
             if work > WORK / 3 and lost(rest := [row for row in core if row not in chunk]):
-                core = rest
-    settled = set()
+                core = reached(rest)
     for budget in (GLANCE, WORK / 3)[len(core) <= FEW // 3 :]:
         for row in [row for row in core if row not in settled]:
             if (
                 work > 0
-                and (answer := lost(rest := [each for each in core if each != row], budget)) is not None
+                and (spare := lost(rest := [each for each in core if each != row], budget)) is not None
             ):
-                core = rest if answer else core
                 settled.add(row)
-    return Conflict(tuple(_described(goal.given, *row) for row in core), settled.issuperset(core))
+                core = reached(rest if spare else core)
 
 
 def first_guess(

@@ -3,6 +3,7 @@
 Budgets are seconds of CPU time, so a busy machine gives the same answer later.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import inf
 
@@ -13,7 +14,7 @@ from synth.kernel.tables import Strategy
 from synth.kernel.verdicts import departures, require_ignored
 from synth.runtime.deadline import NEVER, Deadline
 from synth.search.jobs import Effort
-from synth.search.portfolio import Disproved, OutOfTime, Portfolio, Won, already_won
+from synth.search.portfolio import Disproved, OnProof, OutOfTime, Portfolio, Won, already_won
 
 FIRST_BUDGET = 4.0
 GROWTH = 3
@@ -42,6 +43,7 @@ class Nearest:
     near: Strategy
     effort: Effort
     ignore: Ignored = frozenset()
+    on_proof: OnProof = None
     won: Won | None = None
     distance: int = 0
     floor: int = 0
@@ -70,15 +72,20 @@ class Nearest:
                 continue
         return None
 
-    def close_in(self, deadline: Deadline, work: float = inf) -> None:
-        """Bisects, stepping over distances that time out, and comes back to them with a larger budget."""
+    def close_in(self, deadline: Deadline, work: float = inf) -> Iterator[None]:
+        """Bisects, stepping over distances that time out, and comes back to them with a larger budget.
+
+        It pauses whenever the bracket narrows.
+        """
         budget, tried, limit = FIRST_BUDGET, self.floor, self.spent + work
         while not self.least and not deadline.passed and self.spent < limit:
             if tried >= self.distance:
                 budget, tried = GROWTH * budget, self.floor
             before, within = self.distance, min(2 * tried, (tried + self.distance - 1) // 2)
-            if self._probe(within, min(budget, limit - self.spent), deadline) is None:
+            if (settled := self._probe(within, min(budget, limit - self.spent), deadline)) is None:
                 return
+            if settled:
+                yield
             if self.distance == before:
                 tried = within + 1
 
@@ -92,7 +99,9 @@ class Nearest:
         return True
 
     def _search(self, goal: Goal, budget: float, deadline: Deadline = NEVER) -> Disproved | None:
-        portfolio = Portfolio(self.game, [self.part], goal, self.effort)
+        # A proof about a distance is no verdict on the game.
+        on_proof = self.on_proof if goal.within is None else None
+        portfolio = Portfolio(self.game, [self.part], goal, self.effort, on_proof)
         try:
             outcome = portfolio.run(deadline, budget)
         finally:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import compress
 from math import inf
+from typing import TypeAlias
 
 from synth.families.plan import Job
 from synth.formats.certificates import certificate_files
@@ -22,6 +23,7 @@ from synth.kernel.proofs.checker import check_certificate
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Strategy, read_csv
 from synth.kernel.verdicts import verify_part
+from synth.prose.search import Stage, searching
 from synth.runtime.deadline import Deadline
 from synth.runtime.executor import Task
 from synth.runtime.processes import Processes
@@ -37,7 +39,6 @@ from synth.search.jobs import (
     run_job,
     solver_name,
 )
-from synth.search.timeouts import Stage
 from synth.solvers.answers import GaveUp, ProofLost, Refuted
 from synth.solvers.engines import ENGINES, PROVER, Engine
 
@@ -69,20 +70,33 @@ class OutOfTime(Undecided):
     """A portfolio ended at its budget, with jobs still running."""
 
 
+# Is told of a checked proof, before any time goes on looking for a plainer one.
+OnProof: TypeAlias = Callable[[Disproved], None] | None
+
+
+def enter(stage: Stage) -> None:
+    report(stage, step=stage)
+
+
 def run_portfolio(
-    game: Game, parts: Sequence[Part], goal: Goal, effort: Effort, budget: float = inf
+    game: Game,
+    parts: Sequence[Part],
+    goal: Goal,
+    effort: Effort,
+    budget: float = inf,
+    on_proof: OnProof = None,
 ) -> dict[str, Won] | Disproved:
     """Tables for every part, or a certificate for one, within `budget` seconds. Otherwise raises Undecided.
 
     Its jobs inherit the game by a fork, so call it under `supervise`.
     """
-    return Portfolio(game, parts, goal, effort).run(Deadline.after(budget))
+    return Portfolio(game, parts, goal, effort, on_proof).run(Deadline.after(budget))
 
 
 def already_won(game: Game, part: Part, rows: Strategy, given: Strategy) -> Won | None:
     """Whole tables that win need one replay, where their model may be too large to solve."""
     if part.schemas and all(name in rows for name in part.schemas):
-        report(Stage.REPLAYING)
+        enter(Stage.REPLAYING)
         with suppress(Rejected):
             return checked_tables(game, part, verify_part(game, part, rows, given).used, given, "replay")
     return None
@@ -118,9 +132,12 @@ class _Entry:
 class Portfolio:
     """After `run`, `spent` is the seconds that it took, by the clock that it ran on."""
 
-    def __init__(self, game: Game, parts: Sequence[Part], goal: Goal, effort: Effort) -> None:
+    def __init__(
+        self, game: Game, parts: Sequence[Part], goal: Goal, effort: Effort, on_proof: OnProof = None
+    ) -> None:
         self.game, self.parts, self.goal, self.effort = game, parts, goal, effort
-        report(Stage.BUILDING)
+        self.on_proof = on_proof
+        enter(Stage.BUILDING)
         self.entries = [_Entry(part, job) for part in parts for job in entrants(part, goal, effort)]
         # Cores are shared out by suspending jobs, not by holding them back.
         self.processes = Processes(slots=sys.maxsize, fork=True)
@@ -179,11 +196,12 @@ class Portfolio:
                     run_job, entry.part, self.goal, entry.job, self.effort.seed
                 )
         started = {entry: entry.task.progress for entry in self.entries if entry.task}
-        solvers = ", ".join(dict.fromkeys(solver_name(entry.job) for entry in started))
-        bound = "" if self.goal.within is None else f" within distance {self.goal.within}"
         size = max((progress.size for progress in started.values() if progress.size), default=None)
-        searching = size or any(entry.job.engine == Engine.OWN for entry in started)
-        report(f"Searching{bound} with {solvers}" if searching else Stage.BUILDING, size=size)
+        if size or any(entry.job.engine == Engine.OWN for entry in started):
+            solvers = [solver_name(entry.job) for entry in started]
+            report(searching(solvers, self.goal.within), step=Stage.SEARCHING, size=size)
+        else:
+            enter(Stage.BUILDING)
         return active
 
     def _retire(self, unwanted: Callable[[_Entry], bool]) -> None:
@@ -246,7 +264,7 @@ class Portfolio:
                 self.processes.pause(entry.task)
 
     def _accept_certificate(self, entry: _Entry, found: Certificate, solver: str) -> None:
-        report(Stage.CHECKING)
+        enter(Stage.CHECKING)
         self._pause(entry.part)
         self.denied.add(entry.part.name)
         self.disproved = checked_certificate(self.game, certificate_files(found), self.goal, solver)
@@ -254,9 +272,11 @@ class Portfolio:
         plainer = [other for other in earlier if other.part is entry.part and other.job.finds == "proof"]
         self._retire(lambda other: other not in plainer or other.used > 2 * COURTESY)
         self.budget = min(self.budget, self.spent + COURTESY)
+        if self.entries and self.on_proof:
+            self.on_proof(self.disproved)
 
     def _accept_tables(self, part: Part, found: Strategy, solver: str) -> None:
-        report(Stage.REPLAYING)
+        enter(Stage.REPLAYING)
         self._pause(part)
         self.won[part.name] = checked_tables(
             self.game, part, found, self.goal.given, solver, self.goal.ignore

@@ -1,22 +1,16 @@
 """Trading one proof for another: a short one, which a person can follow."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from typing import TypeVar
 
 from synth.formats.certificates import certificate_files
-from synth.kernel.errors import TooLarge, Undecided
+from synth.kernel.errors import TooLarge
 from synth.kernel.game import Game, Goal, Part
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.proofs.certificate import CLAUSAL, Certificate
 from synth.kernel.proofs.checker import claimed
-from synth.runtime.deadline import Deadline
-from synth.runtime.processes import Processes
-from synth.search.jobs import Effort
 from synth.search.portfolio import Disproved, checked_certificate
 from synth.solvers.answers import Refuted
-from synth.solvers.engines import AUTO, Engine, certificate_of, solve
+from synth.solvers.engines import Engine, certificate_of, solve
 from synth.solvers.protocol import Query
 from synth.strategies.argument import short_certificate
 
@@ -24,28 +18,9 @@ COUNTING_SOLVER = "a direct count"
 # A tree of counts is sought in a model of up to this many terms, and given up after this many steps.
 MAX_TERMS, MAX_STEPS = 5_000, 31
 
-_T = TypeVar("_T")
 
-
-def shorter(
-    game: Game, certificate: Certificate, goal: Goal, effort: Effort, deadline: Deadline
-) -> Disproved | None:
+def shorter(game: Game, certificate: Certificate, goal: Goal) -> Disproved | None:
     """What `prove` prefers to a checked certificate. Its effort is counted in steps, not seconds."""
-    if effort.first != "proof" or effort.solver != AUTO:
-        return None
-    return in_time(partial(_shorter, game, certificate, goal), deadline)
-
-
-def in_time(improve: Callable[[], _T], deadline: Deadline) -> _T | None:
-    """Building a model cannot be interrupted, and must not cost a verdict that is already in hand."""
-    with suppress(TooLarge, Undecided), Processes(fork=True) as processes:
-        task = processes.submit(improve)
-        if processes.wait(deadline):
-            return task.result()
-    return None
-
-
-def _shorter(game: Game, certificate: Certificate, goal: Goal) -> Disproved | None:
     from synth.families.rules.counting import tree_of_counts
 
     for part in game.parts:

@@ -24,12 +24,12 @@ from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.model import Linear
 from synth.kernel.referee import replay
 from synth.kernel.tables import Strategy
+from synth.prose.search import Stage
 from synth.runtime.deadline import Deadline
 from synth.runtime.executor import TICK
 from synth.runtime.processes import Processes
-from synth.runtime.progress import report
 from synth.search.jobs import Effort
-from synth.search.portfolio import Disproved, Portfolio, Won, checked_tables
+from synth.search.portfolio import Disproved, Portfolio, Won, checked_tables, enter
 from synth.solvers.answers import Solved
 from synth.solvers.protocol import Query
 from synth.strategies.short import shorten
@@ -47,7 +47,10 @@ PATIENCE = 2
 
 @dataclass
 class Simplest:
-    """`won` is the best so far, `rules` its count for each table, and `goal` ignores all that it could."""
+    """`won` is the best so far, `rules` its count for each table, and `goal` ignores all that it could.
+
+    `on_better` is told of each new best as soon as the referee has passed it.
+    """
 
     game: Game
     part: Part
@@ -56,6 +59,7 @@ class Simplest:
     won: Won
     deadline: Deadline
     work: float
+    on_better: Callable[[Won], None]
     rules: dict[str, int] = field(default_factory=dict)
     size: float = inf
     spent: float = 0.0
@@ -64,7 +68,7 @@ class Simplest:
         part, self.goal = self.part, self.asked
         if not isinstance(part, RulesPart | MulliganPart) or isinstance(part, GraphCasino):
             return
-        report("Looking for a simpler strategy")
+        enter(Stage.SIMPLIFYING)
         self.rules = dict(self.won.rows)
         self._consider(self.won.replay.used, self.won.solver)
         if isinstance(part, MulliganPart):
@@ -134,7 +138,7 @@ class Simplest:
         hint: list[int] = []
         sizes = [self.size]
         for turn, (local, length) in enumerate(TURNS):
-            query = Query(seed=self.effort.seed + turn, hint=hint, seconds=min(0.8 * self.deadline.left, 1e9))
+            query = Query(seed=self.effort.seed + turn, hint=hint)
             if found := self._apart(_fewest, self.part, build, query, local, length):
                 tables, answer = found
                 self._consider(tables, "CP-SAT")
@@ -154,6 +158,7 @@ class Simplest:
                     asked = self.asked
                     self.won = checked_tables(self.game, self.part, tables, asked.given, solver, asked.ignore)
                     self.size, self.rules = size, counts
+                    self.on_better(self.won)
 
     def _apart(self, step: Callable[..., Found], *args: object) -> Found | None:
         """Runs a step in a process of its own, so that it can be given up at any moment."""

@@ -1,13 +1,14 @@
 """From a game to a checked verdict: the one pipeline behind `solve`, `prove`, sweeps and designs."""
 
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from math import inf
 from pathlib import Path
 from shutil import rmtree
 from tempfile import mkdtemp
-from typing import Any
+from typing import Any, TypeAlias
 from weakref import finalize
 
 from synth.families import story_of
@@ -16,35 +17,38 @@ from synth.formats.certificates import certificate_files
 from synth.formats.folders import Files, check_destination, game_record, publish
 from synth.formats.hints import stray_note
 from synth.formats.work import Work, reserved
-from synth.kernel.errors import InputError, Rejected, TooLarge, Undecided, abridge, counted
+from synth.kernel.errors import InputError, Rejected, TooLarge, Undecided, abridge
 from synth.kernel.game import MAIN, Game, Goal, Ignored, Verdict, rows_digest
-from synth.kernel.proofs.certificate import CERTIFICATE, read_certificate
+from synth.kernel.proofs.certificate import CERTIFICATE
 from synth.kernel.tables import Strategy, read_csv
 from synth.kernel.verdicts import departures, unused_rows
+from synth.prose.search import Stage, advice, simplicity, solved_afresh
 from synth.runtime.deadline import NEVER, Deadline
 from synth.runtime.executor import TimeUp
 from synth.runtime.processes import supervise
-from synth.runtime.progress import Progress, report
-from synth.runtime.spreading import CHECKING
-from synth.search.core import minimal_rows
+from synth.runtime.progress import keep
+from synth.search.core import conflicts
 from synth.search.jobs import Effort
 from synth.search.near import Nearest, won_as_written
 from synth.search.portfolio import (
     Disproved,
+    OnProof,
     Won,
     checked_certificate,
     checked_tables,
+    enter,
     run_portfolio,
 )
 from synth.search.result import Result
 from synth.search.shortening import shorter
-from synth.search.timeouts import Stage, next_step
 from synth.solvers.engines import AUTO
 from synth.strategies.checking import conditions, least_folder, winning_reason
 from synth.strategies.loading import StrategySource, load_goal, load_rows, source_path, written_rows
 
 # Without a time limit, `--near` and `--simple` stop improving after this much CPU time on each core.
 NEAR_SECONDS = 60.0
+# Takes a checked result, which stands if time runs out before a better one.
+_Offer: TypeAlias = Callable[[Result], None]
 
 
 @dataclass(frozen=True)
@@ -65,20 +69,23 @@ class Request:
 
 
 def solve(request: Request, progress: Callable[[str], None] | None = None) -> Result:
-    """Everything from loading to checking runs under one deadline. An unknown verdict writes nothing."""
+    """Everything from loading to checking runs under one deadline. An unknown verdict writes nothing.
+
+    A checked answer is handed over before any time goes on improving it, so the deadline never loses one.
+    """
     if request.simple and request.near is not None:
         raise InputError("--simple and --near each choose among the winning strategies. Give one of them.")
     rows = source_path(request.given), source_path(request.near)
     check_destination(request.out, inputs=[request.game], rows=rows)
-    improve_by = Deadline.for_improving(request.time_limit)
+    deadline = Deadline.after(request.time_limit)
     with ExitStack() as cleanup:
         work = _work_folder(request, cleanup)
         try:
             result, record = supervise(
-                _work, request, improve_by, work, time_limit=request.time_limit, progress=progress
+                _work, request, deadline, work, time_limit=request.time_limit, progress=progress
             )
         except TimeUp as late:
-            return Result(verdict=Verdict.UNKNOWN, reason=f"{late} {_advice(request, late.progress)}")
+            return Result(verdict=Verdict.UNKNOWN, reason=f"{late} {advice(request, late.progress)}")
         except Undecided as failure:
             return Result(verdict=Verdict.UNKNOWN, reason=str(failure))
         publish(request.out, result.files, record)
@@ -107,33 +114,18 @@ def _work_folder(request: Request, cleanup: ExitStack) -> Work | None:
     return Work(request.work)
 
 
-def _advice(request: Request, reached: Progress) -> str:
-    if request.work and reached.stage == CHECKING:
-        return (
-            f"Every case is solved, and kept in {request.work}. Checking them takes one run with more time."
-        )
-    if request.work and reached.stage == Stage.CONQUERING:
-        return f"The finished cases are kept in {request.work}, and the same command goes on from them."
-    advice = next_step(reached.stage, request.game, request.effort.solver)
-    searching = reached.size and (reached.stage or "").startswith(("Searching", Stage.CONQUERING))
-    if searching and request.work is None and request.near is None and request.effort.solver != "cp":
-        return f"{advice} With --work DIR, a long search keeps its finished cases and can be resumed."
-    return advice
-
-
 def _summary(game: Game) -> str:
     return story_of(next((part for part in game.parts if part.name == MAIN), game.parts[0])).summary
 
 
 def _explore(game: Game) -> None:
     """Explored before any job starts, a game is inherited by them all."""
-    if any(part.family == "rules" for part in game.parts):
-        report(Stage.EXPLORING)
+    enter(Stage.EXPLORING)
     _ = game.schemas
 
 
-def _work(request: Request, improve_by: Deadline, work: Work | None) -> tuple[Result, dict[str, Any]]:
-    report(Stage.READING)
+def _work(request: Request, deadline: Deadline, work: Work | None) -> tuple[Result, dict[str, Any]]:
+    enter(Stage.READING)
     game = load_game(request.game, request.settings)
     try:
         _explore(game)
@@ -143,24 +135,39 @@ def _work(request: Request, improve_by: Deadline, work: Work | None) -> tuple[Re
         return unexplored
     check_destination(request.out, game)
     if request.given is not None or request.near is not None:
-        report(Stage.ROWS)
+        enter(Stage.ROWS)
     goal, near = load_goal(game, request.given, request.ignore), load_rows(game, request.near)
-    given = goal.given
+    effort, summary, strays = request.effort, _summary(game), stray_note(goal.given, near)
+    asked = {"given": rows_digest(goal.given), "ignore": sorted(map(".".join, goal.ignore)) or None}
+
+    def recorded(result: Result) -> tuple[Result, dict[str, Any]]:
+        record = game_record(game, result.verdict, result.solver or "", effort.seed)
+        extras: dict[str, Any] = {**asked, "distance": result.distance, "least": result.least}
+        record |= {key: value for key, value in extras.items() if value is not None}
+        return replace(result, reason=result.reason + strays, summary=summary), record
+
+    def offer(result: Result) -> None:
+        keep(recorded(result))
+
+    def on_proof(disproved: Disproved) -> None:
+        offer(_impossible(disproved))
+
+    outcome: Result | Disproved | dict[str, Won]
     if request.near is not None:
-        result = _decide_near(game, request.effort, goal, near, improve_by)
-    elif isinstance(won := _search(game, request.effort, goal, inf, work, request.scheduler), Disproved):
-        result = _impossible(won)
-    elif request.simple:
-        result = _simplified(game, request.effort, goal, won, improve_by)
+        searches = [
+            Nearest(game, part, goal.given, near, effort, goal.ignore, on_proof) for part in game.parts
+        ]
+        outcome = _nearest(searches, deadline, offer)
     else:
-        result = _strategy(won, given)
-    if result.verdict == Verdict.IMPOSSIBLE:
-        result = _clarified(game, result, goal, request.effort, improve_by)
-    result = replace(result, reason=result.reason + stray_note(given, near), summary=_summary(game))
-    record = game_record(game, result.verdict, result.solver or "", request.effort.seed)
-    extras: dict[str, Any] = {"given": rows_digest(given), "distance": result.distance, "least": result.least}
-    extras["ignore"] = sorted(map(".".join, goal.ignore)) or None
-    return result, record | {key: value for key, value in extras.items() if value is not None}
+        outcome = _search(game, effort, goal, inf, work, request.scheduler, on_proof)
+    match outcome:
+        case Result():
+            return recorded(outcome)
+        case Disproved():
+            return recorded(_clarified(game, outcome, goal, effort, offer))
+    if request.simple:
+        return recorded(_simplified(game, effort, goal, outcome, deadline, offer))
+    return recorded(_strategy(outcome, goal.given))
 
 
 def _decide_unexplored(game: Game, request: Request) -> tuple[Result, dict[str, Any]] | None:
@@ -176,12 +183,19 @@ def _decide_unexplored(game: Game, request: Request) -> tuple[Result, dict[str, 
     return result, record | {"digest": None}
 
 
-def _clarified(game: Game, result: Result, goal: Goal, effort: Effort, improve_by: Deadline) -> Result:
+def _clarified(game: Game, disproved: Disproved, goal: Goal, effort: Effort, offer: _Offer) -> Result:
     """An impossibility, with a shorter proof if there is one, and the given rows that cause it."""
-    certificate = read_certificate(result.files)
-    if short := shorter(game, certificate, goal, effort, improve_by):
-        certificate, result = short.certificate, _impossible(short)
-    return replace(result, conflict=minimal_rows(game, certificate, goal, effort, improve_by))
+    result = _impossible(disproved)
+    if effort.first == "proof" and effort.solver == AUTO:
+        offer(result)
+        with suppress(TooLarge, Undecided):
+            if short := shorter(game, disproved.certificate, goal):
+                disproved, result = short, _impossible(short)
+    if disproved.certificate.given:
+        offer(result)
+        for conflict in conflicts(game, disproved.certificate, goal, effort):
+            offer(result := replace(result, conflict=conflict))
+    return result
 
 
 def decide(
@@ -204,6 +218,7 @@ def _search(
     budget: float,
     work: Work | None = None,
     scheduler: str | None = None,
+    on_proof: OnProof = None,
 ) -> dict[str, Won] | Disproved:
     _explore(game)
     won = {part.name: found for part in game.parts if (found := won_as_written(game, part, goal.given, goal))}
@@ -211,27 +226,37 @@ def _search(
     if work:
         from synth.search.conquering import conquer
 
-        outcome = conquer(game, open_parts, goal, effort, work, scheduler)
+        outcome = conquer(game, open_parts, goal, effort, work, scheduler, on_proof)
     else:
-        outcome = run_portfolio(game, open_parts, goal, effort, budget)
+        outcome = run_portfolio(game, open_parts, goal, effort, budget, on_proof)
     if isinstance(outcome, Disproved):
         return outcome
     return {part.name: (won | outcome)[part.name] for part in game.parts}
 
 
-def _simplified(game: Game, effort: Effort, goal: Goal, won: dict[str, Won], improve_by: Deadline) -> Result:
+def _simplified(
+    game: Game, effort: Effort, goal: Goal, won: dict[str, Won], deadline: Deadline, offer: _Offer
+) -> Result:
+    def result(finished: bool) -> Result:
+        plain = _strategy(won, goal.given)
+        return replace(plain, reason=f"{plain.reason} {simplicity(finished)}")
+
+    def on_better(name: str, better: Won) -> None:
+        won[name] = better
+        offer(result(finished=False))
+
+    offer(result(finished=False))
     from synth.search.simple import Simplest
 
-    work = NEAR_SECONDS if improve_by == NEVER else inf
+    work = NEAR_SECONDS if deadline == NEVER else inf
     # The small parts go first, and leave the rest of their share to the large.
     for done, part in enumerate(sorted(game.parts, key=lambda part: sum(won[part.name].rows.values()))):
         share = 1 / (len(game.parts) - done)
-        deadline = improve_by.within(share * improve_by.left)
-        search = Simplest(game, part, goal, effort, won[part.name], deadline, share * work)
+        until, told = deadline.within(share * deadline.left), partial(on_better, part.name)
+        search = Simplest(game, part, goal, effort, won[part.name], until, share * work, told)
         search.improve()
-        won[part.name], work = search.won, work - search.spent
-    result = _strategy(won, goal.given)
-    return replace(result, reason=f"{result.reason} No simpler strategy was found, but one may exist.")
+        work -= search.spent
+    return result(finished=not deadline.passed)
 
 
 def confirm(game: Game, files: Mapping[str, bytes], solver: str, ignore: Ignored = frozenset()) -> Result:
@@ -252,32 +277,30 @@ def confirm(game: Game, files: Mapping[str, bytes], solver: str, ignore: Ignored
     return result
 
 
-def _decide_near(game: Game, effort: Effort, goal: Goal, near: Strategy, improve_by: Deadline) -> Result:
-    searches = [Nearest(game, part, goal.given, near, effort, goal.ignore) for part in game.parts]
+def _nearest(searches: Sequence[Nearest], deadline: Deadline, offer: _Offer) -> Result | Disproved:
     for search in searches:
         if disproved := search.find_any():
-            return _impossible(disproved)
+            return disproved
+    offer(result := _near_result(searches))
     waiting, work = [search for search in searches if not search.least], NEAR_SECONDS
     for done, search in enumerate(waiting):
         share, before = 1 / (len(waiting) - done), search.spent
-        search.close_in(
-            improve_by.within(share * improve_by.left), share * work if improve_by == NEVER else inf
-        )
+        until = deadline.within(share * deadline.left)
+        for _ in search.close_in(until, share * work if deadline == NEVER else inf):
+            offer(result := _near_result(searches))
         work -= search.spent - before
+    return result
 
+
+def _near_result(searches: Sequence[Nearest]) -> Result:
     won = {search.part.name: search.won for search in searches if search.won}
-    result = _strategy(won, goal.given)
+    result, near = _strategy(won, searches[0].given), searches[0].near
     files, reason = dict(result.files), result.reason
     for search in searches:
         if search.least and search.proof:
             files |= certificate_files(search.proof, least_folder(search.part.name))
         elif not search.least and search.afresh:
-            where = f" for the {search.part.title}" * (len(searches) > 1)
-            floor = f"At least {counted(search.floor, 'move')} must change. " * (search.floor > 0)
-            reason += (
-                f" Nothing near your tables was found{where}, so these were solved afresh."
-                f" {floor}A longer --time-limit may find nearer ones."
-            )
+            reason += f" {solved_afresh(search)}"
     changes = tuple(change for part in won.values() for change in departures(part.replay.used, near))
     least = all(search.least for search in searches)
     return replace(result, reason=reason, files=files, distance=len(changes), least=least, changes=changes)

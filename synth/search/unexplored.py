@@ -5,6 +5,7 @@ from synth.formats.tables import strategy_files
 from synth.kernel.game import Game
 from synth.kernel.tables import read_csv
 from synth.kernel.verdicts import verify_part
+from synth.prose.search import Stage, searching
 from synth.runtime.progress import report
 from synth.search.portfolio import Won
 
@@ -16,7 +17,7 @@ def won_unexplored(game: Game, time_limit: float | None = None) -> dict[str, Won
     part = game.parts[0]
     if part.family != "rules":
         return None
-    report(f"Searching with {NAME}")
+    report(searching([NAME]), step=Stage.SEARCHING)
     if (found := lazy_strategy(part.start, time_limit or 0)) is None:
         return None
     files = strategy_files(found)

@@ -16,8 +16,10 @@ from synth import api
 from synth.formats.work import reserved
 from synth.kernel.errors import InputError, Undecided
 from synth.kernel.model import Model
+from synth.prose.search import Stage, advice
 from synth.runtime import progress
 from synth.search import conquering
+from synth.search.solve import Request
 from synth.solvers import cadical
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "release-2"
@@ -200,12 +202,10 @@ def test_a_search_outlasts_ctrl_c_and_a_kill(tmp_path, start, until):
 
 
 def test_a_timeout_says_how_to_go_on():
-    from synth.search.solve import Request, _advice
-
-    reached = progress.Progress("Searching with CaDiCaL", progress.ModelSize(1, 1))
-    assert "With --work DIR" in _advice(Request(ROW), reached)
-    assert "--work" not in _advice(Request(ROW, near="published"), reached)
-    assert "same command" in _advice(Request(ROW, work=WORK), progress.Progress("Solving the cases"))
+    reached = progress.Progress(step=Stage.SEARCHING, size=progress.ModelSize(1, 1))
+    assert "With --work DIR" in advice(Request(ROW), reached)
+    assert "--work" not in advice(Request(ROW, near="published"), reached)
+    assert "same command" in advice(Request(ROW, work=WORK), progress.Progress(step=Stage.SOLVING_CASES))
 
 
 def test_a_cluster_outlives_a_worker(cluster, tmp_path, monkeypatch):
