@@ -1,9 +1,9 @@
-"""Writing a tree of cases. `kernel.proofs.cases` has the grammar."""
+"""Writing a tree of cases. `kernel.checker` has the grammar."""
 
 from collections.abc import Mapping
 
 from synth.kernel.model import Constraint
-from synth.kernel.proofs.cases import CLAUSES, COUNT, SPLIT
+from synth.kernel.proofs.cases import COUNT, SPLIT
 
 
 def split(at_most: Constraint) -> str:
@@ -19,7 +19,3 @@ def count_lines(multipliers: Mapping[int, int]) -> str:
 
 def count_leaf(multipliers: Mapping[int, int]) -> str:
     return f"{COUNT}\n{count_lines(multipliers)}"
-
-
-def clausal_leaf(lrat: str) -> str:
-    return f"{CLAUSES}\n{lrat.rstrip()}\n"

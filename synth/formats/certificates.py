@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 
 from synth.formats.text import decode_text
+from synth.kernel import certificate as stored
 from synth.kernel.errors import InputError, Rejected
-from synth.kernel.proofs import certificate as stored
 from synth.kernel.proofs.cases import LEAF_SUFFIX
 from synth.kernel.proofs.certificate import CERTIFICATE, FORMAT, PROOF_FILES, Certificate, proof_file
 

@@ -1,21 +1,17 @@
 """A game's constraints in the formats of outside solvers, with what synth added to them marked."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple, TypeAlias
 
+from synth.formats.cnf import Cnf, literal_offsets
+from synth.kernel.certificate import Certificate, synth_errors
+from synth.kernel.checker import FACTORED, Constraint, break_symmetries, factored, require_lowering, tighten
 from synth.kernel.encoding import Formulation
 from synth.kernel.errors import counted
 from synth.kernel.game import Game, Goal
 from synth.kernel.games.rules.horizon import VolumeFormulation
-from synth.kernel.model import Constraint, Model, spell
-from synth.kernel.order_encoding import Cnf, literal_offsets
-from synth.kernel.proofs.certificate import Certificate
-from synth.kernel.proofs.checker import claimed, rebuild
-from synth.kernel.proofs.factoring import FACTORED, factored
-from synth.kernel.proofs.fixing import tighten
-from synth.kernel.proofs.lex_leader import break_symmetries
+from synth.kernel.model import Model
 
 SIGNATURE = "Exported by synth"
 
@@ -34,37 +30,26 @@ class Formula(NamedTuple):
     claim: Sequence[str] = ()
 
 
-def refuted(game: Game, certificate: Certificate, goal: Goal) -> Formula:
-    part, goal = claimed(game, certificate, goal)
-    plain = formulation = rebuild(part, certificate, goal)
-    if certificate.symmetries or certificate.tightening or certificate.lowering == FACTORED:
-        plain = part.encoding.formulate(certificate.recipe, goal)
-    claim = [f"The constraints are synth's model of the {part.title}, by {json.dumps(certificate.recipe)}."]
-    claim += filter(None, [formulation.scope, part.caveat])
-    if certificate.given is not None:
-        claim.append("They assume the given rows.")
-    if certificate.ignore:
-        claim.append(f"They assume that {', '.join(map('.'.join, certificate.ignore))} is ignored.")
-    return Formula(formulation.model, _added(plain, certificate), claim)
-
-
-def _added(plain: Formulation, certificate: Certificate) -> dict[int, str]:
-    broken = break_symmetries(plain.model, certificate.symmetries)
-    tight = tighten(broken, certificate.tightening)
+def refuted(plain: Formulation, certificate: Certificate, claim: Sequence[str]) -> Formula:
+    """What the certificate's proof itself refutes."""
+    with synth_errors():
+        require_lowering(certificate.kind, certificate.lowering)
+        broken = break_symmetries(plain.model, certificate.symmetries)
+        tight = tighten(broken, certificate.tightening)
     own, lex, every = (len(model.constraints) for model in (plain.model, broken, tight))
-    added = (
-        dict.fromkeys(plain.model.demands, "volume bounds") if isinstance(plain, VolumeFormulation) else {}
-    )
+    volume = plain.model.demands if isinstance(plain, VolumeFormulation) else ()
+    added = dict.fromkeys(volume, "volume bounds")
     added |= dict.fromkeys(range(own, lex), "symmetry breaking")
     added |= dict.fromkeys(range(lex, every), "reduced-cost fixing")
     if certificate.lowering != FACTORED:
-        return added
+        return Formula(tight, added, claim)
     # Factoring takes out some clauses, which moves the constraints that it keeps.
     before = {id(constraint): added.get(at, "") for at, constraint in enumerate(tight.constraints)}
-    after = factored(tight).constraints
-    taken = every - sum(id(constraint) in before for constraint in after)
+    after = factored(tight)
+    taken = every - sum(id(constraint) in before for constraint in after.constraints)
     new = f"factoring of {counted(taken, 'long clause')}"
-    return {at: what for at, constraint in enumerate(after) if (what := before.get(id(constraint), new))}
+    added = {at: what for at, each in enumerate(after.constraints) if (what := before.get(id(each), new))}
+    return Formula(after, added, claim)
 
 
 def whole_model(game: Game, goal: Goal) -> Model:
@@ -162,8 +147,10 @@ def _notes(subject: Formula, unit: str, runs: Iterable[_Run], size: int) -> list
 
 
 def _meanings(model: Model) -> Iterator[tuple[int, str]]:
-    for name, high, offset in zip(model.names, model.highs, literal_offsets(model), strict=False):
-        meaning = _escaped(spell(name))
+    for (group, *indices), high, offset in zip(
+        model.names, model.highs, literal_offsets(model), strict=False
+    ):
+        meaning = _escaped(f"{group}[{', '.join(map(str, indices))}]")
         yield from ((offset + least, f"{meaning} >= {least}") for least in range(1, high + 1))
 
 

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import NamedTuple
 
+from synth.formats.cnf import Cnf, literal_offsets
 from synth.formats.export import SIGNATURE, opb_size, opb_sum
-from synth.kernel.model import Constraint, Model
-from synth.kernel.order_encoding import Clause, Cnf, literal_offsets
-from synth.kernel.proofs.cases import CLAUSES, COUNT, Leaf, leaves, opposite
-from synth.kernel.proofs.certificate import CASES, CLAUSAL, Certificate
-from synth.kernel.proofs.farkas import check_count
-from synth.kernel.proofs.lrat import check_refutation
+from synth.kernel import checker
+from synth.kernel.certificate import CASES, CLAUSAL, Certificate, synth_errors
+from synth.kernel.checker import CLAUSES, COUNT, STORED, Clause, Constraint, Leaf, opposite
+from synth.kernel.model import Model
 
 # Each format's version, and its last lines. The steps between are written alike in both.
 VERIPB = {
@@ -31,10 +30,12 @@ class _Case(NamedTuple):
     closes: int
 
 
-def _leaves(model: Model, certificate: Certificate) -> Iterable[Leaf]:
-    if certificate.kind == CASES:
-        return leaves(model, certificate.proof, certificate.leaves)
-    return [Leaf((), CLAUSES if certificate.kind == CLAUSAL else COUNT, certificate.proof)]
+def _leaves(model: Model, certificate: Certificate) -> Iterator[Leaf]:
+    if certificate.kind != CASES:
+        yield Leaf((), CLAUSES if certificate.kind == CLAUSAL else COUNT, certificate.proof)
+        return
+    with synth_errors():
+        yield from checker.leaves(model, certificate.proof)
 
 
 def _cases(model: Model, certificate: Certificate) -> Iterator[_Case]:
@@ -56,7 +57,7 @@ def only_clauses(model: Model, certificate: Certificate) -> bool:
     """Whether every leaf is clausal, and the splits above it are each on a different literal."""
     offsets = literal_offsets(model)
     return all(
-        leaf.kind == CLAUSES
+        leaf.kind != COUNT
         and len({abs(_literal(offsets, each)) for each in leaf.assumptions} - {0}) == len(leaf.assumptions)
         for leaf in _leaves(model, certificate)
     )
@@ -82,7 +83,8 @@ def veripb(model: Model, certificate: Certificate, format: str) -> Iterator[str]
     defined: dict[int, int] = {}
     for leaf, path, fresh, closes in _cases(model, certificate):
         narrowed.constraints[own:] = leaf.assumptions
-        check_count(narrowed, leaf.proof)
+        with synth_errors():
+            checker.check_count(narrowed, leaf.proof)
         for number, split in fresh:
             for side, (terms, bound) in ((number, split), (-number, opposite(split))):
                 slack = max(1, sum(w * model.highs[v] for v, w in terms if w > 0) - bound)
@@ -118,10 +120,14 @@ def lrat(model: Model, certificate: Certificate) -> Iterator[str]:
     # For each split, the lemma that refutes its first side.
     refuted: dict[int, tuple[int, Clause]] = {}
     for leaf, path, _, closes in _cases(model, certificate):
-        check_refutation(cnf.assuming(leaf.assumptions).clauses, leaf.proof)
+        with synth_errors():
+            proof = (
+                checker.stored_lines(certificate.leaves, leaf.proof) if leaf.kind == STORED else leaf.proof
+            )
+            checker.check_refutation(cnf.assuming(leaf.assumptions).clauses, proof)
         denial = tuple(-_literal(cnf.offsets, each) for each in leaf.assumptions)
         lemmas: dict[int, tuple[int, Clause]] = {}
-        for name, lemma, hints in _lemmas(leaf.proof):
+        for name, lemma, hints in _lemmas(proof):
             # A lemma that an assumption satisfies is needed no more than the assumption's own clause.
             if not any(-literal in denial for literal in lemma):
                 cited = [

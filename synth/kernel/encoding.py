@@ -1,31 +1,26 @@
 """How a part of a game becomes a constraint model that a certificate can cite."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Goal
 from synth.kernel.model import Model
 
-if TYPE_CHECKING:
-    from synth.kernel.proofs.certificate import Certificate
-
 # Names a formulation and its settings, as JSON. Each encoding has a TypedDict for its own.
 Recipe: TypeAlias = Mapping[str, Any]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Formulation:
-    """A model of one part. `scope` is a sentence on what a refutation shows.
-
-    `shortfall` words a Farkas certificate, given how many demands there are and how many can be met.
-    """
+    """A model of one part. Each encoding adds what its variables stand for."""
 
     model: Model
-    scope: str
-    shortfall: Callable[[int, int], str] | None
+
+    def __init__(self, model: Model, *_: object) -> None:
+        object.__setattr__(self, "model", model)
 
 
 class Encoding(ABC):
@@ -40,16 +35,16 @@ class Encoding(ABC):
     def exact_recipe(self, goal: Goal) -> Recipe:
         """A recipe whose model has a solution only if a strategy meets the goal, too."""
 
-    def check_own(self, certificate: "Certificate") -> str:
-        """Checks a kind of certificate that only this family has, and returns its reason."""
-        raise Rejected(f"A certificate of kind {certificate.kind!r} proves nothing about this game.")
+    def check_own(self, kind: str, recipe: Recipe, proof: str) -> int | None:
+        """Checks a kind of proof that only this family has, and returns its figure, if it has one."""
+        raise Rejected(f"A certificate of kind {kind!r:.40} proves nothing about this game.")
 
 
 def require_recipe(recipe: Recipe, name: str, version: int, *settings: str) -> None:
     """Rejects a recipe that is not exactly the one that the caller knows how to rebuild."""
     if recipe.get("name") != name:
         raise Rejected(
-            f"The certificate rests on {recipe.get('name')!r}, which proves nothing about this game."
+            f"The certificate rests on {recipe.get('name')!r:.40}, which proves nothing about this game."
         )
     if type(recipe.get("version")) is not int or recipe["version"] != version:
         raise Rejected(f"This release knows version {version} of {name!r}, not {recipe.get('version')!r}.")

@@ -1,13 +1,12 @@
-"""The one constraint model: integers from 0 to a bound, and linear inequalities over them."""
+"""The one constraint model: the checker's system of inequalities, written with linear expressions."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
-from operator import itemgetter
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Sequence
 
-# A variable's meaning: its group, then its indices.
-Name: TypeAlias = tuple[Hashable, ...]
+from synth.kernel.checker import Constraint as Constraint
+from synth.kernel.checker import Name as Name
+from synth.kernel.checker import System
 
 
 class Linear:
@@ -53,28 +52,7 @@ def total(parts: Iterable[Linear | int]) -> Linear:
     return Linear(terms, constant)
 
 
-class Constraint(NamedTuple):
-    """`sum(weight * variable) <= bound`, with the terms in order of variable and no zero weights."""
-
-    terms: tuple[tuple[int, int], ...]
-    bound: int
-
-
-class Model:
-    """`demands` index the constraints that stand for the adversary's choices, for counting arguments."""
-
-    def __init__(self) -> None:
-        self.names: list[Name] = []
-        self.highs: list[int] = []
-        self.constraints: list[Constraint] = []
-        self.demands: list[int] = []
-
-    def copy(self) -> Model:
-        other = Model()
-        other.names, other.highs = list(self.names), list(self.highs)
-        other.constraints, other.demands = list(self.constraints), list(self.demands)
-        return other
-
+class Model(System):
     def integer(self, name: Name, high: int) -> Linear:
         """A new variable in 0..high, or the constant 0 where there is no room for one."""
         if high <= 0:
@@ -82,12 +60,6 @@ class Model:
         self.names.append(name)
         self.highs.append(high)
         return Linear({len(self.highs) - 1: 1})
-
-    def booleans(self, names: list[Name]) -> list[int]:
-        """New variables in 0..1."""
-        self.names += names
-        self.highs += [1] * len(names)
-        return list(range(len(self.highs) - len(names), len(self.highs)))
 
     def highest(self, expression: Linear) -> int:
         highs = self.highs
@@ -98,22 +70,4 @@ class Model:
             excess = Linear(small.terms, small.constant - large)
         else:
             excess = total((small, large * -1))
-        if self.highest(excess) > 0:
-            self._add(excess.terms, -excess.constant, demand)
-
-    def clause(self, true: Iterable[int], false: Iterable[int] = (), *, demand: bool = False) -> None:
-        """One of the 0/1 variables `true` is 1, or one of `false` is 0."""
-        wanted, unwanted = dict.fromkeys(true, -1), dict.fromkeys(false, 1)
-        if wanted.keys().isdisjoint(unwanted):
-            self._add(wanted | unwanted, len(unwanted) - 1, demand)
-
-    def _add(self, terms: dict[int, int], bound: int, demand: bool) -> None:
-        if demand:
-            self.demands.append(len(self.constraints))
-        self.constraints.append(Constraint(tuple(sorted(filter(itemgetter(1), terms.items()))), bound))
-
-
-def spell(name: Name) -> str:
-    """A variable's meaning on one line, such as `red[large:Q-black, RB, 1]`."""
-    group, *indices = name
-    return f"{group}[{', '.join(map(str, indices))}]"
+        self.limit(excess.terms, -excess.constant, demand=demand)

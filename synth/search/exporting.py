@@ -1,5 +1,6 @@
 """Which export a certificate allows, and what to tell the user who asks for another."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,7 +10,8 @@ from synth.formats.export import Formula, dimacs, opb, refuted, whole_model
 from synth.kernel.errors import InputError
 from synth.kernel.game import Game, Goal
 from synth.kernel.model import Model
-from synth.kernel.proofs.certificate import CASES, CLAUSAL, COUNTING, Certificate
+from synth.kernel.proofs.certificate import CASES, CLAUSAL, COUNTING, Certificate, claimed
+from synth.prose.proofs import scope
 
 FORMATS = ("dimacs", "opb", "drat", "lrat", *proofs.VERIPB)
 MAX_CONFLICTS = 2_000_000
@@ -26,11 +28,11 @@ class Export(NamedTuple):
 
 def exported(game: Game, certificate: Certificate | None, goal: Goal, format: str) -> Export:
     if format in ("dimacs", "opb"):
-        formula = refuted(game, certificate, goal) if certificate else Formula(whole_model(game, goal))
+        formula = _refuted(game, certificate, goal) if certificate else Formula(whole_model(game, goal))
         return Export(*(dimacs if format == "dimacs" else opb)(formula))
     if certificate is None:
         raise InputError(f"--format {format} needs the folder of a certificate: synth export GAME DIR.")
-    formula = refuted(game, certificate, goal)
+    formula = _refuted(game, certificate, goal)
     model, tree = formula.model, certificate.kind == CASES
     if format in proofs.VERIPB:
         if not proofs.only_counts(model, certificate):
@@ -49,6 +51,18 @@ def exported(game: Game, certificate: Certificate | None, goal: Goal, format: st
         notes.append(_AFRESH)
     lines = proofs.lrat(model, certificate)
     return Export(notes, lines if format == "lrat" else proofs.drat(lines), certificate.kind == CASES)
+
+
+def _refuted(game: Game, certificate: Certificate, goal: Goal) -> Formula:
+    part, goal = claimed(game, certificate, goal)
+    formulation = part.encoding.formulate(recipe := certificate.recipe, goal)
+    claim = [f"The constraints are synth's model of the {part.title}, by {json.dumps(recipe)}."]
+    claim += filter(None, [scope(recipe, formulation)])
+    if certificate.given is not None:
+        claim.append("They assume the given rows.")
+    if certificate.ignore:
+        claim.append(f"They assume that {', '.join(map('.'.join, certificate.ignore))} is ignored.")
+    return refuted(formulation, certificate, claim)
 
 
 def _afresh(model: Model, certificate: Certificate) -> Certificate:

@@ -3,10 +3,9 @@ from random import Random
 
 import pytest
 
-from synth.formats.cases import clausal_leaf, count_leaf, split
-from synth.kernel.errors import Rejected
+from synth.formats.cases import count_leaf, split
 from synth.kernel.model import Constraint, Linear, Model
-from synth.kernel.proofs.cases import check_cases, opposite
+from synth.kernel.proofs.cases import Invalid, check_cases, opposite
 from synth.solvers import cadical, lp
 from synth.solvers.answers import Refuted
 
@@ -37,7 +36,7 @@ def test_a_split_closes_what_no_count_can():
     ],
 )
 def test_a_faulty_tree_is_rejected(proof, said):
-    with pytest.raises(Rejected, match=said):
+    with pytest.raises(Invalid, match=said):
         check_cases(HALF, proof)
 
 
@@ -53,7 +52,7 @@ def best_tree(random, model, depth):
         return split(at_most) + "".join(best_tree(random, side, depth - 1) for side in sides)
     if isinstance(count := lp.solve(model), Refuted) and random.random() < 0.5:
         return f"count\n{count.proof}"
-    return clausal_leaf(getattr(cadical.solve(model), "proof", ""))
+    return f"clauses\n{getattr(cadical.solve(model), 'proof', '')}\n"
 
 
 def test_a_tree_is_accepted_just_if_there_is_no_solution():
@@ -69,7 +68,7 @@ def test_a_tree_is_accepted_just_if_there_is_no_solution():
             all(Linear(dict(terms)).value(values) <= bound for terms, bound in model.constraints)
             for values in product(range(3), repeat=3)
         ):
-            with pytest.raises(Rejected):
+            with pytest.raises(Invalid):
                 check_cases(model, proof)
         else:
             refuted += check_cases(model, proof) == 4

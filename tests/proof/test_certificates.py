@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -14,10 +15,12 @@ from synth.families.plan import Job as Attempt
 from synth.formats.certificates import certificate_files, read_certificate
 from synth.formats.export import Formula, dimacs
 from synth.formats.proofs import drat
+from synth.kernel import checker
+from synth.kernel.certificate import check_certificate
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Goal
-from synth.kernel.proofs.checker import check_certificate, rebuild
-from synth.kernel.proofs.lrat import check_refutation
+from synth.kernel.proofs.lrat import Invalid, check_refutation, strengthened
+from synth.prose.proofs import why_impossible
 from synth.search.jobs import run_job as run_attempt
 
 DECKS = {"sat": (3, 4), "sat+count": (3, 4), "lp": (2, 2, 2, 2)}
@@ -38,10 +41,17 @@ def accepted(game, certificate):
         return False
 
 
+def reason(game, certificate):
+    return why_impossible(game, check_certificate(game, certificate, Goal()))
+
+
+def refuted_by(game, certificate):
+    model = game.part("main").encoding.formulate(certificate.recipe, Goal()).model
+    return strengthened(model, certificate.symmetries, certificate.tightening, certificate.lowering)
+
+
 def second_opinion(game, certificate):
-    formula = dratify.parse_dimacs(
-        "\n".join(dimacs(Formula(rebuild(game.part("main"), certificate, Goal()).model))[1])
-    )
+    formula = dratify.parse_dimacs("\n".join(dimacs(Formula(refuted_by(game, certificate)))[1]))
     return dratify.check_proof(formula, "\n".join(drat(certificate.proof.splitlines())) + "\n").ok
 
 
@@ -66,13 +76,12 @@ def mutated(chance, proof):
 
 
 def test_a_count_reads_as_a_person_would_put_it():
-    reason = check_certificate(*proved("lp"), Goal())
-    assert "Bob has 128 choices; the 8 Large cases can cover at most 112" in reason
+    assert "Bob has 128 choices; the 8 Large cases can cover at most 112" in reason(*proved("lp"))
 
 
 @pytest.mark.parametrize("engine", ["sat", "sat+count"])
 def test_an_independent_checker_accepts_our_refutations(engine):
-    assert "only ever tells Large" in check_certificate(*proved(engine), Goal())
+    assert "only ever tells Large" in reason(*proved(engine))
     assert second_opinion(*proved(engine))
 
 
@@ -98,7 +107,7 @@ def test_a_mutated_refutation_is_accepted_only_if_it_is_still_a_proof():
 
 def test_a_mutated_count_is_accepted_only_if_it_is_still_a_proof():
     (game, certificate), chance, survivors = proved("lp"), random.Random(4), 0
-    model = rebuild(game.part("main"), certificate, Goal()).model
+    model = refuted_by(game, certificate)
     for _ in range(200):
         mutant = replace(certificate, proof=mutated(chance, certificate.proof))
         if accepted(game, mutant):
@@ -174,15 +183,66 @@ SQUARE = [(1, 2), (1, -2), (-1, 2), (-1, -2)]
         ("4 1 0 1 2 0", "not above 4"),
         ("5 1 0 1 2 0", "ends before"),
         ("5 1 0 1 2", "neither a lemma"),
+        ("5 1 0 1 2 - 0", "neither a lemma"),
+        ("5 1 0 1 2 0 0", "neither a lemma"),
+        ("5 1 -0 0 1 2 0", "neither a lemma"),
+        ("5 1 0 01 2 0", "no clause 01"),
+        ("5 1 0 0 1 2 0", "no clause 0"),
+        ("5 1 0 1 2 0\n5 d 1 0\n6 1 0 1 2 0", "no clause 1"),
+        ("5 1 0 1 2 0\n5 d 5 0\n6 0 5 3 4 0", "no clause 5"),
     ],
 )
 def test_lrat_faults_are_named(proof, said):
-    with pytest.raises(Rejected, match=said):
+    with pytest.raises(Invalid, match=said):
         check_refutation(SQUARE, proof)
 
 
 def test_deletions_are_followed():
     assert check_refutation(SQUARE, "5 1 0 1 2 0\r\n5 d 1 2 0\r\n\r\n6 0 5 3 4 0") == 2
+
+
+def test_the_checker_works_alone(tmp_path):
+    shutil.copy(checker.__file__, tmp_path)
+    program = """
+import sys
+sys.path.insert(0, ".")
+from checker import *
+
+def pigeons(count):
+    system = System()
+    rows = [system.booleans([("in", pigeon, hole) for hole in range(2)]) for pigeon in range(count)]
+    for row in rows:
+        system.clause(row, demand=True)
+    for hole in zip(*rows):
+        system.limit(dict.fromkeys(hole, 1), 1)
+    return system
+
+count, lrat = "1 1\\n2 1\\n3 1\\n4 1\\n5 1", "10 -1 0 4 5 2 3 9 0\\n11 0 10 1 7 8 2 3 6 0"
+print(check(pigeons(3), COUNTING, count), check(pigeons(3), CLAUSAL, lrat, LOWERING))
+print(check(pigeons(3), CASES, f"split 0 1 1\\ncount\\n{count}\\ncount\\n{count}", LOWERING))
+try:
+    check(pigeons(2), COUNTING, count[:-4])
+except Invalid as invalid:
+    print(invalid)
+"""
+    # Without site-packages, only the standard library can be imported.
+    said = subprocess.check_output([sys.executable, "-I", "-S", "-c", program], cwd=tmp_path, text=True)
+    assert said.splitlines() == [
+        "Count(choices=3, covered=2) 2",
+        "2",
+        "The count does not add up to a contradiction for this game.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"format": 2}, {"format": True}, {"proof": ""}, {"within": 1.0}, {"recipe": {"tiers": [["large"]]}}],
+)
+def test_a_claim_of_the_wrong_shape_is_no_certificate(change):
+    files = certificate_files(proved("lp")[1])
+    files["certificate.json"] = json.dumps(json.loads(files["certificate.json"]) | change).encode()
+    with pytest.raises(Rejected, match=f"is no certificate.*{next(iter(change))}"):
+        read_certificate(files)
 
 
 def test_checking_imports_no_solver(tmp_path):

@@ -11,7 +11,7 @@ from support import synth as command
 import synth
 from synth.families.loader import load_game
 from synth.formats import proofs
-from synth.formats.cases import clausal_leaf, split
+from synth.formats.cases import split
 from synth.formats.certificates import certificate_files
 from synth.formats.export import Formula, dimacs, opb
 from synth.kernel.errors import InputError, Rejected
@@ -110,7 +110,7 @@ def tree_of_clauses(seed):
 
     def grow(model, unused, depth):
         if depth > 3 or (depth and random.random() < 0.3):
-            return clausal_leaf(cadical.solve(model).proof)
+            return f"clauses\n{cadical.solve(model).proof}\n"
         at_most = random.choice(unused)
         rest = [each for each in unused if each != at_most]
         sides = at_most, opposite(at_most)

@@ -15,12 +15,13 @@ from synth.families.loader import load_game
 from synth.families.rules import sequences
 from synth.families.rules.sequences import RECIPE, counted_proof, counted_strategy, has_signals
 from synth.kernel.calls import Then
+from synth.kernel.certificate import check_certificate
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.histories import Histories
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.proofs.certificate import read_certificate
-from synth.kernel.proofs.checker import check_certificate
+from synth.prose.proofs import why_impossible
 from synth.solvers.engines import Engine, solve
 
 FIXTURE = ROOT / "tests/fixtures/release-2/histories"
@@ -96,7 +97,7 @@ def test_a_proof_holds_for_its_own_game_only():
     game = load_game(signalling, {"seed": 8})
     stored = read_certificate({path.name: path.read_bytes() for path in FIXTURE.iterdir()})
     for certificate in (counted_proof(game.parts[0], Goal()), stored):
-        assert "counts the histories" in check_certificate(game, certificate, Goal())
+        assert "counts the histories" in why_impossible(game, check_certificate(game, certificate, Goal()))
     with pytest.raises(Rejected):
         check_certificate(load_game(signalling, {"seed": 4}), stored, Goal())
 

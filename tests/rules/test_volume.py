@@ -13,11 +13,12 @@ from support import ROOT
 from synth.families.loader import load_game
 from synth.families.rules.counting import refute, volume_recipe
 from synth.kernel.calls import Then
+from synth.kernel.certificate import check_certificate
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.proofs.certificate import read_certificate
-from synth.kernel.proofs.checker import check_certificate
+from synth.prose.proofs import why_impossible
 
 LADDER = ROOT / "results" / "ladder"
 HORIZONS = [[0], [1], [2], [1, 2, 3], [0, 2, 9]]
@@ -156,4 +157,7 @@ def test_tampered_horizons_are_rejected(horizons):
 )
 def test_stored_proofs_still_check(folder, game, settings):
     files = {path.name: path.read_bytes() for path in (ROOT / "tests/fixtures/release-2" / folder).iterdir()}
-    assert "counts the plays" in check_certificate(load_game(game, settings), read_certificate(files), Goal())
+    game = load_game(game, settings)
+    assert "counts the plays" in why_impossible(
+        game, check_certificate(game, read_certificate(files), Goal())
+    )

@@ -1,13 +1,12 @@
 """What a casino certificate may rest on: the Mulligan game's model, or a table of bounds."""
 
 from synth.kernel.encoding import Recipe, require_recipe
-from synth.kernel.errors import Rejected, TooLarge, counted
+from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Goal
 from synth.kernel.games.casino import bounds
 from synth.kernel.games.casino.part import MAX_FLAT_ROUNDS
 from synth.kernel.games.mulligan.encoding import MulliganEncoding, MulliganFormulation, MulliganRecipe
 from synth.kernel.games.mulligan.setting import Setting
-from synth.kernel.proofs.certificate import Certificate
 
 
 class CasinoEncoding(MulliganEncoding):
@@ -25,14 +24,8 @@ class CasinoEncoding(MulliganEncoding):
             raise TooLarge(f"The casino has a constraint model only up to {MAX_FLAT_ROUNDS} rounds.")
         return super().exact_recipe(goal)
 
-    def check_own(self, certificate: Certificate) -> str:
-        if certificate.kind != bounds.KIND:
-            return super().check_own(certificate)
-        require_recipe(certificate.recipe, bounds.NAME, bounds.VERSION)
-        if certificate.lowering is not None or certificate.symmetries or certificate.tightening:
-            raise Rejected("A casino certificate has no lowering, symmetries or tightening.")
-        missed = bounds.check_bounds(certificate.proof, self.rounds, self.mulligans)
-        return (
-            f"The team cannot play {counted(self.rounds, 'round')} on {counted(self.mulligans, 'Mulligan')}. "
-            f"Whatever it does, it loses to at least {missed:,} of Bob's {1 << self.rounds:,} sequences."
-        )
+    def check_own(self, kind: str, recipe: Recipe, proof: str) -> int | None:
+        if kind != bounds.KIND:
+            return super().check_own(kind, recipe, proof)
+        require_recipe(recipe, bounds.NAME, bounds.VERSION)
+        return bounds.check_bounds(proof, self.rounds, self.mulligans)

@@ -18,7 +18,6 @@ from synth.kernel.errors import Rejected, TooLarge, counted
 from synth.kernel.game import Goal, Part
 from synth.kernel.games.casino.rules import MASTER, SLAVE
 from synth.kernel.games.mulligan.setting import COLOURS
-from synth.kernel.proofs.certificate import Certificate
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Column, Schema, Strategy, Table
 
@@ -86,7 +85,7 @@ class EndlessCasino(Part, Encoding):
 
     def __init__(self, rounds: int, mulligans: int) -> None:
         # A block can cost no more than its rounds.
-        self.rounds, self.mulligans = rounds, min(mulligans, rounds)
+        self.rounds, self.granted, self.mulligans = rounds, mulligans, min(mulligans, rounds)
         self.start = Then(rules, (rounds, mulligans))
         self.rate = f"{counted(mulligans, 'Mulligan')} for every {counted(rounds, 'round')}"
 
@@ -130,15 +129,12 @@ class EndlessCasino(Part, Encoding):
     def exact_recipe(self, goal: Goal) -> Recipe:
         raise TooLarge("The endless casino has no constraint model.")
 
-    def check_own(self, certificate: Certificate) -> str:
-        if certificate.kind != KIND:
-            return super().check_own(certificate)
-        require_recipe(certificate.recipe, NAME, VERSION)
-        if certificate.lowering is not None or certificate.symmetries or certificate.tightening:
-            raise Rejected("A casino certificate has no lowering, symmetries or tightening.")
-        if not self.fades(read_worth(certificate.proof)):
+    def check_own(self, kind: str, recipe: Recipe, proof: str) -> None:
+        if kind != KIND:
+            super().check_own(kind, recipe, proof)
+        require_recipe(recipe, NAME, VERSION)
+        if not self.fades(read_worth(proof)):
             raise Rejected("By this fraction, the histories need not lose worth from block to block.")
-        return f"No reserve lets the team play for ever on {self.rate}."
 
     def fades(self, worth: Fraction) -> bool:
         return 0 < worth < 1 and ((1 + 3 * worth) / 2) ** self.rounds < worth**self.mulligans

@@ -14,10 +14,9 @@ from math import prod
 from operator import or_
 from typing import Any, TypeAlias
 
+from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.errors import Rejected, counted
 from synth.kernel.game import Game, Goal
-from synth.kernel.proofs.certificate import Certificate
-from synth.kernel.proofs.checker import check_certificate
 
 Definition: TypeAlias = tuple[int, ...]
 Group: TypeAlias = tuple[Definition | None, ...]

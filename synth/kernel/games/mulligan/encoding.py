@@ -1,4 +1,4 @@
-"""The recipes for a Mulligan game's model, and what a refutation of each shows."""
+"""The recipes for a Mulligan game's model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from itertools import compress
 from typing import TypedDict
 
 from synth.kernel.encoding import Encoding, Formulation, Recipe, require_recipe
-from synth.kernel.errors import Rejected, counted
+from synth.kernel.errors import Rejected
 from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.histories import CountingModel
 from synth.kernel.games.mulligan.ignoring import (
@@ -66,7 +66,7 @@ class MulliganEncoding(Encoding):
         if "pooling" in reductions and "counting" not in reductions:
             raise Rejected("Pooling shares counts, so it does not hold without counting.")
         counts = self._model(reductions, tiers, goal)
-        return MulliganFormulation(counts.model, _scope(setting, tiers), partial(_shortfall, counts), counts)
+        return MulliganFormulation(counts.model, counts)
 
     def _sound_reductions(self, goal: Goal) -> list[str]:
         """Rows name the very cards that dominance and pooling erase, and only `slave_play` needs neither."""
@@ -98,28 +98,3 @@ def _some_of(chosen: object, known: Sequence[str], what: str) -> list[str]:
     if not isinstance(chosen, list) or any(name not in known for name in chosen):
         raise Rejected(f"The certificate's {what} are {chosen!r:.80}, but this game's are {list(known)}.")
     return [name for name in known if name in chosen]
-
-
-def _scope(setting: Setting, tiers: list[str]) -> str:
-    if not setting.has_pick:
-        mulligans = counted(setting.told[0].mulligans, "Mulligan")
-        then = " and then guess Bob's card" if setting.has_guess else ""
-        return f"The team cannot play {counted(setting.rounds, 'round')} on {mulligans}{then}."
-    names = " or ".join(map(_title, tiers))
-    if tiers == setting.tiers:
-        return f"The team loses when Bob may tell {names} information."
-    return f"The team loses even if Bob only ever tells {names} information."
-
-
-def _shortfall(counts: CountingModel, choices: int, covered: int) -> str:
-    setting, deck = counts.setting, counts.deck
-    cases = [case for listener in deck.listeners for case in listener.cases]
-    tiers = " and ".join(dict.fromkeys(_title(case.tier) for case in cases))
-    who = f"the {counted(len(cases), f'{tiers} case')}" if setting.has_pick else "the team"
-    kept = sum(len(group.cards) for group in deck.bob_groups)
-    among = f" among {counted(kept, 'essential card')}" if kept < len(setting.bob_cards) else ""
-    return f"Bob has {choices:,} choices{among}; {who} can cover at most {covered:,}."
-
-
-def _title(tier: str) -> str:
-    return tier[:1].upper() + tier[1:]

@@ -60,7 +60,7 @@ class RulesEncoding(Encoding):
         else:
             require_recipe(recipe, NAME, VERSION)
             encoder = self._kept(goal, _Encoder, lambda: _Encoder(self.reduced(goal), goal.within))
-        return RulesFormulation(encoder.model, "", horizon.shortfall, encoder.game, encoder.atoms)
+        return RulesFormulation(encoder.model, encoder.game, encoder.atoms)
 
     def reduced(self, goal: Goal) -> Reduced:
         return self._kept(goal, Reduced, lambda: Reduced(restricted(self.explored, goal), goal))

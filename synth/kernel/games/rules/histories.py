@@ -160,5 +160,4 @@ def formulate(histories: Histories, recipe: Recipe) -> HistoriesFormulation:
             model.at_most(win, total(ways[task]))
     for task in histories.demands:
         model.at_most(1, total(ways[task]), demand=True)
-    scope = "It counts the histories that any tables can have, against the tasks that the adversary can set."
-    return HistoriesFormulation(model, scope, None, histories, counts)
+    return HistoriesFormulation(model, histories, counts)

@@ -40,22 +40,7 @@ def formulate(volume: Volume, recipe: Recipe) -> VolumeFormulation:
     if not 0 < len(horizons) <= MAX_HORIZONS or horizons != sorted(set(horizons)):
         raise Rejected(f"There must be 1 to {MAX_HORIZONS} horizons, in rising order.")
     encoder = _Encoder(volume, horizons)
-    if horizons == [0] and encoder.bounds:
-        _, (nodes, room) = encoder.bounds[min(encoder.bounds)]
-        sentence = shortfall(sum(volume.needs[at] for at in nodes), room)
-        return VolumeFormulation(encoder.model, "", lambda *_: sentence, volume, encoder.bounds)
-    scope = "It counts the plays that the adversary can force, against those that any tables can win."
-    return VolumeFormulation(encoder.model, scope, None, volume, encoder.bounds)
-
-
-def shortfall(demands: int, met: int) -> str:
-    if demands == 1:
-        return "Whatever the team plays, the adversary has a way to win."
-    # Choices that leave equal games are one task, and some tasks are not counted.
-    return (
-        f"The adversary can set the team at least {demands:,} different tasks; "
-        f"any tables meet at most {met:,} of those {demands:,}."
-    )
+    return VolumeFormulation(encoder.model, volume, encoder.bounds)
 
 
 def within(volume: Volume, horizon: int) -> tuple[list[int], list[int]]:
