@@ -6,8 +6,8 @@ from collections import Counter
 
 import synth
 from results.sweep import FOLDER, GAME, KEY
-from synth.kernel.proofs.cases import CLAUSES
-from synth.kernel.proofs.certificate import CLAUSAL, read_certificate
+from synth.kernel.certificate import CLAUSAL, read_certificate
+from synth.kernel.checker import CLAUSES
 from synth.strategies.argument import NO_SHORT_ARGUMENT
 from synth.studies.sweep.family import TABLE
 

@@ -11,9 +11,9 @@ from synth.formats.folders import read_folder
 from synth.formats.tables import read_strategy
 from synth.formats.text import csv_bytes
 from synth.kernel.cells import encode
+from synth.kernel.certificate import CERTIFICATE, Certificate
 from synth.kernel.errors import InputError, Rejected
 from synth.kernel.game import Verdict
-from synth.kernel.proofs.certificate import CERTIFICATE, Certificate
 from synth.kernel.tables import Schema, Strategy
 
 EVIDENCE, FORMAT = "evidence.json", 1

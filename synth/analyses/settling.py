@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from synth.formats.certificates import certificate_files
+from synth.kernel.certificate import Certificate
 from synth.kernel.encoding import Formulation, Recipe
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import MAIN
 from synth.kernel.model import Model
-from synth.kernel.proofs.certificate import Certificate
 from synth.kernel.proofs.checker import check_proof
 from synth.solvers import cadical
 from synth.solvers.answers import GaveUp, Refuted, Solved

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from synth.kernel.certificate import Certificate
 from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal
 from synth.kernel.model import Model
-from synth.kernel.proofs.certificate import Certificate
 from synth.kernel.referee import Policy
 from synth.kernel.tables import Strategy
 from synth.solvers.engines import Engine

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from synth.kernel.checker import COUNT, SPLIT
 from synth.kernel.model import Constraint
-from synth.kernel.proofs.cases import COUNT, SPLIT
 
 
 def split(at_most: Constraint) -> str:

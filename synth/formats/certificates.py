@@ -6,9 +6,9 @@ from dataclasses import fields, replace
 
 from synth.formats.text import decode_text
 from synth.kernel import certificate as stored
+from synth.kernel.certificate import CERTIFICATE, FORMAT, PROOF_FILES, Certificate, proof_file
+from synth.kernel.checker import LEAF_SUFFIX
 from synth.kernel.errors import InputError, Rejected
-from synth.kernel.proofs.cases import LEAF_SUFFIX
-from synth.kernel.proofs.certificate import CERTIFICATE, FORMAT, PROOF_FILES, Certificate, proof_file
 
 __all__ = ["CERTIFICATE", "PROOF_FILES", "certificate_files", "read_certificate"]
 

@@ -15,10 +15,10 @@ from typing import Any
 
 from synth.formats.tables import TABLE_SUFFIXES, match_files
 from synth.formats.text import read_bytes
+from synth.kernel.certificate import CERTIFICATE, PROOF_FILES
+from synth.kernel.checker import LEAF_SUFFIX, LEAVES, MAX_LEAF_BYTES
 from synth.kernel.errors import InputError, Rejected
 from synth.kernel.game import Game
-from synth.kernel.proofs.cases import LEAF_SUFFIX, LEAVES, MAX_LEAF_BYTES
-from synth.kernel.proofs.certificate import CERTIFICATE, PROOF_FILES
 
 RECORD = "result.json"
 FORMAT = 1

@@ -18,10 +18,10 @@ from pathlib import Path
 
 from synth.formats.certificates import certificate_files, read_certificate
 from synth.formats.folders import file_errors, read_folder
+from synth.kernel.certificate import Certificate
+from synth.kernel.checker import leaf_file
 from synth.kernel.errors import InputError, Rejected, Undecided
 from synth.kernel.game import Game, Goal, rows_digest
-from synth.kernel.proofs.cases import leaf_file
-from synth.kernel.proofs.certificate import Certificate
 
 LABEL, FORMAT = "work.json", 1
 _ARRIVING = ".synth-arriving"

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from synth.kernel.checker import LEAVES
 from synth.kernel.errors import Rejected, abridge, counted
-from synth.kernel.proofs.cases import LEAVES
 from synth.kernel.verdicts import Lost
 from synth.render.document import as_text
 from synth.render.layout import NOT_KEPT

@@ -15,17 +15,15 @@ from synth.families import plan_of
 from synth.families.rules.proving import SHRINKAGE
 from synth.formats.cases import split
 from synth.formats.certificates import certificate_files, read_certificate
+from synth.formats.cnf import LOWERING, Cnf
 from synth.formats.folders import Files
 from synth.formats.work import Work
+from synth.kernel.certificate import CASES, CERTIFICATE, Certificate
+from synth.kernel.checker import FACTORED, STORED, Leaf, factored, leaf_file, tighten
 from synth.kernel.errors import Rejected, TooLarge, Undecided
 from synth.kernel.game import Game, Goal, Part, digest_of
 from synth.kernel.games.rules.encoding import BY_TABLE
-from synth.kernel.order_encoding import LOWERING, Cnf
-from synth.kernel.proofs.cases import STORED, Leaf, leaf_file
-from synth.kernel.proofs.certificate import CASES, CERTIFICATE, Certificate
 from synth.kernel.proofs.checker import check_certificate, rebuild
-from synth.kernel.proofs.factoring import FACTORED, factored
-from synth.kernel.proofs.fixing import tighten
 from synth.kernel.referee import replay
 from synth.prose.search import Stage
 from synth.runtime.deadline import NEVER, Deadline

@@ -7,11 +7,11 @@ from typing import TypeAlias
 
 from synth.formats.document import Document
 from synth.kernel.cells import encode
+from synth.kernel.certificate import Certificate
 from synth.kernel.errors import Undecided
 from synth.kernel.game import Game, Goal, Part
 from synth.kernel.games.mulligan.part import MulliganPart
 from synth.kernel.model import Name
-from synth.kernel.proofs.certificate import Certificate
 from synth.kernel.proofs.checker import claimed
 from synth.kernel.tables import Situation, Strategy, Table
 from synth.prose.search import Stage, conflict_in_words

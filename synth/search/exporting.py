@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from synth.formats import proofs
 from synth.formats.export import Formula, dimacs, opb, refuted, whole_model
+from synth.kernel.certificate import CASES, CLAUSAL, COUNTING, Certificate, claimed
 from synth.kernel.errors import InputError
 from synth.kernel.game import Game, Goal
 from synth.kernel.model import Model
-from synth.kernel.proofs.certificate import CASES, CLAUSAL, COUNTING, Certificate, claimed
 from synth.prose.proofs import scope
 
 FORMATS = ("dimacs", "opb", "drat", "lrat", *proofs.VERIPB)

@@ -6,9 +6,9 @@ from typing import Literal, TypeAlias
 from synth.families import plan_of
 from synth.families.plan import Job
 from synth.families.rows import arising
+from synth.kernel.certificate import Certificate
 from synth.kernel.errors import InputError
 from synth.kernel.game import Goal, Part
-from synth.kernel.proofs.certificate import Certificate
 from synth.kernel.tables import Strategy
 from synth.runtime.progress import ModelSize, report
 from synth.solvers.answers import GaveUp, Refuted, Solved

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import inf
 
+from synth.kernel.certificate import Certificate
 from synth.kernel.errors import Rejected, Undecided
 from synth.kernel.game import Game, Goal, Ignored, Part
-from synth.kernel.proofs.certificate import Certificate
 from synth.kernel.tables import Strategy
 from synth.kernel.verdicts import departures, require_ignored
 from synth.runtime.deadline import NEVER, Deadline

@@ -16,9 +16,9 @@ from typing import TypeAlias
 from synth.families.plan import Job
 from synth.formats.certificates import certificate_files
 from synth.formats.tables import strategy_files
+from synth.kernel.certificate import Certificate, read_certificate
 from synth.kernel.errors import Rejected, TooLarge, Undecided
 from synth.kernel.game import Game, Goal, Ignored, Part
-from synth.kernel.proofs.certificate import Certificate, read_certificate
 from synth.kernel.proofs.checker import check_certificate
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Strategy, read_csv

@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from synth.formats.certificates import certificate_files
+from synth.kernel.certificate import CLAUSAL, Certificate
 from synth.kernel.errors import TooLarge
 from synth.kernel.game import Game, Goal, Part
 from synth.kernel.games.rules.part import RulesPart
-from synth.kernel.proofs.certificate import CLAUSAL, Certificate
 from synth.kernel.proofs.checker import claimed
 from synth.search.portfolio import Disproved, checked_certificate
 from synth.solvers.answers import Refuted

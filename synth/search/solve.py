@@ -17,9 +17,9 @@ from synth.formats.certificates import certificate_files
 from synth.formats.folders import Files, check_destination, game_record, publish
 from synth.formats.hints import stray_note
 from synth.formats.work import Work, reserved
+from synth.kernel.certificate import CERTIFICATE
 from synth.kernel.errors import InputError, Rejected, TooLarge, Undecided, abridge
 from synth.kernel.game import MAIN, Game, Goal, Ignored, Verdict, rows_digest
-from synth.kernel.proofs.certificate import CERTIFICATE
 from synth.kernel.tables import Strategy, read_csv
 from synth.kernel.verdicts import departures, unused_rows
 from synth.prose.search import Stage, advice, simplicity, solved_afresh

@@ -7,9 +7,8 @@ from math import floor, gcd, inf, lcm
 from typing import TypeAlias
 
 from synth.formats.cases import count_leaf, split
+from synth.kernel.checker import excess, opposite
 from synth.kernel.model import Constraint, Linear, Model
-from synth.kernel.proofs.cases import opposite
-from synth.kernel.proofs.farkas import excess
 from synth.solvers.answers import Answer, GaveUp, Refuted, Solved
 from synth.solvers.lp import TOLERANCE, Relaxation
 from synth.solvers.protocol import PLAIN, Query

@@ -9,9 +9,9 @@ from math import inf, prod
 import pysolvers
 from pysat.solvers import Cadical300
 
+from synth.formats.cnf import Cnf
 from synth.kernel.errors import Undecided
 from synth.kernel.model import Model
-from synth.kernel.order_encoding import Cnf
 from synth.solvers.answers import Answer, GaveUp, ProofLost, Refuted, Solved
 from synth.solvers.protocol import PLAIN, Query
 from synth.solvers.trimming import active_variables, trimmed

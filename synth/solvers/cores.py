@@ -6,8 +6,8 @@ A group holds when all its 0/1 variables are 0. Each function returns None if it
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
+from synth.formats.cnf import Cnf
 from synth.kernel.model import Model
-from synth.kernel.order_encoding import Cnf
 
 Groups: TypeAlias = Sequence[Sequence[int]]
 

@@ -11,9 +11,9 @@ from typing import TypeAlias
 
 from pysat.solvers import Minisat22
 
+from synth.formats.cnf import Cnf
+from synth.kernel.checker import MAX_LEAF_BYTES, opposite
 from synth.kernel.model import Constraint
-from synth.kernel.order_encoding import Cnf
-from synth.kernel.proofs.cases import MAX_LEAF_BYTES, opposite
 from synth.solvers.answers import Refuted, Solved
 from synth.solvers.cadical import solve_clauses
 from synth.solvers.protocol import Query

@@ -6,10 +6,10 @@ from enum import StrEnum
 from importlib import import_module
 from pkgutil import resolve_name
 
+from synth.formats.cnf import LOWERING
+from synth.kernel.certificate import CASES, CLAUSAL, COUNTING, Certificate
 from synth.kernel.encoding import Recipe
 from synth.kernel.model import Model
-from synth.kernel.order_encoding import LOWERING
-from synth.kernel.proofs.certificate import CASES, CLAUSAL, COUNTING, Certificate
 from synth.solvers.answers import Answer, Refuted, Solved
 from synth.solvers.protocol import PLAIN, Query, Solver
 

@@ -8,8 +8,8 @@ from math import lcm
 from ortools.linear_solver import pywraplp
 
 from synth.formats.cases import count_lines
+from synth.kernel.checker import excess
 from synth.kernel.model import Model
-from synth.kernel.proofs.farkas import excess
 from synth.solvers.answers import Answer, GaveUp, Refuted
 from synth.solvers.protocol import Query
 

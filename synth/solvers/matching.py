@@ -12,8 +12,8 @@ import numpy as np
 from ortools.graph.python.max_flow import SimpleMaxFlow
 
 from synth.formats.cases import count_lines
+from synth.kernel.checker import excess
 from synth.kernel.model import Model
-from synth.kernel.proofs.farkas import excess
 from synth.solvers.answers import Answer, GaveUp, Refuted, Solved
 from synth.solvers.protocol import PLAIN, Query
 

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
+from synth.kernel.checker import break_symmetries, tighten
 from synth.kernel.model import Model
-from synth.kernel.proofs.fixing import tighten
-from synth.kernel.proofs.lex_leader import break_symmetries
 from synth.solvers import cadical
 from synth.solvers.answers import Answer, GaveUp, Refuted
 from synth.solvers.protocol import Query

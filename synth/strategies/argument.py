@@ -5,8 +5,8 @@ from typing import Protocol, cast
 
 from synth.families import story
 from synth.formats.document import Document, Paragraph
+from synth.kernel.certificate import CASES, CLAUSAL, COUNTING, Certificate
 from synth.kernel.game import Game, Goal, Part
-from synth.kernel.proofs.certificate import CASES, CLAUSAL, COUNTING, Certificate
 from synth.kernel.proofs.checker import check_certificate, claimed
 
 NO_SHORT_ARGUMENT = "No argument was found that is short enough to check by hand."

@@ -8,10 +8,10 @@ import pytest
 
 import synth
 from synth.families.endless.plan import EndlessPlan
+from synth.kernel.certificate import Certificate
 from synth.kernel.game import Goal
 from synth.kernel.games.casino.endless import Cycle, EndlessCasino
 from synth.kernel.games.casino.graph import heirs
-from synth.kernel.proofs.certificate import Certificate
 from synth.strategies.playing import Player
 from tests.support import ROOT
 from tests.support import synth as run

@@ -126,7 +126,7 @@ def escape(first, _):
     ],
 )
 def test_the_stored_proof_checks_unless_a_leaf_is_damaged(tmp_path, monkeypatch, damage, reason):
-    monkeypatch.setattr("synth.kernel.proofs.cases.MAX_LEAF_BYTES", 10**5)
+    monkeypatch.setattr("synth.kernel.checker.MAX_LEAF_BYTES", 10**5)
     folder = shutil.copytree(PROOF, tmp_path / "proof")
     damage(*sorted(leaves(folder), key=lambda path: -path.stat().st_size)[:2])
     check = synth.check(ROW, folder)

@@ -59,8 +59,8 @@ def wins(rules, cards, group):
     """Solves the plain model, with no reduction."""
     from pysat.solvers import Solver
 
+    from synth.formats.cnf import Cnf
     from synth.kernel.game import Goal
-    from synth.kernel.order_encoding import Cnf
 
     def solvable(part):
         recipe = {**part.encoding.exact_recipe(Goal()), "reductions": ["counting"]}

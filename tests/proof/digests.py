@@ -5,12 +5,12 @@ from pathlib import Path
 
 from synth.analyses.group_theory.spec import read_knowledge
 from synth.families.loader import load_game
+from synth.formats.cnf import Cnf
 from synth.kernel.analyses.group_theory.model import GroupModel
 from synth.kernel.analyses.odds.model import OddsModel
 from synth.kernel.analyses.odds.tree import OddsTree
+from synth.kernel.checker import factored
 from synth.kernel.game import Goal, digest_of
-from synth.kernel.order_encoding import Cnf
-from synth.kernel.proofs.factoring import factored
 from synth.kernel.tables import Table
 from synth.strategies.loading import load_strategy
 

@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 from synth.formats.cases import count_leaf, split
+from synth.kernel.checker import Invalid, check_cases, opposite
 from synth.kernel.model import Constraint, Linear, Model
-from synth.kernel.proofs.cases import Invalid, check_cases, opposite
 from synth.solvers import cadical, lp
 from synth.solvers.answers import Refuted
 

@@ -17,9 +17,9 @@ from synth.formats.export import Formula, dimacs
 from synth.formats.proofs import drat
 from synth.kernel import checker
 from synth.kernel.certificate import check_certificate
+from synth.kernel.checker import Invalid, check_refutation, strengthened
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Goal
-from synth.kernel.proofs.lrat import Invalid, check_refutation, strengthened
 from synth.prose.proofs import why_impossible
 from synth.search.jobs import run_job as run_attempt
 

@@ -13,13 +13,13 @@ from synth.families.loader import load_game
 from synth.formats import proofs
 from synth.formats.cases import split
 from synth.formats.certificates import certificate_files
+from synth.formats.cnf import LOWERING, Cnf
 from synth.formats.export import Formula, dimacs, opb
+from synth.kernel.certificate import CASES, Certificate
+from synth.kernel.checker import opposite
 from synth.kernel.errors import InputError, Rejected
 from synth.kernel.game import Goal
 from synth.kernel.model import Constraint, Model, total
-from synth.kernel.order_encoding import LOWERING, Cnf
-from synth.kernel.proofs.cases import opposite
-from synth.kernel.proofs.certificate import CASES, Certificate
 from synth.solvers import cadical, lp
 from synth.solvers.answers import Refuted
 from synth.strategies.argument import short_certificate

@@ -11,13 +11,13 @@ from support import ROOT, synth
 
 from synth.families.loader import load_game
 from synth.families.rules import proving
+from synth.formats.cnf import LOWERING
 from synth.kernel.certificate import check_certificate
+from synth.kernel.checker import factored
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.encoding import BY_TABLE
 from synth.kernel.model import Linear, Model
-from synth.kernel.order_encoding import LOWERING
-from synth.kernel.proofs.factoring import factored
 
 
 def solutions(model):

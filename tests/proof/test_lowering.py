@@ -8,10 +8,9 @@ from itertools import product
 from pysat.solvers import Cadical195
 from support import ROOT
 
+from synth.formats.cnf import Cnf
+from synth.kernel.checker import excess, tighten
 from synth.kernel.model import Model, total
-from synth.kernel.order_encoding import Cnf
-from synth.kernel.proofs.farkas import excess
-from synth.kernel.proofs.fixing import tighten
 
 
 def random_model(chance):

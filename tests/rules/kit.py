@@ -4,9 +4,9 @@ from textwrap import dedent
 
 from synth.families import plan_of
 from synth.families.rules.load import load
+from synth.formats.cnf import Cnf
+from synth.kernel.checker import check_refutation
 from synth.kernel.game import Goal
-from synth.kernel.order_encoding import Cnf
-from synth.kernel.proofs.lrat import check_refutation
 from synth.kernel.referee import replay
 from synth.solvers import cadical
 from synth.solvers.answers import Solved

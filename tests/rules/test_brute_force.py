@@ -8,10 +8,10 @@ import pytest
 from rules.kit import formulated, satisfiable, winning_tables
 
 from synth.kernel.calls import Then
+from synth.kernel.checker import break_symmetries
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.reduce import Reduced
-from synth.kernel.proofs.lex_leader import break_symmetries
 from synth.kernel.tables import Table
 from synth.solvers import lp
 from synth.solvers.answers import Refuted

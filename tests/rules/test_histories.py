@@ -15,12 +15,11 @@ from synth.families.loader import load_game
 from synth.families.rules import sequences
 from synth.families.rules.sequences import RECIPE, counted_proof, counted_strategy, has_signals
 from synth.kernel.calls import Then
-from synth.kernel.certificate import check_certificate
+from synth.kernel.certificate import check_certificate, read_certificate
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.histories import Histories
 from synth.kernel.games.rules.part import RulesPart
-from synth.kernel.proofs.certificate import read_certificate
 from synth.prose.proofs import why_impossible
 from synth.solvers.engines import Engine, solve
 

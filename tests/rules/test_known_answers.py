@@ -8,10 +8,9 @@ from rules.kit import formulated, satisfiable, winning_tables, written
 
 from synth.families.loader import load_game, load_spec
 from synth.formats.specs import parse_settings
+from synth.kernel.checker import break_symmetries, check_count
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.model import Linear, Model
-from synth.kernel.proofs.farkas import check_count
-from synth.kernel.proofs.lex_leader import break_symmetries
 from synth.kernel.referee import replay
 from synth.solvers import lp, matching
 from synth.solvers.automorphisms import generators

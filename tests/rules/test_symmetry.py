@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
+from synth.kernel.checker import break_symmetries
 from synth.kernel.errors import Rejected
 from synth.kernel.model import Linear, Model
-from synth.kernel.proofs.lex_leader import break_symmetries
 from synth.solvers.automorphisms import MAX_VARIABLES, generators
 
 

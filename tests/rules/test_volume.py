@@ -13,11 +13,10 @@ from support import ROOT
 from synth.families.loader import load_game
 from synth.families.rules.counting import refute, volume_recipe
 from synth.kernel.calls import Then
-from synth.kernel.certificate import check_certificate
+from synth.kernel.certificate import check_certificate, read_certificate
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.part import RulesPart
-from synth.kernel.proofs.certificate import read_certificate
 from synth.prose.proofs import why_impossible
 
 LADDER = ROOT / "results" / "ladder"

@@ -7,10 +7,10 @@ from itertools import combinations
 
 import pytest
 
+from synth.formats.cnf import Cnf
+from synth.kernel.checker import check_refutation
 from synth.kernel.errors import Undecided
 from synth.kernel.model import Model
-from synth.kernel.order_encoding import Cnf
-from synth.kernel.proofs.lrat import check_refutation
 from synth.solvers import cadical, trimming
 
 

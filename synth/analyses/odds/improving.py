@@ -13,9 +13,8 @@ from synth.analyses.settling import CONFLICTS, Proved, settle, settle_by_cases, 
 from synth.kernel.analyses.claims import requiring
 from synth.kernel.analyses.odds.model import OddsModel
 from synth.kernel.analyses.odds.tree import Moves, OddsTree
+from synth.kernel.checker import excess, tighten
 from synth.kernel.errors import TooLarge
-from synth.kernel.proofs.farkas import excess
-from synth.kernel.proofs.fixing import tighten
 from synth.runtime.deadline import Deadline
 from synth.runtime.progress import report
 from synth.search.jobs import Effort

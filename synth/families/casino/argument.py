@@ -1,11 +1,11 @@
 """Why the casino is lost: how many of Bob's sequences a history can survive, and the claims built on that."""
 
 from synth.formats.document import Block, Document, Grid, Paragraph
+from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted
 from synth.kernel.game import Goal
 from synth.kernel.games.casino.bounds import KIND, NAME, VERSION, check_bounds, reach
 from synth.kernel.games.casino.part import Casino
-from synth.kernel.proofs.certificate import Certificate
 
 MAX_TABLE_ROUNDS, MAX_CLAIMS = 20, 30
 

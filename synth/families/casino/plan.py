@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from synth.families.mulligan.plan import MulliganPlan
 from synth.families.plan import Job
+from synth.kernel.certificate import Certificate
 from synth.kernel.errors import TooLarge
 from synth.kernel.game import Goal
 from synth.kernel.games.casino import bounds, rules
 from synth.kernel.games.casino.part import MAX_FLAT_ROUNDS, Casino, FlatCasino
-from synth.kernel.proofs.certificate import Certificate
 from synth.kernel.tables import Strategy
 from synth.solvers.engines import Engine
 

@@ -2,9 +2,9 @@
 
 from synth.families.endless.story import EndlessStory
 from synth.formats.document import Document
+from synth.kernel.certificate import Certificate
 from synth.kernel.game import Goal
 from synth.kernel.games.casino.endless import EndlessCasino
-from synth.kernel.proofs.certificate import Certificate
 
 
 def short_certificate(part: EndlessCasino, goal: Goal) -> None:

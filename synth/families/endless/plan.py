@@ -4,11 +4,11 @@ from fractions import Fraction
 from math import pi, sin
 
 from synth.families.plan import Job, Plan
+from synth.kernel.certificate import Certificate
 from synth.kernel.encoding import Recipe
 from synth.kernel.errors import InputError
 from synth.kernel.game import Goal
 from synth.kernel.games.casino.endless import CYCLE, KIND, MAX_LEVEL, NAME, VERSION, Cycle, EndlessCasino
-from synth.kernel.proofs.certificate import Certificate
 from synth.kernel.tables import Strategy, Table
 from synth.solvers.engines import Engine
 

@@ -6,10 +6,10 @@ from math import ceil
 from synth.families.story import Story
 from synth.formats.document import Document, Grid, Items, Paragraph
 from synth.kernel.calls import Play
+from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted
 from synth.kernel.games.casino.endless import END, RESERVE, Cycle, EndlessCasino, read_worth
 from synth.kernel.games.mulligan.setting import COLOURS
-from synth.kernel.proofs.certificate import Certificate
 from synth.kernel.referee import Policy
 from synth.kernel.tables import Strategy
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from synth.families.mulligan.certifying import certify
 from synth.families.mulligan.counting import Answer, Position, Proof, Reply, short_proof, with_count
 from synth.formats.document import Document, Grid, Paragraph, listed
+from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted
 from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.part import MulliganPart
 from synth.kernel.games.mulligan.setting import Setting
-from synth.kernel.proofs.certificate import Certificate
 
 _COLOUR_NAMES = {"R": "Red", "B": "Black"}
 

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from synth.families.mulligan.counting import Answer, Proof, Reply, Split
 from synth.formats.cases import count_leaf, count_lines, split
+from synth.formats.cnf import LOWERING
+from synth.kernel.certificate import CASES, COUNTING, Certificate
+from synth.kernel.checker import opposite
 from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.encoding import MulliganEncoding
 from synth.kernel.games.mulligan.histories import UNNAMED
 from synth.kernel.games.mulligan.reductions import reduce_deck
 from synth.kernel.games.mulligan.setting import COLOURS, OTHER_COLOUR, sequences
 from synth.kernel.model import Constraint, total
-from synth.kernel.order_encoding import LOWERING
-from synth.kernel.proofs.cases import opposite
-from synth.kernel.proofs.certificate import CASES, COUNTING, Certificate
 
 
 def certify(encoding: MulliganEncoding, proof: Proof) -> Certificate:

@@ -13,6 +13,7 @@ from synth.families.mulligan.counting import short_proof
 from synth.families.mulligan.decoding import decode_counts
 from synth.families.mulligan.symmetry import Symmetry, fold, promising_symmetries
 from synth.families.plan import Job, Plan, Problem
+from synth.kernel.certificate import Certificate
 from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.encoding import FORMULATION
@@ -21,7 +22,6 @@ from synth.kernel.games.mulligan.moves import Moves
 from synth.kernel.games.mulligan.part import MulliganPart
 from synth.kernel.games.mulligan.reductions import reduce_deck
 from synth.kernel.games.mulligan.setting import Setting
-from synth.kernel.proofs.certificate import Certificate
 from synth.kernel.referee import Policy, replay
 from synth.kernel.tables import Strategy
 from synth.solvers.descent import descend

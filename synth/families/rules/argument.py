@@ -8,6 +8,7 @@ from synth.families.rules.like_terms import cases_in_words
 from synth.formats.cases import count_lines
 from synth.formats.document import Block, Document, Grid, Paragraph, listed
 from synth.kernel.calls import Call, Play
+from synth.kernel.certificate import CASES, COUNTING, Certificate
 from synth.kernel.errors import counted
 from synth.kernel.game import Goal
 from synth.kernel.games.rules import horizon
@@ -16,7 +17,6 @@ from synth.kernel.games.rules.graph import LOSS, WIN, InformationSet
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.restriction import restricted
 from synth.kernel.games.rules.volume import Region, Volume
-from synth.kernel.proofs.certificate import CASES, COUNTING, Certificate
 from synth.kernel.walk import Walker
 
 _PLAIN_COUNT = {"name": horizon.NAME, "version": horizon.VERSION, "horizons": [0]}

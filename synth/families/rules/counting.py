@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from synth.formats.cases import count_lines
+from synth.kernel.certificate import Certificate
 from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal
 from synth.kernel.games.rules import horizon
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.volume import Volume
 from synth.kernel.model import Linear, Model
-from synth.kernel.proofs.certificate import Certificate
 from synth.solvers.answers import Refuted
 from synth.solvers.engines import Engine, certificate_of, solve
 from synth.solvers.protocol import Query

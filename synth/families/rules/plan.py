@@ -8,13 +8,13 @@ from synth.families.rules.proving import problem_of, proof_jobs, prove
 from synth.families.rules.signals import matched_strategy, signals_of
 from synth.families.rules.size import collecting_seldom
 from synth.families.rules.stages import Stages
+from synth.kernel.certificate import Certificate
 from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.graph import WIN, Graph
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.restriction import restricted
 from synth.kernel.model import Model
-from synth.kernel.proofs.certificate import Certificate
 from synth.kernel.tables import Strategy
 from synth.solvers.engines import Engine
 

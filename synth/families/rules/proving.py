@@ -5,14 +5,13 @@ from dataclasses import replace
 from synth.families.plan import Job, Problem
 from synth.families.rules import counting
 from synth.families.rules.decoding import decode
+from synth.kernel.certificate import Certificate
+from synth.kernel.checker import FACTORED, break_symmetries, factored
 from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.encoding import BY_TABLE, RulesFormulation
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.restriction import widened
-from synth.kernel.proofs.certificate import Certificate
-from synth.kernel.proofs.factoring import FACTORED, factored
-from synth.kernel.proofs.lex_leader import break_symmetries
 from synth.kernel.referee import replay
 from synth.kernel.tables import Strategy
 from synth.solvers.answers import Refuted, Solved

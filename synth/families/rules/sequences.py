@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from synth.families.rules.decoding import policy_of
+from synth.kernel.certificate import Certificate
 from synth.kernel.errors import TooLarge
 from synth.kernel.game import Goal
 from synth.kernel.games.rules import histories
@@ -12,7 +13,6 @@ from synth.kernel.games.rules.histories import EMPTY, Histories, HistoriesFormul
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.restriction import widened
 from synth.kernel.model import Linear
-from synth.kernel.proofs.certificate import Certificate
 from synth.kernel.referee import replay
 from synth.kernel.tables import Strategy
 from synth.solvers.answers import Refuted, Solved

@@ -1,8 +1,8 @@
 """An analysis proves a bound by refuting a model that demands more."""
 
+from synth.kernel.certificate import Certificate
 from synth.kernel.encoding import Formulation, Recipe, require_recipe
 from synth.kernel.model import Linear, Model
-from synth.kernel.proofs.certificate import Certificate
 from synth.kernel.proofs.checker import check_proof
 
 

@@ -17,10 +17,10 @@ from synth.families.loader import GameSource, load_game, load_spec
 from synth.formats.certificates import CERTIFICATE, read_certificate
 from synth.formats.folders import read_folder
 from synth.formats.text import read_text
+from synth.kernel.certificate import Certificate
 from synth.kernel.errors import InputError, Rejected, counted
 from synth.kernel.game import Verdict
 from synth.kernel.games.mulligan.cover import MAX_CARDS, Group, check_cover, definitions, group_name
-from synth.kernel.proofs.certificate import Certificate
 from synth.strategies.checking import Check, check_folder
 from synth.studies.design.brief import read_brief
 from synth.studies.design.layout import COVER, GROUPS

@@ -6,8 +6,8 @@ from dataclasses import replace
 from synth.kernel.analyses.claims import check_claim
 from synth.kernel.analyses.group_theory.model import RECIPE, GroupModel
 from synth.kernel.analyses.group_theory.rules import Fact, Grouping, Knowledge, Question
+from synth.kernel.certificate import Certificate
 from synth.kernel.errors import Rejected
-from synth.kernel.proofs.certificate import Certificate
 
 
 def check_possible(

@@ -9,11 +9,11 @@ from synth.kernel.analyses.claims import check_claim
 from synth.kernel.analyses.odds.model import FIRST_RECIPE, RECIPE, OddsModel
 from synth.kernel.analyses.odds.tree import OddsTree
 from synth.kernel.calls import Call, Then
+from synth.kernel.certificate import Certificate
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Game, Goal, Part
 from synth.kernel.games.rules.explore import Explored, explore
 from synth.kernel.games.rules.part import RulesPart
-from synth.kernel.proofs.certificate import Certificate
 from synth.kernel.proofs.checker import check_certificate
 from synth.kernel.referee import Follower, follow, team_won
 from synth.kernel.tables import Strategy

@@ -1,1 +1,0 @@
-from synth.formats.cnf import *  # noqa: F403

@@ -1,1 +1,0 @@
-from synth.kernel.certificate import *  # noqa: F403

@@ -1,1 +1,0 @@
-from synth.kernel.checker import *  # noqa: F403
