@@ -7,14 +7,8 @@ from synth.kernel.game import Part
 
 if TYPE_CHECKING:
     from synth.families.plan import Plan
-    from synth.families.story import Story
 
 
 def plan_of(part: Part) -> "Plan":
     plan: Plan = import_module(f"{__name__}.{part.family}.plan").plan_of(part)
     return plan
-
-
-def story_of(part: Part) -> "Story":
-    story: Story = import_module(f"{__name__}.{part.family}.story").story_of(part)
-    return story

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from synth.families import story_of
 from synth.families.forms import shown
+from synth.families.story import story_of
 from synth.formats.document import Block, Document, Heading, Items, Paragraph, Verbatim, listed
 from synth.kernel.calls import Call
 from synth.kernel.errors import abridge

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 from typing import Any
 
-from synth.families import story_of
+from synth.families.story import story_of
 from synth.kernel.calls import Call
 from synth.kernel.cells import Cell
 from synth.render.grouping import item_column, whole_move

@@ -14,7 +14,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from synth.families import story_of
+from synth.families.story import story_of
 from synth.formats.document import Block, Document, Grid, Heading, Paragraph, Verbatim
 from synth.formats.specs import flattened
 from synth.formats.tables import sorted_rows

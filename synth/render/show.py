@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from synth.families import story_of
+from synth.families.story import story_of
 from synth.formats.tables import sorted_rows
 from synth.kernel.errors import counted
 from synth.kernel.game import Game

@@ -16,7 +16,7 @@ from synth.kernel.errors import Undecided
 from synth.runtime.child import Child, in_worker
 from synth.runtime.deadline import Deadline, check_time_limit
 from synth.runtime.executor import TICK, Died, Executor, Returned, Task, TimeUp
-from synth.runtime.progress import Log, Progress
+from synth.runtime.progress import Log, Progress, logger
 
 # How long a child may take to collect its own children.
 GRACE = 0.3
@@ -126,6 +126,8 @@ def supervise(
 
         processes.wait(tick=tick)
     if isinstance(task.error, Undecided) and task.progress.kept is not None:
+        if not isinstance(task.error, TimeUp):
+            logger().warning("%s The best answer that was checked before then stands.", task.error)
         return task.progress.kept  # type: ignore[no-any-return]
     return task.result()
 

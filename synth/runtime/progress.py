@@ -70,15 +70,15 @@ class Log:
         elapsed = time.monotonic() - self.began
         if progress.failure and progress.failure not in self.told:
             self.told.add(progress.failure)
-            _logger().warning("%s The other solvers carry on.", progress.failure)
+            logger().warning("%s The other solvers carry on.", progress.failure)
         gap = LONGEST_GAP if progress.finished is None else min(max(SHORTEST_GAP, elapsed / 4), LONGEST_GAP)
         if elapsed - self.last >= gap:
             self.last = elapsed
-            say = _logger().warning if self.aloud else _logger().info
+            say = logger().warning if self.aloud else logger().info
             say("%s (%.0f s)", replace(progress, failure=None), elapsed)
 
 
-def _logger() -> "Logger":
+def logger() -> "Logger":
     import logging
 
     return logging.getLogger("synth")

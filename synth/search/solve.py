@@ -11,8 +11,8 @@ from tempfile import mkdtemp
 from typing import Any, TypeAlias
 from weakref import finalize
 
-from synth.families import story_of
 from synth.families.loader import GameSource, load_game
+from synth.families.story import story_of
 from synth.formats.certificates import certificate_files
 from synth.formats.folders import Files, check_destination, game_record, publish
 from synth.formats.hints import stray_note

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from synth.families import story_of
+from synth.families.story import story_of
 from synth.formats.certificates import read_certificate
 from synth.formats.folders import RECORD, stored_record
 from synth.formats.hints import mismatch_hint, stray_note

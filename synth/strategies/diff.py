@@ -7,8 +7,7 @@ from itertools import product, starmap
 from math import prod
 from typing import NamedTuple
 
-from synth.families import story_of
-from synth.families.story import Relabelling
+from synth.families.story import Relabelling, story_of
 from synth.kernel.cells import Cell
 from synth.kernel.errors import InputError, counted
 from synth.kernel.game import Game, Verdict

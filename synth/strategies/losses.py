@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from synth.families import story_of
+from synth.families.story import story_of
 from synth.kernel.calls import Call
 from synth.kernel.errors import counted
 from synth.kernel.game import Part

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from synth.families import story_of
+from synth.families.story import story_of
 from synth.kernel.calls import Call, Play
 from synth.kernel.game import Part
 from synth.kernel.referee import Follower, team_won

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from synth.families import story_of
 from synth.families.forms import Form
 from synth.families.listing import length, stated
+from synth.families.story import story_of
 from synth.kernel.cells import Cell
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Game, Goal, Ignored, Part

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from synth.families import story_of
 from synth.families.forms import shown
+from synth.families.story import story_of
 from synth.formats.document import listed
 from synth.kernel.cells import Cell
 from synth.kernel.errors import abridge, counted

@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from synth.families import story_of
 from synth.families.casino.plan import tables_of
 from synth.families.casino.playing import Team
 from synth.families.casino.search import find_graph
 from synth.families.casino.spec import casino
 from synth.families.casino.story import as_listed
+from synth.families.story import story_of
 from synth.kernel.calls import Then
 from synth.kernel.errors import Rejected
 from synth.kernel.games.casino import rules

@@ -3,8 +3,8 @@ from functools import cache
 from itertools import product
 
 from synth import solve
-from synth.families import story_of
 from synth.families.loader import load_game
+from synth.families.story import story_of
 from synth.formats.tables import read_strategy
 from synth.kernel.games.mulligan.setting import sequences
 from synth.kernel.tables import Table
