@@ -1,6 +1,5 @@
 """Moves as formulas in what is seen: sums modulo n, which include parities, and exclusive ors."""
 
-import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
@@ -9,9 +8,7 @@ from math import gcd
 from operator import mul, xor
 from typing import NamedTuple
 
-from synth.families.forms import shown
-from synth.formats.document import listed
-from synth.kernel.cells import Cell, decode, encode, order
+from synth.kernel.cells import Cell, decode, order
 from synth.kernel.tables import Schema, Situation
 
 decoded = lru_cache(maxsize=1 << 16)(decode)
@@ -36,10 +33,6 @@ class Variable(NamedTuple):
             return int(value == self.equals)
         return int(value) if isinstance(value, int) else 0
 
-    def __str__(self) -> str:
-        name = self.column if self.item is None else f"{self.column}[{self.item}]"
-        return name if self.equals is None else f"[{name} is {shown(encode(self.equals))}]"
-
 
 # Which variables share a weight, plainest first: all of a table's, those of a column, or none.
 TIES: tuple[Callable[[Variable], Hashable], ...] = (lambda v: None, lambda v: v.at, lambda v: v)
@@ -60,42 +53,6 @@ class Formula:
     def move(self, situation: Situation) -> Cell:
         parts = [self.constant, *(variable.value(situation) * weight for variable, weight in self.terms)]
         return self.moves[(reduce(xor, parts) if self.exclusive else sum(parts)) % len(self.moves)]
-
-    def words(self) -> str:
-        if not self.terms:
-            return shown(self.moves[self.constant])
-        text = self._expression(self._named_terms())
-        if self.moves != tuple(map(str, range(len(self.moves)))):
-            text += ", where " + listed([f"{at} means {shown(move)}" for at, move in enumerate(self.moves)])
-        return text
-
-    def working(self, situation: Situation) -> str:
-        values = [(variable.value(situation), weight) for variable, weight in self.terms]
-        figures = self._expression((f"({value})" if value < 0 else str(value), w) for value, w in values)
-        return f"{figures} = {self.moves.index(self.move(situation))}"
-
-    def _expression(self, terms: Iterable[tuple[str, int]]) -> str:
-        size, text = len(self.moves), str(self.constant or "")
-        for name, weight in terms:
-            minus = not self.exclusive and weight > size / 2
-            weight = size - weight if minus else weight
-            sign = " xor " if self.exclusive else " - " if minus else " + "
-            text += (sign if text else "-" * minus) + (name if weight == 1 else f"{weight} * {name}")
-        if self.exclusive and all(variable.equals for variable, _ in self.terms):
-            return text
-        if re.fullmatch(r"\([^()]*\)", text):
-            text = text[1:-1]
-        return f"({text}) mod {size}" if " " in text or "-" in text else f"{text} mod {size}"
-
-    def _named_terms(self) -> Iterator[tuple[str, int]]:
-        """A run of items with one weight is named once, as Python would slice it."""
-        for _, terms in groupby(self.terms, lambda term: (term[0].at, term[0].equals, term[1])):
-            run = list(terms)
-            (first, weight), items = run[0], [variable.item for variable, _ in run]
-            if self.exclusive or len(run) < 3 or first.equals or items != [*range(len(run))]:
-                yield from ((str(variable), weight) for variable, _ in run)
-            else:
-                yield f"({first} + ... + {run[-1][0]})", weight
 
 
 def variables_of(schema: Schema, situations: Sequence[Situation]) -> list[Variable]:

@@ -7,18 +7,13 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from synth.formats.document import Arithmetic, Block, Document, Grid, Heading, Items, Paragraph, Verbatim
-from synth.render.layout import aligned, markdown_table, markdown_text, printable, width
+from synth.render.layout import aligned, printable, width
 
 WIDTH = 100
 # What a page of LaTeX holds in a small face.
 _LATEX_WIDTH = 90
-_LATEX = str.maketrans(
-    {mark: "\\" + mark for mark in "#$%&_{}"}
-    | {mark: f"{{{mark}}}" for mark in "[]*"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}"}
-    | {'"': r"\texttt{\char34}", "×": r"$\times$", "≤": r"$\le$", "≥": r"$\ge$", "−": "$-$"}
-)
+# An underscore inside a word means nothing to Markdown.
+_MARKUP = r"[\\`*\[\]<>|&~$#!@]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=//)"
 
 
 def as_text(document: Document) -> str:
@@ -50,19 +45,14 @@ def _text(block: Block) -> list[str]:
             return [line for mark, item in zip(marks, items, strict=True) for line in _wrapped(item, mark)]
         case Grid():
             lines = [line for rows in _panels(block, WIDTH) for line in aligned(rows, indent=2)]
-            if max(map(width, lines)) <= WIDTH:
-                return lines
-            pairs = (zip(block.header, row, strict=True) for row in block.rows)
-            return _text(
-                Items(["; ".join(f"{top}: {cell}".lstrip(": ") for top, cell in row) for row in pairs])
-            )
+            return lines if _fits(block, WIDTH) else _text(_as_items(block))
     return ["  " + line for line in _fixed(block)]
 
 
 def _markdown(block: Block) -> list[str]:
     match block:
         case Heading(text):
-            return [f"## {markdown_text(_line(text))}"]
+            return [f"## {_markdown_text(_line(text))}"]
         case Paragraph(text):
             return [_markdown_line(text)]
         case Items(items, numbered):
@@ -70,8 +60,8 @@ def _markdown(block: Block) -> list[str]:
                 f"{f'{at}.' if numbered else '-'} {_markdown_line(item)}" for at, item in enumerate(items, 1)
             ]
         case Grid():
-            tables = [markdown_table(header, rows) for header, *rows in _panels(block, WIDTH)]
-            return [line for table in tables for line in ("", *table)][1:]
+            tables = ([top, ["---"] * len(top), *rows] for top, *rows in _panels(block, WIDTH))
+            return [line for table in tables for line in ("", *map(_markdown_row, table))][1:]
     lines = _fixed(block)
     fence = "`" * max([3, *(len(run) + 1 for line in lines for run in re.findall("`+", line))])
     return [fence, *lines, fence]
@@ -87,8 +77,10 @@ def _latex(block: Block) -> list[str]:
             lines = [rf"\item {_latex_text(_line(item))}" for item in items]
             return _environment("enumerate" if numbered else "itemize", lines) if items else []
         case Grid():
+            if not _fits(block, _LATEX_WIDTH):
+                return _latex(_as_items(block))
             return [line for rows in _panels(block, _LATEX_WIDTH) for line in _tabulars(rows)]
-    lines = [rf"\mbox{{{_latex_text(line).replace(' ', '~')}}}\par" for line in _fixed(block)]
+    lines = [rf"\mbox{{}}{_latex_text(line)}\par" for line in _fixed(block)]
     return _environment("flushleft", [r"\footnotesize\ttfamily", *lines])
 
 
@@ -125,13 +117,24 @@ def _line(text: str) -> str:
     return printable(" ".join(text.splitlines())).strip()
 
 
+def _markdown_text(text: str) -> str:
+    return re.sub(_MARKUP, r"\\\g<0>", text)
+
+
+def _markdown_row(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(map(_markdown_text, cells))} |"
+
+
 def _markdown_line(text: str) -> str:
     """At the start of a line, these marks would begin a list or a rule."""
-    return re.sub(r"^(\d+(?=[.)])|(?=[-+=]))", r"\1\\", markdown_text(_line(text)))
+    return re.sub(r"^(\d+(?=[.)])|(?=[-+=]))", r"\1\\", _markdown_text(_line(text)))
 
 
 def _latex_text(text: str) -> str:
-    return re.sub("-(?=-)", "-{}", text.translate(_LATEX))
+    # The library takes long to import, and every verdict is laid out by this module.
+    from synth.render.latex import latex_text
+
+    return str(latex_text(text))
 
 
 def _wrapped(text: str, mark: str = "") -> list[str]:
@@ -148,6 +151,16 @@ def _fixed(block: Arithmetic | Verbatim) -> list[str]:
         widest = max(map(width, column))
         column[:] = [cell.rjust(widest) for cell in column]
     return aligned(list(zip(*columns, strict=True)))
+
+
+def _fits(grid: Grid, room: int) -> bool:
+    return all(width(line) <= room for rows in _panels(grid, room) for line in aligned(rows, indent=2))
+
+
+def _as_items(grid: Grid) -> Items:
+    """Unlike a grid's rows, items can run on to further lines."""
+    pairs = (zip(grid.header, row, strict=True) for row in grid.rows)
+    return Items(["; ".join(f"{top}: {cell}".lstrip(": ") for top, cell in row) for row in pairs])
 
 
 def _panels(grid: Grid, room: int) -> Iterator[list[tuple[str, ...]]]:

@@ -1,7 +1,5 @@
 """Tables in which several rows make one move, as the places of all the coins make one weighing."""
 
-from collections import defaultdict
-
 from synth.kernel.cells import Cell, decode, is_wildcard
 from synth.kernel.tables import Situation, Table
 
@@ -23,15 +21,6 @@ def item_column(table: Table) -> int | None:
         ):
             return at
     return None
-
-
-def whole_move(table: Table, at: int, situation: Situation) -> str:
-    """Every item's move, where the other columns are as in the situation."""
-    column, items = table.schema.seen[at], defaultdict(list)
-    for item in column.cells:
-        if (move := table.move((*situation[:at], item, *situation[at + 1 :]))) is not None:
-            items[move].append(item)
-    return "; ".join(f"{move} for {column.name} {', '.join(items[move])}" for move in sorted(items))
 
 
 def _rest(row: Situation, at: int) -> Situation:

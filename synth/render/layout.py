@@ -1,4 +1,4 @@
-"""Text as aligned columns, as Markdown, or made safe for a terminal."""
+"""Text as aligned columns, or made safe for a terminal."""
 
 import re
 from collections.abc import Sequence
@@ -11,8 +11,6 @@ if TYPE_CHECKING:
 
 NOT_KEPT = "Nothing was written: add --out DIR to keep it."
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-# An underscore inside a word means nothing to Markdown.
-_MARKUP = r"[\\`*\[\]<>|&~$#!@]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=//)"
 
 
 @dataclass(frozen=True)
@@ -53,11 +51,3 @@ def aligned(rows: Sequence[Sequence[object]], indent: int = 0, right_from: int |
         return text + gap if right_from is None or at < right_from else gap + text
 
     return [(" " * indent + "  ".join(map(padded, range(len(row)), row))).rstrip() for row in texts]
-
-
-def markdown_text(text: str) -> str:
-    return re.sub(_MARKUP, r"\\\g<0>", text)
-
-
-def markdown_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
-    return [f"| {' | '.join(map(markdown_text, row))} |" for row in (header, ["---"] * len(header), *rows)]

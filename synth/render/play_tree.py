@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 from typing import Any
 
-from synth.families.story import story_of
 from synth.kernel.calls import Call
 from synth.kernel.cells import Cell
-from synth.render.grouping import item_column, whole_move
+from synth.prose.story import story_of
+from synth.prose.tables import whole_move
+from synth.render.grouping import item_column
 from synth.strategies.playing import Player, Position
 from synth.strategies.standing import Standing
 
@@ -26,12 +27,13 @@ class _Narrator(Player):
         row = super().cite(call, move)
         if (at := self._items.get(call.name)) is None:
             return row
-        return f"{row}\nThe whole move: {whole_move(self.strategy[call.name], at, self.situation(call))}"
+        return f"{row}\n{whole_move(self.strategy[call.name], at, self.situation(call))}"
 
 
 def play_tree(standing: Standing) -> dict[str, Any] | None:
     """A node has `story`, as indices into `lines`, and then `ask` and `next`, or else `won` and `facts`."""
-    if standing.replay is None:
+    # A game without end has no count of plays.
+    if standing.replay is None or not standing.replay.plays:
         return None
     player = _Narrator(standing)
     sampled = standing.replay.plays > MAX_PLAYS

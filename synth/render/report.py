@@ -3,51 +3,36 @@
 import base64
 import hashlib
 import json
-import os
-import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
-from copy import copy
-from dataclasses import replace
 from html import escape
 from pathlib import Path
 from string import Template
 from typing import Any
 
-from synth.families.story import story_of
-from synth.formats.document import Block, Document, Grid, Heading, Paragraph, Verbatim
-from synth.formats.specs import flattened
+from synth.formats.document import Document, Heading, Items
+from synth.formats.privacy import without_paths
 from synth.formats.tables import sorted_rows
 from synth.kernel.errors import InputError, Rejected
 from synth.kernel.game import Game, Goal, Ignored
 from synth.kernel.tables import Strategy, Table
+from synth.prose import report as words
+from synth.prose.explanation import game_in_words
 from synth.render import diff_text
 from synth.render.document import as_html
 from synth.render.explanation import explanation_of
 from synth.render.grouping import item_column
 from synth.render.play_tree import play_tree
 from synth.render.show import compact
-from synth.strategies.checking import Check, Evidence, checked_evidence
-from synth.strategies.comparison import Diff, Difference
-from synth.strategies.diff import Contender, compare, contenders
-from synth.strategies.loading import PUBLISHED, StrategySource, load_strategy, source_path
+from synth.strategies.checking import Check, checked_evidence
+from synth.strategies.comparison import Diff
+from synth.strategies.diff import compare, contenders
+from synth.strategies.loading import PUBLISHED, StrategySource, load_strategy
 from synth.strategies.standing import Standing, judge
 
 SIGNATURE = b'<meta name="generator" content="synth report">'
 _PAGE = Path(__file__).parent / "page"
 _SCRIPTS = ("elements.js", "tables.js", "plays.js", "page.js")
-_TITLES = {"strategy": "A winning strategy", "impossible": "Impossible", "unknown": "Invalid"}
-_MEANINGS = {
-    "strategy": "The team can agree on a plan that wins this game, whatever its adversary does.",
-    "impossible": "Whatever plan the team agrees on, its adversary has a way to beat it.",
-    "conditional": "Every plan that keeps to the conditions below can be beaten by the team's adversary.",
-    "unknown": "This result failed its check, so it does not show whether the game can be won.",
-}
-_CHECKED = {
-    "strategy": "Checked against the game's rules by synth, a strategy synthesizer, when it made this page.",
-    "impossible": "synth, a strategy synthesizer, checked the proof with no solver when it made this page.",
-    "unknown": "Checked by synth, a strategy synthesizer, when it made this page.",
-}
 
 
 def report(
@@ -63,44 +48,40 @@ def report(
 
     `naming` is how a command names the game, and `rules_file` is the text of a rules file.
     """
-    given = {name: _unplaced(table) for name, table in given.items()}
     evidence = checked_evidence(game, reference, Goal(given, ignore=ignore))
     check, standings = evidence.check, []
     # The check has refused bad input already. What is left without tables is a certificate, or invalid.
     with suppress(InputError, Rejected):
         strategy = evidence.strategy or load_strategy(game, reference)
-        standings = [judge(part, strategy) for part in game.parts if part.family != "endless"]
-    diff = None if other is None else compare(_contenders(game, reference), _contenders(game, other))
+        standings = [judge(part, strategy) for part in game.parts]
+    diff = None if other is None else compare(contenders(game, reference), contenders(game, other))
     content = {
         "parts": [part for each in standings if (part := _plays(each, diff))],
         "tables": [table for each in standings for table in _tables(each)],
         "given": [_table(table) for table in given.values() if table.rows],
         "diff": diff and _diff(game, diff),
     }
-    folder = source_path(reference)
-
-    def public(text: str) -> str:
-        """The checker names files by their whole paths."""
-        return escape(
-            text.replace(f"{folder}{os.sep}", "").replace(str(folder), folder.name)
-            if folder and folder.name
-            else text
+    banner, loss, details, document, confirm, content = without_paths(
+        (
+            words.banner(evidence),
+            check.losing_play,
+            words.details(game, rules_file),
+            explanation_of(evidence) if check.valid else game_in_words(game, game.parts[0]),
+            words.confirmation(evidence, naming, reference == PUBLISHED),
+            content,
         )
-
+    )
+    folded = "".join(
+        f"<details><summary>{title}</summary>{as_html([block])}</details>" for title, block in details.items()
+    )
+    # The game runs up to the second heading.
+    end = next((at for at, block in enumerate(document) if at and isinstance(block, Heading)), len(document))
     script = "\n".join((_PAGE / name).read_text("utf-8") for name in _SCRIPTS)
     page = Template((_PAGE / "report.html").read_text("utf-8")).substitute(
-        game=escape(game.name),
-        verdict=check.verdict,
-        title=_TITLES[check.verdict] + _conditions(evidence),
-        meaning=_MEANINGS["conditional" if check.conditional else check.verdict],
-        reason=public(check.reason),
-        story="".join(f"<li>{public(line)}</li>" for line in check.losing_play),
-        in_common=public(" ".join(check.in_common)),
-        checked=public(check.hint or _CHECKED[check.verdict]),
-        opening="\n".join(_opening(evidence, rules_file)),
-        confirm=_section(
-            "confirm", "Confirm it yourself", as_html(_confirmation(evidence, naming, reference))
-        ),
+        {name: escape(text) for name, text in banner.items()},
+        story=as_html([Items(loss, numbered=True)]),
+        opening=_section("game", document[:end], folded) + _section("explanation", document[end:]),
+        confirm=_section("confirm", confirm),
         # No `<` may stand in a script element, or a user's name could close it.
         content=json.dumps(content, separators=(",", ":")).replace("<", "\\u003c"),
         style=(_PAGE / "report.css").read_text("utf-8"),
@@ -110,68 +91,12 @@ def report(
     return check, page.encode(errors="backslashreplace")
 
 
-def _unplaced(table: Table) -> Table:
-    """The same table, which messages will name without its folder."""
-    table = copy(table)
-    table.source = ""
-    return table
-
-
-def _contenders(game: Game, source: StrategySource) -> list[Contender]:
-    path = source_path(source)
-    return [replace(each, name=path.resolve().name) if path else each for each in contenders(game, source)]
-
-
-def _conditions(evidence: Evidence) -> str:
-    if not (certificate := evidence.certificate) or not certificate.conditional:
-        return ""
-    given, ignored = certificate.given is not None, bool(certificate.ignore)
-    return " under the given rows" * given + "," * (given and ignored) + " with columns ignored" * ignored
-
-
-def _opening(evidence: Evidence, rules_file: str) -> Iterator[str]:
-    """The game and then the explanation, as sections."""
-    game = evidence.game
-    rules = story_of(game.parts[0]).rules_in_words()
-    document = explanation_of(evidence) if evidence.check.valid else [Heading("The game"), *rules]
-    headings = [(at, escape(block.text)) for at, block in enumerate(document) if isinstance(block, Heading)]
-    end = headings[1][0] if headings[1:] else len(document)
-    parameters = list(_parameters(game.parameters))
-    details: dict[str, Block | None] = {
-        "Its parameters": Grid(("Parameter", "Value"), parameters) if parameters else None,
-        "Its exact rules, in Python": Verbatim(rules_file) if rules_file else None,
-    }
-    folded = "".join(
-        f"<details><summary>{title}</summary>{as_html([block])}</details>"
-        for title, block in details.items()
-        if block
-    )
-    yield _section("game", headings[0][1], as_html(document[1:end]) + folded)
-    if headings[1:]:
-        yield _section("explanation", headings[1][1], as_html(document[end + 1 :]))
-
-
-def _section(name: str, title: str, body: str) -> str:
-    return f'<section id="{name}" class="prose"><h2>{title}</h2>{body}</section>'
-
-
-def _confirmation(evidence: Evidence, naming: str, reference: StrategySource) -> Document:
-    goal, is_proof = evidence.goal, evidence.certificate is not None
-    flags = ["--given", "GIVEN"] * bool(goal.given)
-    flags += [word for table, column in sorted(goal.ignore) for word in ("--ignore", f"{table}.{column}")]
-    if reference == PUBLISHED:
-        command = f"synth check {naming} {shlex.join([PUBLISHED, *flags])}"
-        return [Paragraph("With synth installed, run this check of the published answer."), Verbatim(command)]
-    holds = f"DIR is the folder that holds the {'proof' if is_proof else 'tables'}"
-    holds += ", and GIVEN holds the given rows, one CSV file for each table" * bool(goal.given)
-    blocks = [Paragraph(f"With synth installed, run this check, which uses no solver. {holds}.")]
-    verb = "prove" if is_proof else "solve"
-    check, again = (
-        Verbatim(f"synth {command} {naming} {shlex.join([*place, *flags])}")
-        for command, place in (("check", ["DIR"]), (verb, ["--out", "DIR"]))
-    )
-    afresh: list[Block] = [Paragraph("If you do not have that folder, first make one of your own."), again]
-    return [*blocks, check, *afresh * evidence.check.valid]
+def _section(name: str, document: Document, more: str = "") -> str:
+    match document:
+        case [Heading(title), *body]:
+            heading = f"<h2>{escape(title)}</h2>"
+            return f'<section id="{name}" class="prose">{heading}{as_html(body)}{more}</section>'
+    return ""
 
 
 def _plays(standing: Standing, diff: Diff | None) -> dict[str, Any] | None:
@@ -199,13 +124,6 @@ def _tables(standing: Standing) -> Iterator[dict[str, Any]]:
 
 
 def _diff(game: Game, diff: Diff) -> dict[str, Any]:
-    def note(row: Difference) -> str:
-        entries = (("A", row.a), ("B", row.b))
-        places = [f"{side} row {entry.row}" for side, entry in entries if entry and entry.row]
-        return ", ".join(
-            [{"differ": "differs", "only_a": "only in A", "only_b": "only in B"}[row.kind], *places]
-        )
-
     tables = [
         {
             "name": name,
@@ -213,7 +131,7 @@ def _diff(game: Game, diff: Diff) -> dict[str, Any]:
             "rows": [
                 [
                     *row.situation.values(),
-                    note(row),
+                    words.difference_note(row),
                     row.a.move if row.a else "-",
                     row.b_move if row.b else "-",
                 ]
@@ -232,8 +150,3 @@ def _diff(game: Game, diff: Diff) -> dict[str, Any]:
         "relabelling": diff_text.relabelling_rows(diff),
         "tables": tables,
     }
-
-
-def _parameters(parameters: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    for key, value in flattened(parameters):
-        yield key, ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)

@@ -1,17 +1,13 @@
 """A strategy's tables, made as short as they can be read."""
 
-from collections.abc import Sequence
-
-from synth.families.story import story_of
-from synth.formats.tables import sorted_rows
-from synth.kernel.errors import counted
+from synth.formats.privacy import without_paths
 from synth.kernel.game import Game
-from synth.kernel.tables import Strategy, Table
-from synth.render.layout import aligned, markdown_table, markdown_text
+from synth.kernel.tables import Strategy
+from synth.prose.story import story_of
+from synth.prose.tables import tables_in_words
+from synth.render.document import as_markdown, as_text
 from synth.strategies.minimisation import merged
 from synth.strategies.standing import Standing, judge, schemas_in
-
-LEGEND = "* is any value, and ? is any one play. The most specific row that fits gives the move."
 
 
 def compact(standing: Standing) -> Strategy:
@@ -29,27 +25,6 @@ def compact(standing: Standing) -> Strategy:
 
 def show_lines(game: Game, strategy: Strategy, markdown: bool = False) -> list[str]:
     standings = [judge(part, strategy, schemas_in(part, strategy)) for part in game.parts]
-    lines, wildcards = [], False
-    for standing in standings:
-        for name, table in compact(standing).items():
-            size, arising = counted(len(table.rows), "row"), len(standing.arising[name].rows)
-            if standing.wins and arising != len(table.rows):
-                size += f" for {counted(arising, 'situation')}"
-            lines += [*_table_lines(f"{name}.csv: {size}", table, markdown), ""]
-            wildcards |= table.has_wildcards
-    notes = [_finding(standings), *[LEGEND] * wildcards]
-    return [*lines, *(map(markdown_text, notes) if markdown else notes)]
-
-
-def _table_lines(title: str, table: Table, markdown: bool) -> list[str]:
-    header, rows = table.schema.header, sorted_rows(table)
-    if markdown:
-        return [f"### {markdown_text(title)}", "", *markdown_table(header, rows)]
-    return [title, *aligned([header, *rows], indent=2)]
-
-
-def _finding(standings: Sequence[Standing]) -> str:
-    if all(standing.wins for standing in standings):
-        plays = sum(standing.replay.plays for standing in standings if standing.replay)
-        return f"These tables win all {counted(plays, 'play')}." if plays else "These tables win for ever."
-    return "These tables do not win, and those that fail are shown as written. `synth check` says why."
+    page = tables_in_words([(standing, compact(standing)) for standing in standings])
+    # Text is for the user's own terminal, and its rows can be copied back into a table.
+    return (as_markdown(without_paths(page)) if markdown else as_text(page)).split("\n")

@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from synth.families.forms import Form
-from synth.families.listing import length, stated
-from synth.families.story import story_of
 from synth.kernel.cells import Cell
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Game, Goal, Ignored, Part
+from synth.kernel.referee import Replay
 from synth.kernel.tables import Situation, Strategy, Table
 from synth.kernel.verdicts import verify_part
+from synth.prose.forms import Form
+from synth.prose.listing import length, stated
+from synth.prose.story import story_of
 from synth.strategies.derivation import derived
 
 # Looking a move up in this many rules is less work than deriving it.
@@ -19,18 +20,17 @@ _FEW_RULES = 9
 
 @dataclass(frozen=True)
 class ShortPart:
-    """`original` has the rows that arise under the tables, and `used` those that arise under the `forms`."""
+    """`original` has the rows that arise under the tables, and `replay` is that of the `forms`."""
 
     part: Part
     forms: Mapping[str, Form]
     original: Strategy
-    used: Strategy
-    plays: int
+    replay: Replay
     ignore: Ignored
 
     @property
     def is_literal(self) -> bool:
-        return all(table.rows == self.used[name].rows for name, table in self.original.items())
+        return all(table.rows == self.replay.used[name].rows for name, table in self.original.items())
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Short:
     @property
     def strategy(self) -> Strategy:
         """The stated rules as ordinary tables."""
-        return {name: table for part in self.parts for name, table in part.used.items()}
+        return {name: table for part in self.parts for name, table in part.replay.used.items()}
 
 
 def shorten(game: Game, strategy: Strategy, goal: Goal | None = None) -> Short:
@@ -63,7 +63,7 @@ def _shorten_part(game: Game, part: Part, strategy: Strategy, goal: Goal) -> Sho
     if blocks := story_of(part).strategy_in_words(original):
         [(name, table)] = original.items()
         form = Form(blocks, len(table.rows), table.move)
-        return ShortPart(part, {name: form}, original, original, checked.plays, goal.ignore)
+        return ShortPart(part, {name: form}, original, checked, goal.ignore)
     for forms in _candidates(part, original, goal):
         tables = {name: _Stated.of(table, forms[name]) for name, table in original.items()}
         try:
@@ -71,7 +71,7 @@ def _shorten_part(game: Game, part: Part, strategy: Strategy, goal: Goal) -> Sho
         except Rejected:
             # A derived move may break a given row, or look at an ignored column.
             continue
-        return ShortPart(part, forms, original, replay.used, replay.plays, goal.ignore)
+        return ShortPart(part, forms, original, replay, goal.ignore)
     raise AssertionError("The rules as stated differ from the tables.")
 
 

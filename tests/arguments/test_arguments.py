@@ -15,9 +15,9 @@ from synth.kernel.checker import check_cases
 from synth.kernel.game import Goal
 from synth.kernel.model import Model, total
 from synth.kernel.proofs.checker import check_certificate
+from synth.prose.argument import NO_SHORT_ARGUMENT, argument_of, short_certificate
 from synth.render.document import as_text
 from synth.solvers.branch_and_bound import search
-from synth.strategies.argument import NO_SHORT_ARGUMENT, argument_of, short_certificate
 
 
 def words(game, certificate=None):

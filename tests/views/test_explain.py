@@ -9,9 +9,9 @@ from support import synth as run
 
 import synth
 from synth.families.formulas import fit
-from synth.families.listing import stated
 from synth.formats.document import Arithmetic, Grid, Heading, Items, Paragraph, Verbatim
 from synth.kernel.tables import Column, Schema, Table
+from synth.prose.listing import stated
 from synth.render.document import as_html, as_latex, as_markdown, as_text
 
 RESULTS = Path(__file__).parents[2] / "results"

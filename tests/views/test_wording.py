@@ -6,17 +6,17 @@ import pytest
 from support import ROOT
 
 import synth
-from synth.families.forms import shown
-from synth.families.listing import stated
 from synth.families.loader import load_game
 from synth.families.rules import relabelling
 from synth.kernel.cells import encode
 from synth.kernel.game import Goal
 from synth.kernel.proofs.checker import check_certificate
 from synth.kernel.tables import Column, Schema, Table
+from synth.prose.argument import argument_of, short_certificate
+from synth.prose.forms import shown
+from synth.prose.listing import stated
 from synth.render.diff_text import headline
 from synth.render.document import as_text
-from synth.strategies.argument import argument_of, short_certificate
 
 SIGNAL = """
     a = game.decide("say", range(2), x=x)

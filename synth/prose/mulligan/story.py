@@ -1,18 +1,19 @@
 """A play of the Mulligan game, told round by round."""
 
-from synth.families.forms import Form
-from synth.families.mulligan import statement
-from synth.families.mulligan.scheme import Scheme
-from synth.families.story import Relabelling, Story
 from synth.formats.document import Document
 from synth.kernel.calls import Play
+from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted
-from synth.kernel.game import MAIN, Ignored
+from synth.kernel.game import MAIN, Goal, Ignored
 from synth.kernel.games.mulligan.part import MulliganPart
 from synth.kernel.games.mulligan.setting import Setting
+from synth.kernel.referee import Replay
 from synth.kernel.tables import Strategy
+from synth.prose.forms import Form
+from synth.prose.mulligan import statement
+from synth.prose.mulligan.scheme import Scheme
+from synth.prose.story import Relabelling, Story
 
-_COLOUR_NAMES = {"R": "Red", "B": "Black"}
 _DOING = {
     "master_card": "Master picks",
     "master_plays": "Master plays",
@@ -21,7 +22,9 @@ _DOING = {
 }
 
 
-class MulliganStory(Story):
+class RoundsStory(Story):
+    """All that the casino shares with the Mulligan game."""
+
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
 
@@ -29,7 +32,7 @@ class MulliganStory(Story):
     def summary(self) -> str:
         return statement.summary(self.setting)
 
-    def rules_in_words(self) -> Document:
+    def rules_in_words(self, replay: Replay | None = None) -> Document:
         return statement.rules_in_words(self.setting)
 
     def forms(self, used: Strategy, ignore: Ignored, derive: bool) -> dict[str, Form]:
@@ -56,8 +59,18 @@ class MulliganStory(Story):
         return align(self.setting, rows, target)
 
 
-def story_of(part: MulliganPart) -> Story:
-    return MulliganStory(part.setting)
+class MulliganStory(RoundsStory):
+    def __init__(self, part: MulliganPart) -> None:
+        super().__init__(part.setting)
+        self.part = part
+
+    def argument(self, certificate: Certificate, goal: Goal) -> Document | None:
+        from synth.prose.mulligan.argument import argument
+
+        return argument(self.part, certificate, goal)
+
+
+story_of = MulliganStory
 
 
 def _retell(setting: Setting, play: Play) -> tuple[list[str], dict[str, int | str]]:
@@ -84,7 +97,7 @@ def _retell(setting: Setting, play: Play) -> tuple[list[str], dict[str, int | st
                 master = step.value
                 lines.append(f"The Master will play {master}.")
             case "slave_play":
-                colours = [_COLOUR_NAMES[colour] for colour in (bob[now], master[now], step.value)]
+                colours = [statement.COLOUR_NAMES[colour] for colour in (bob[now], master[now], step.value)]
                 now += 1
                 if len(set(colours)) == 1:
                     result = "All match."

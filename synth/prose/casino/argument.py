@@ -16,7 +16,7 @@ def short_certificate(part: Casino, goal: Goal) -> Certificate | None:
     return Certificate(KIND, part.name, {"name": NAME, "version": VERSION}, "")
 
 
-def argument(part: Casino, certificate: Certificate, goal: Goal) -> Document | None:
+def argument(part: Casino, certificate: Certificate) -> Document | None:
     if certificate.kind != KIND:
         return None
     rounds, mulligans = part.rounds, min(part.mulligans, part.rounds)

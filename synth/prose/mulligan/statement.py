@@ -8,6 +8,7 @@ from synth.kernel.errors import counted
 from synth.kernel.game import MAIN
 from synth.kernel.games.mulligan.setting import Card, Case, Setting
 
+COLOUR_NAMES = {"R": "Red", "B": "Black"}
 _PUZZLE = "puzzling.stackexchange.com/questions/73445"
 _CASINO = "IBM Ponder This, September 2013"
 

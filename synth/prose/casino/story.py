@@ -1,13 +1,16 @@
 """A long casino game's plays, told as the Mulligan game's are."""
 
-from synth.families.mulligan.story import MulliganStory
-from synth.families.story import Story
 from synth.formats.document import Document, Grid, Items, Paragraph
 from synth.kernel.calls import Call, Kind, Options, Play, Step
 from synth.kernel.cells import encode
+from synth.kernel.certificate import Certificate
+from synth.kernel.game import Goal
 from synth.kernel.games.casino.part import Casino, GraphCasino
-from synth.kernel.referee import Policy
+from synth.kernel.referee import Policy, Replay
 from synth.kernel.tables import Strategy
+from synth.prose.casino.argument import argument
+from synth.prose.mulligan.story import RoundsStory
+from synth.prose.story import Story
 
 _GRAPH = (
     "List each level's histories alphabetically. The Slave plays Red after the first ones, as many as the "
@@ -20,16 +23,28 @@ _GRAPH = (
 )
 
 
+class CasinoStory(RoundsStory):
+    def __init__(self, part: Casino) -> None:
+        super().__init__(part.setting)
+        self.part = part
+
+    def argument(self, certificate: Certificate, goal: Goal) -> Document | None:
+        return argument(self.part, certificate)
+
+
 class GraphStory(Story):
     def __init__(self, part: GraphCasino) -> None:
-        self.part, self._listed = part, MulliganStory(part.setting)
+        self.part, self._listed = part, RoundsStory(part.setting)
 
     @property
     def summary(self) -> str:
         return self._listed.summary
 
-    def rules_in_words(self) -> Document:
+    def rules_in_words(self, replay: Replay | None = None) -> Document:
         return self._listed.rules_in_words()
+
+    def argument(self, certificate: Certificate, goal: Goal) -> Document | None:
+        return argument(self.part, certificate)
 
     def strategy_in_words(self, strategy: Strategy) -> Document:
         splits = self.part.graph(strategy).splits
@@ -66,7 +81,7 @@ class GraphStory(Story):
 
 
 def story_of(part: Casino) -> Story:
-    return GraphStory(part) if isinstance(part, GraphCasino) else MulliganStory(part.setting)
+    return GraphStory(part) if isinstance(part, GraphCasino) else CasinoStory(part)
 
 
 def as_listed(rounds: int, play: Play) -> Play:

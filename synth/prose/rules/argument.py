@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from synth.families.forms import named, shown
-from synth.families.rules.like_terms import cases_in_words
 from synth.formats.cases import count_lines
 from synth.formats.document import Block, Document, Grid, Paragraph, listed
 from synth.kernel.calls import Call, Play
@@ -18,6 +16,8 @@ from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.restriction import restricted
 from synth.kernel.games.rules.volume import Region, Volume
 from synth.kernel.walk import Walker
+from synth.prose.forms import named, shown
+from synth.prose.rules.like_terms import cases_in_words
 
 _PLAIN_COUNT = {"name": horizon.NAME, "version": horizon.VERSION, "horizons": [0]}
 MAX_ROWS, MAX_NAMED, MAX_WALKED = 12, 6, 5_000

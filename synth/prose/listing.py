@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from synth.families.decision_lists import decision_list
-from synth.families.forms import Form, shown, side_by_side
 from synth.families.formulas import Formula, decoded, fit
 from synth.formats.document import Grid, Items, Paragraph, listed
 from synth.kernel.cells import Cell, encode, order
 from synth.kernel.tables import Schema, Situation, Table
+from synth.prose.forms import Form, shown, side_by_side
+from synth.prose.formulas import formula_in_words, worked
 
 _MOST_EXCEPTIONS = 40
 _FROM_ZERO = "Items count from 0, so {0}[0] is the first item of {0}."
@@ -85,7 +87,8 @@ def _by_formula(formula: Formula, rows: _Rows) -> Form:
         notes.append("An item that is missing counts as 0.")
     notes += ["A claim in brackets is 1 if true, and else 0."] * any(each.equals for each in variables)
     notes += ["xor is addition in binary without carrying, and comes after *."] * formula.exclusive
-    return Form([Paragraph(f"{formula.words()}.")], 1, formula.move, formula.working, notes=tuple(notes))
+    text = Paragraph(f"{formula_in_words(formula)}.")
+    return Form([text], 1, formula.move, partial(worked, formula), notes=tuple(notes))
 
 
 def _with_exceptions(names: Sequence[str], rows: _Rows) -> Iterator[Form]:

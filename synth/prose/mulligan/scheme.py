@@ -6,12 +6,12 @@ from functools import cache
 from typing import NamedTuple
 
 from synth.families.decision_lists import DecisionList, Rule, decision_list
-from synth.families.forms import Form, shown, side_by_side
 from synth.formats.document import Block, Document, Grid, Items, Paragraph, listed
 from synth.kernel.cells import Cell, decode, encode
 from synth.kernel.errors import counted
 from synth.kernel.games.mulligan.setting import COLOURS, OTHER_COLOUR, Card, Case, Setting, sequences
 from synth.kernel.tables import Situation, Strategy
+from synth.prose.forms import Form, shown, side_by_side
 
 _CODE = (
     "The candidates are the cards whose entry, in the grid's row for Bob's plays, is in the case told.",

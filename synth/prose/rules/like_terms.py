@@ -7,12 +7,12 @@ from math import gcd
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from synth.families.forms import shown
 from synth.formats.document import Arithmetic, Block, Document, Paragraph, listed
 from synth.kernel.checker import COUNT, Leaf, add_up, leaves
 from synth.kernel.errors import counted
 from synth.kernel.games.rules.horizon import VolumeFormulation
 from synth.kernel.model import Model
+from synth.prose.forms import shown
 
 MAX_CASES, MAX_LINES = 4, 8
 

@@ -3,15 +3,16 @@
 from itertools import count, zip_longest
 from math import ceil
 
-from synth.families.story import Story
 from synth.formats.document import Document, Grid, Items, Paragraph
 from synth.kernel.calls import Play
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted
+from synth.kernel.game import Goal
 from synth.kernel.games.casino.endless import END, RESERVE, Cycle, EndlessCasino, read_worth
 from synth.kernel.games.mulligan.setting import COLOURS
-from synth.kernel.referee import Policy
+from synth.kernel.referee import Policy, Replay
 from synth.kernel.tables import Strategy
+from synth.prose.story import Story
 
 _HISTORIES = (
     "Given Bob's plays so far, a history is a list of plays that the Master could have made without "
@@ -29,7 +30,7 @@ class EndlessStory(Story):
     def summary(self) -> str:
         return f"The casino without end, on {self.part.rate}."
 
-    def rules_in_words(self) -> Document:
+    def rules_in_words(self, replay: Replay | None = None) -> Document:
         return [
             Paragraph(
                 "Bob, the Master and the Slave each play Red or Black at once, round after round without "
@@ -68,7 +69,7 @@ class EndlessStory(Story):
             ),
         ]
 
-    def proof_in_words(self, certificate: Certificate) -> Document:
+    def argument(self, certificate: Certificate, goal: Goal) -> Document:
         worth, rounds, mulligans = read_worth(certificate.proof), self.part.rounds, self.part.mulligans
         growth = (1 + 3 * worth) / 2
         factor = growth**rounds / worth**mulligans

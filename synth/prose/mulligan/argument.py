@@ -11,8 +11,7 @@ from synth.kernel.errors import counted
 from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.part import MulliganPart
 from synth.kernel.games.mulligan.setting import Setting
-
-_COLOUR_NAMES = {"R": "Red", "B": "Black"}
+from synth.prose.mulligan.statement import COLOUR_NAMES
 
 
 def short_certificate(part: MulliganPart, goal: Goal) -> Certificate | None:
@@ -112,7 +111,7 @@ def _cases(setting: Setting, proof: Proof) -> Document:
             str(rounds - left + 1),
             _counts(position),
             _counts([f"{low}-{high}" if low < high else low for low, high in zip(lows, highs, strict=True)]),
-            _COLOUR_NAMES[reply.colour],
+            COLOUR_NAMES[reply.colour],
             _counts(reply.position),
             f"see round {rounds - left + 2}"
             if reply.then

@@ -1,4 +1,4 @@
-"""A family's narration: how its strategies are played out, told and relabelled for a person. Untrusted."""
+"""A family's narration: how its strategies are stated, played out and argued for a person."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -6,13 +6,15 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-from synth.families.forms import Form, named, shown
 from synth.formats.document import Document
 from synth.kernel.calls import Play
 from synth.kernel.cells import Cell
-from synth.kernel.game import Ignored, Part
-from synth.kernel.referee import Policy, follow
-from synth.kernel.tables import Schema, Situation, Strategy
+from synth.kernel.certificate import Certificate
+from synth.kernel.game import Goal, Ignored, Part
+from synth.kernel.referee import Policy, Replay, follow
+from synth.kernel.tables import Situation, Strategy
+from synth.prose.calls import calls_in_words, picker, seen_in
+from synth.prose.forms import Form, named, shown
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,13 @@ class Story:
         """The game in one line."""
         return ""
 
-    def rules_in_words(self) -> Document:
-        """The game and its source, for someone who has never seen it."""
-        return []
+    def rules_in_words(self, replay: Replay | None = None) -> Document:
+        """The game and its source, for someone who has never seen it. `replay` is that of a strategy."""
+        return calls_in_words(replay.calls, seen_in(replay), whole=False) if replay else []
 
-    def decisions(self, schemas: Mapping[str, Schema]) -> Document:
-        """Who decides what, unless the rules in words say so."""
-        return []
+    def argument(self, certificate: Certificate, goal: Goal) -> Document | None:
+        """Why the game is lost, if a checked certificate can be followed by hand."""
+        return None
 
     def forms(self, used: Strategy, ignore: Ignored, derive: bool) -> dict[str, Form]:
         """The family's own ways to state a winning strategy's rows. With `derive`, all tables or none."""
@@ -77,8 +79,7 @@ class Story:
                 seen = named(call.seen.items())
                 lines.append(f"{call.name} sees {seen or 'nothing'}, and moves {shown(step.cell)}.")
             else:
-                who = "Chance" if call.kind == "chance" else "The adversary"
-                lines.append(f"{who} picks {call.name} = {shown(step.cell)}.")
+                lines.append(f"{picker(call.kind)} picks {call.name} = {shown(step.cell)}.")
         return lines
 
     def outcome(self, play: Play) -> dict[str, int | str]:

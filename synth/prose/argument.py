@@ -1,0 +1,42 @@
+"""The argument that a certificate makes, for a person."""
+
+from importlib import import_module
+from importlib.util import find_spec
+
+from synth.formats.document import Document, Paragraph
+from synth.kernel.certificate import CASES, CLAUSAL, COUNTING, Certificate
+from synth.kernel.game import Game, Goal, Part
+from synth.kernel.proofs.checker import check_certificate, claimed
+from synth.prose.story import story_of
+
+NO_SHORT_ARGUMENT = "No argument was found that is short enough to check by hand."
+_KINDS = {
+    CLAUSAL: "a SAT solver's refutation, clause by clause",
+    COUNTING: "a weighted sum of the game's constraints",
+    CASES: "a tree of cases, each ruled out by the game's constraints",
+}
+
+
+def short_certificate(part: Part, goal: Goal) -> Certificate | None:
+    """One that a story can word, if a fixed effort finds it. It is not yet checked."""
+    name = f"synth.prose.{part.family}.argument"
+    return import_module(name).short_certificate(part, goal) if find_spec(name) else None
+
+
+def argument_of(game: Game, certificate: Certificate, goal: Goal, reason: str = "") -> Document:
+    """The certificate must have been checked. The `reason` that the check gave saves repeating it."""
+    part, claim = claimed(game, certificate, goal)
+    story = story_of(part)
+    where = [Paragraph(f"The {part.title} is lost, whatever happens in the rest.")] * (len(game.parts) > 1)
+    if own := story.argument(certificate, claim):
+        return [*where, *own]
+    if (short := short_certificate(part, claim)) and (other := story.argument(short, claim)):
+        check_certificate(game, short, claim)
+        return [*where, Paragraph("This argument is not the stored proof, but was checked as well."), *other]
+    return [
+        Paragraph(reason or check_certificate(game, certificate, goal)),
+        Paragraph(
+            f"{NO_SHORT_ARGUMENT} The certificate is "
+            f"{_KINDS.get(certificate.kind, 'a proof')}, and `synth check` confirms it without a solver."
+        ),
+    ]

@@ -1,0 +1,68 @@
+"""A rules file in its author's words. Its plays are told call by call."""
+
+import inspect
+import linecache
+import re
+from functools import cached_property
+from textwrap import shorten
+
+from synth.families.rules.relabelling import symmetry_onto
+from synth.formats.document import Document, Paragraph, listed
+from synth.formats.privacy import without_paths
+from synth.kernel.certificate import Certificate
+from synth.kernel.errors import InputError
+from synth.kernel.game import Goal
+from synth.kernel.games.rules.part import RulesPart
+from synth.kernel.referee import Replay
+from synth.kernel.tables import Strategy
+from synth.prose.calls import calls_in_words
+from synth.prose.story import Relabelling, Story
+
+
+class RulesStory(Story):
+    def __init__(self, part: RulesPart) -> None:
+        self._part = part
+
+    @property
+    def summary(self) -> str:
+        return next(iter(self._paragraphs), "").partition("\n")[0]
+
+    def rules_in_words(self, replay: Replay | None = None) -> Document:
+        texts = [" ".join(paragraph.split()) for paragraph in self._paragraphs]
+        texts = texts or ["The rules have no docstring, which would be quoted here."]
+        settings = getattr(self._part.start.function, "keywords", {})
+        values = [f"{name} = {value!r}" for name, value in settings.items() if not callable(value)]
+        # A path that was cut short could no longer be told from other text.
+        values = [shorten(value, 200) for value in without_paths(values)]
+        texts += [f"Here {listed(values)}."] * bool(values)
+        return [*map(Paragraph, texts), *self._calls(replay)]
+
+    def _calls(self, replay: Replay | None) -> Document:
+        try:
+            explored = self._part.explored
+        except InputError:
+            # Winning tables may keep to a small part of a vast game, or avoid moves on which the rules fail.
+            return super().rules_in_words(replay)
+        return calls_in_words(explored.calls, explored.columns, whole=True)
+
+    def argument(self, certificate: Certificate, goal: Goal) -> Document | None:
+        from synth.prose.rules.argument import argument
+
+        return argument(self._part, certificate, goal)
+
+    def align(self, rows: Strategy, target: Strategy) -> Relabelling:
+        return symmetry_onto(self._part.explored, rows, target)
+
+    @cached_property
+    def _paragraphs(self) -> list[str]:
+        function = self._part.start.function
+        rules = inspect.unwrap(getattr(function, "func", function))
+        texts = [rules.__doc__]
+        # A function from a notebook or a library shares its module with other things.
+        if str(rules.__module__).startswith("synth_rules_"):
+            lines = "\n".join(linecache.getlines(rules.__globals__["__file__"]))
+            texts = [rules.__globals__["__doc__"], *texts, *re.findall(r"(?m)^# *(Source:.*)", lines)]
+        return [each for text in texts if text for each in inspect.cleandoc(text).split("\n\n")]
+
+
+story_of = RulesStory
