@@ -7,9 +7,10 @@ from support import synth
 from views.strategies import save, solved
 
 from synth.families.loader import load_game
+from synth.formats.document import Grid
 from synth.formats.tables import read_strategy, strategy_files
 from synth.kernel.tables import Column, Schema, Table
-from synth.render.layout import markdown_table
+from synth.render.document import as_markdown
 from synth.render.show import compact, show_lines
 from synth.strategies.loading import load_strategy
 from synth.strategies.minimisation import merged
@@ -66,7 +67,7 @@ def test_a_gap_is_not_papered_over():
 def test_markdown(tmp_path):
     text = synth("show", "mulligan", save(published_strategy(load_game("mulligan")), tmp_path), "--markdown")
     assert "| small:red | \\* | \\* | R |" in text.stdout.splitlines()
-    assert markdown_table(["a_b"], [["<b>|[x]_"]])[::2] == ["| a_b |", r"| \<b\>\|\[x\]\_ |"]
+    assert as_markdown([Grid(["a_b"], [["<b>|[x]_"]])]).split("\n")[::2] == ["| a_b |", r"| \<b\>\|\[x\]\_ |"]
 
 
 def test_an_endless_cycle_is_shown_as_written():

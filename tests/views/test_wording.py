@@ -141,6 +141,37 @@ def test_options_that_the_strategy_never_meets_count_too():
     assert "second sees first, and chooses from options that depend on that" in page
 
 
+def test_a_rare_move_is_stated():
+    def rules(game, blind=False):
+        card = game.adversary("card", range(1, 53))
+        shown = game.adversary("bluff", (1, 2)) if card == 1 else card
+        game.adversary("bet", ["call", "fold", *["raise"] * (card == 52)])
+        return game.decide("guess", range(1, 53), shown=0 if blind else (shown, card)) == card
+
+    for parameters in ({"blind": False}, {"blind": True}):
+        result = synth.solve(rules, parameters=parameters)
+        page = synth.explain(rules, result, parameters=parameters).text
+        assert "The adversary picks bluff: 1 or 2." in page and "partial" not in page
+        assert "picks bet: call, fold or raise, though not all are open in every play." in page
+
+
+def test_a_game_that_cannot_be_explored_is_stated_in_part():
+    def rules(game):
+        if game.decide("dare", (0, 1)):
+            return all(game.adversary(f"die{at}", range(100)) for at in range(9)) and 1 / 0
+        return game.adversary("coin", (0, 1)) < 2
+
+    page = " ".join(synth.explain(rules, {"dare": lambda: 0}).text.split())
+    assert "This account is partial" in page and "picks coin: 0 or 1." in page
+
+
+def test_options_with_a_gap_are_no_range():
+    def rules(game):
+        return game.adversary("x", (0, 1, 2, 30, 4, 5, 6)) >= game.decide("y", (0, 1))
+
+    assert "picks x: 0, 1, 2, 30, 4, 5 or 6." in synth.explain(rules, synth.solve(rules)).text
+
+
 def test_a_column_of_items_says_which_move_it_is_for():
     ones = {(0, 1), (0, 2), (1, 1), (1, 3)}
     rows = {seen: int(seen in ones) for seen in product(range(2), range(5))}

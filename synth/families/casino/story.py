@@ -1,0 +1,1 @@
+from synth.prose.casino.story import *  # noqa: F403

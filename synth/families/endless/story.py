@@ -1,0 +1,1 @@
+from synth.prose.endless.story import *  # noqa: F403

@@ -1,0 +1,1 @@
+from synth.prose.forms import *  # noqa: F403

@@ -1,0 +1,1 @@
+from synth.prose.mulligan.story import *  # noqa: F403

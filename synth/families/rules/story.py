@@ -1,0 +1,1 @@
+from synth.prose.rules.story import *  # noqa: F403

@@ -1,0 +1,1 @@
+from synth.prose.story import *  # noqa: F403

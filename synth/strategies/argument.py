@@ -1,0 +1,1 @@
+from synth.prose.argument import *  # noqa: F403
