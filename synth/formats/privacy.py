@@ -9,8 +9,9 @@ _T = TypeVar("_T")
 # A slash that follows a word, a bracket or a wildcard is a fraction, a tag, a link or a pattern of plays.
 _START = r"(?:(?<![\w/.?*<)\]}~])|(?<=://)|(?<=\\[nt])|(?<=:///))"
 _ROOT = r"(?:(?:\.\./)*(?:\.\.)?/(?=\.?[^\W\d])|[A-Za-z]:[\\/])"
+_NAMES = r"""[^\s'",;()\[\]]*[/\\]"""
 # Only a quoted path shows where it ends, if its folders have spaces in their names.
-_FOLDER = rf"""(?<=['"]){_ROOT}[^'"\n]*[/\\](?=[^'"\n]*['"])|{_START}{_ROOT}[^\s'",;()\[\]]*[/\\]"""
+_FOLDER = rf"""(?<=['"]){_ROOT}[^'"\n]*[/\\](?=[^'"\n]*['"])|{_START}{_ROOT}{_NAMES}"""
 _LONGEST_PATH = 1_000
 
 
@@ -48,7 +49,10 @@ def without_paths(page: _T) -> _T:
 
 
 def _folder_end(text: str, found: re.Match[str]) -> int:
-    """A folder that exists may run on past a space or a quotation mark."""
-    start = found.start()
-    ends = [start + each.start() for each in re.finditer(r"[/\\]", text[start : start + _LONGEST_PATH])]
-    return max([found.end(), *(end for end in ends if os.path.isdir(text[start:end]))])
+    """A folder that exists may run on past a space or a quotation mark, even one quoted for a shell."""
+    rest = text[found.start() : found.start() + _LONGEST_PATH]
+    ends = (each.start() for each in re.finditer(r"[/\\]", rest))
+    real = (end for end in ends if os.path.isdir(rest[:end].replace("'\"'\"'", "'")))
+    end = max(found.end(), found.start() + max(real, default=0))
+    below = re.compile(_NAMES).match(text, end)
+    return below.end() if below else end

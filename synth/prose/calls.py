@@ -51,7 +51,7 @@ def _pooled(offers: Sequence[Options]) -> tuple[Sequence[Cell], Sequence[Cell]]:
     """Every option that was offered, and an offer that lacks some of them, if there is one."""
     pooled = {cell for offer in offers for cell in offer.cells}
     narrower = min((offer.cells for offer in offers if len(offer.cells) < len(pooled)), default=())
-    return sorted(pooled, key=cell_order) if narrower else offers[0].cells, narrower
+    return sorted(pooled, key=cell_order), narrower
 
 
 def _choice(cells: Sequence[Cell]) -> str:

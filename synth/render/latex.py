@@ -14,7 +14,7 @@ from pylatexenc.latexencode import (
 _PLAIN = re.compile("[ -¬®-ňŊ-žΆ-ΏΑ-ω–—‘-„†-•…‰′″‹›⁰-₎€™←-↙↦⇐-⇕∀∂∃∆-∉∏∑−∘√∞∧-∫≈≠≡≤≥⊂⊃⊆⊇⊕⊗⊥⋅⌈-⌋△○⟨⟩]")
 # LaTeX's default font lacks these.
 _IN_T1 = "«»ÐÞðþĄąĐđĘęĮįŊŋŲų‚„‹›"
-_SUITS = {"♠": "spadesuit", "♥": "heartsuit", "♦": "diamondsuit", "♣": "clubsuit"}
+_SYMBOLS = {"♠": "spadesuit", "♥": "heartsuit", "♦": "diamondsuit", "♣": "clubsuit", "→": "rightarrow"}
 _MARKS = {
     # Quotes stay straight and apart, so that the empty string is not taken for one quotation mark.
     r"(?<!\w)'|'(?!\w)": r"\\texttt{\\textquotesingle}",
@@ -32,7 +32,7 @@ def _macros() -> dict[int, str]:
     known = get_builtin_uni2latex_dict()
     macros = {code: macro for code, macro in known.items() if _PLAIN.match(chr(code))}
     macros |= {ord(mark): rf"{{\fontencoding{{T1}}\selectfont{known[ord(mark)]}}}" for mark in _IN_T1}
-    return macros | {ord(suit): rf"\ensuremath{{\{name}}}" for suit, name in _SUITS.items()}
+    return macros | {ord(mark): rf"\ensuremath{{\{name}}}" for mark, name in _SYMBOLS.items()}
 
 
 latex_text = UnicodeToLatexEncoder(

@@ -1,6 +1,5 @@
 """LaTeX pages compile in a bare article, and show every value."""
 
-import re
 import subprocess
 
 import pytest
@@ -38,7 +37,7 @@ def test_symbols_and_the_empty_string_are_escaped():
 @pytest.mark.latex
 def test_the_pdf_shows_every_value(tmp_path):
     text = compiled(tmp_path, synth.explain(suits, synth.solve(suits), format="latex").text)
-    assert re.search(r"picks suit: ♠, [♥♡], '', .U\+0416. or .U\+1F0A1.", text)
+    assert "picks suit: '', ⟨U+0416⟩, '♠', '♡' or '⟨U+1F0A1⟩'." in text and "suit → name" in text
 
 
 @pytest.mark.latex

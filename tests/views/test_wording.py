@@ -167,9 +167,9 @@ def test_a_game_that_cannot_be_explored_is_stated_in_part():
 
 def test_options_with_a_gap_are_no_range():
     def rules(game):
-        return game.adversary("x", (0, 1, 2, 30, 4, 5, 6)) >= game.decide("y", (0, 1))
+        return game.adversary("x", (0, 1, 2, "joker", 4, 5, 6)) != game.decide("y", (0, 3))
 
-    assert "picks x: 0, 1, 2, 30, 4, 5 or 6." in synth.explain(rules, synth.solve(rules)).text
+    assert "picks x: 0, 1, 2, 4, 5, 6 or joker." in synth.explain(rules, synth.solve(rules)).text
 
 
 def test_a_column_of_items_says_which_move_it_is_for():
