@@ -12,6 +12,8 @@ _ROOT = r"(?:(?:\.\./)*(?:\.\.)?/(?=\.?[^\W\d])|[A-Za-z]:[\\/])"
 _NAMES = r"""[^\s'",;()\[\]]*[/\\]"""
 # Only a quoted path shows where it ends, if its folders have spaces in their names.
 _FOLDER = rf"""(?<=['"]){_ROOT}[^'"\n]*[/\\](?=[^'"\n]*['"])|{_START}{_ROOT}{_NAMES}"""
+# As a shell and as Python write it.
+_ESCAPED_QUOTE = re.compile(r"""'"'"'|\\'""")
 _LONGEST_PATH = 1_000
 
 
@@ -49,10 +51,10 @@ def without_paths(page: _T) -> _T:
 
 
 def _folder_end(text: str, found: re.Match[str]) -> int:
-    """A folder that exists may run on past a space or a quotation mark, even one quoted for a shell."""
+    """A folder that exists may run on past a space or a quotation mark."""
     rest = text[found.start() : found.start() + _LONGEST_PATH]
     ends = (each.start() for each in re.finditer(r"[/\\]", rest))
-    real = (end for end in ends if os.path.isdir(rest[:end].replace("'\"'\"'", "'")))
+    real = (end for end in ends if os.path.isdir(_ESCAPED_QUOTE.sub("'", rest[:end])))
     end = max(found.end(), found.start() + max(real, default=0))
     below = re.compile(_NAMES).match(text, end)
     return below.end() if below else end
