@@ -4,9 +4,9 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from synth.formats.document import Document, Paragraph
-from synth.kernel.certificate import CASES, CLAUSAL, COUNTING, Certificate
+from synth.kernel.certificate import CASES, CLAUSAL, COUNTING, Certificate, check_certificate, claimed
 from synth.kernel.game import Game, Goal, Part
-from synth.kernel.proofs.checker import check_certificate, claimed
+from synth.prose.proofs import why_impossible
 from synth.prose.story import story_of
 
 NO_SHORT_ARGUMENT = "No argument was found that is short enough to check by hand."
@@ -34,7 +34,7 @@ def argument_of(game: Game, certificate: Certificate, goal: Goal, reason: str = 
         check_certificate(game, short, claim)
         return [*where, Paragraph("This argument is not the stored proof, but was checked as well."), *other]
     return [
-        Paragraph(reason or check_certificate(game, certificate, goal)),
+        Paragraph(reason or why_impossible(game, check_certificate(game, certificate, goal))),
         Paragraph(
             f"{NO_SHORT_ARGUMENT} The certificate is "
             f"{_KINDS.get(certificate.kind, 'a proof')}, and `synth check` confirms it without a solver."

@@ -10,11 +10,10 @@ from support import ROOT
 import synth
 from synth.families.loader import load_game
 from synth.families.rules.counting import refute
-from synth.kernel.certificate import CASES, CLAUSAL, read_certificate
+from synth.kernel.certificate import CASES, CLAUSAL, check_certificate, read_certificate
 from synth.kernel.checker import check_cases
 from synth.kernel.game import Goal
 from synth.kernel.model import Model, total
-from synth.kernel.proofs.checker import check_certificate
 from synth.prose.argument import NO_SHORT_ARGUMENT, argument_of, short_certificate
 from synth.render.document import as_text
 from synth.solvers.branch_and_bound import search

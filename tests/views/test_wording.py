@@ -9,12 +9,13 @@ import synth
 from synth.families.loader import load_game
 from synth.families.rules import relabelling
 from synth.kernel.cells import encode
+from synth.kernel.certificate import check_certificate
 from synth.kernel.game import Goal
-from synth.kernel.proofs.checker import check_certificate
 from synth.kernel.tables import Column, Schema, Table
 from synth.prose.argument import argument_of, short_certificate
 from synth.prose.forms import shown
 from synth.prose.listing import stated
+from synth.prose.proofs import why_impossible
 from synth.render.diff_text import headline
 from synth.render.document import as_text
 
@@ -41,7 +42,8 @@ def written(folder, body):
 def argued(folder, body):
     game = load_game(written(folder, body))
     certificate = short_certificate(game.parts[0], Goal())
-    return check_certificate(game, certificate, Goal()), prose(argument_of(game, certificate, Goal()))
+    reason = why_impossible(game, check_certificate(game, certificate, Goal()))
+    return reason, prose(argument_of(game, certificate, Goal()))
 
 
 def table(names, rows):

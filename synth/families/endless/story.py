@@ -1,1 +1,0 @@
-from synth.prose.endless.story import *  # noqa: F403

@@ -1,1 +1,0 @@
-from synth.prose.mulligan.story import *  # noqa: F403

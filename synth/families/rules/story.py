@@ -1,1 +1,0 @@
-from synth.prose.rules.story import *  # noqa: F403
