@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import groupby, zip_longest
 
-from synth.families.forms import named, shown
 from synth.kernel.cells import Cell
 from synth.kernel.errors import abridge, counted
+from synth.prose.forms import named, shown
 from synth.render.layout import aligned
 from synth.strategies.comparison import Diff, Difference, Entry, Side
 

@@ -8,11 +8,11 @@ from synth.kernel.errors import TooLarge
 from synth.kernel.game import Game, Goal, Part
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.proofs.checker import claimed
+from synth.prose.argument import short_certificate
 from synth.search.portfolio import Disproved, checked_certificate
 from synth.solvers.answers import Refuted
 from synth.solvers.engines import Engine, certificate_of, solve
 from synth.solvers.protocol import Query
-from synth.strategies.argument import short_certificate
 
 COUNTING_SOLVER = "a direct count"
 # A tree of counts is sought in a model of up to this many terms, and given up after this many steps.

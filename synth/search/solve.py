@@ -12,7 +12,6 @@ from typing import Any, TypeAlias
 from weakref import finalize
 
 from synth.families.loader import GameSource, load_game
-from synth.families.story import story_of
 from synth.formats.certificates import certificate_files
 from synth.formats.folders import Files, check_destination, game_record, publish
 from synth.formats.hints import stray_note
@@ -23,6 +22,7 @@ from synth.kernel.game import MAIN, Game, Goal, Ignored, Verdict, rows_digest
 from synth.kernel.tables import Strategy, read_csv
 from synth.kernel.verdicts import departures, unused_rows
 from synth.prose.search import Stage, advice, simplicity, solved_afresh
+from synth.prose.story import story_of
 from synth.runtime.deadline import NEVER, Deadline
 from synth.runtime.executor import TimeUp
 from synth.runtime.processes import supervise

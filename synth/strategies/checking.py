@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from synth.families.story import story_of
 from synth.formats.certificates import read_certificate
 from synth.formats.folders import RECORD, stored_record
 from synth.formats.hints import mismatch_hint, stray_note
@@ -14,6 +13,7 @@ from synth.kernel.game import Game, Goal, Ignored, Verdict
 from synth.kernel.proofs.checker import check_certificate, check_nearest
 from synth.kernel.tables import Strategy
 from synth.kernel.verdicts import Lost, departures, verify_part
+from synth.prose.story import story_of
 from synth.runtime.spreading import spread
 from synth.strategies.loading import (
     LEAST,

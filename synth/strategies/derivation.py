@@ -7,7 +7,6 @@ wins every play through a situation will do there, whatever is chosen in the oth
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from synth.families.forms import Form, shown
 from synth.formats.document import Paragraph
 from synth.kernel.calls import Call
 from synth.kernel.cells import Cell
@@ -15,6 +14,7 @@ from synth.kernel.errors import InputError, TooLarge, abridge
 from synth.kernel.game import Part
 from synth.kernel.referee import Follower, team_won
 from synth.kernel.tables import Schema, Situation
+from synth.prose.forms import Form, shown
 
 _MOST_RUNS = 100_000
 

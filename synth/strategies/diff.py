@@ -7,12 +7,12 @@ from itertools import product, starmap
 from math import prod
 from typing import NamedTuple
 
-from synth.families.story import Relabelling, story_of
 from synth.kernel.cells import Cell
 from synth.kernel.errors import InputError, counted
 from synth.kernel.game import Game, Verdict
 from synth.kernel.games.mulligan.setting import sequences
 from synth.kernel.tables import Situation, Strategy, Table
+from synth.prose.story import Relabelling, story_of
 from synth.strategies.checking import winning_reason
 from synth.strategies.comparison import Alignment, Diff, Difference, Entry, Side, TableDiff
 from synth.strategies.loading import PUBLISHED, StrategySource, load_strategy, source_name

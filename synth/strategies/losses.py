@@ -8,12 +8,12 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from synth.families.story import story_of
 from synth.kernel.calls import Call
 from synth.kernel.errors import counted
 from synth.kernel.game import Part
 from synth.kernel.referee import Follower, team_won
 from synth.kernel.tables import Situation, Strategy
+from synth.prose.story import story_of
 from synth.strategies.standing import schemas_in
 
 MAX_NAMED, MAX_COUNTED = 3, 24

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from synth.families.story import story_of
 from synth.kernel.calls import Call, Play
 from synth.kernel.game import Part
 from synth.kernel.referee import Follower, team_won
 from synth.kernel.tables import Strategy
+from synth.prose.story import story_of
 from synth.strategies.standing import schemas_in
 
 

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from synth.families.forms import shown
-from synth.families.story import story_of
 from synth.formats.document import listed
 from synth.kernel.cells import Cell
 from synth.kernel.errors import abridge, counted
 from synth.kernel.tables import Column, Strategy, Table
+from synth.prose.forms import shown
+from synth.prose.story import story_of
 from synth.strategies.comparison import Difference, TableDiff
 from synth.strategies.standing import Standing
 

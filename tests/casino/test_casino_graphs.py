@@ -8,14 +8,14 @@ from synth.families.casino.plan import tables_of
 from synth.families.casino.playing import Team
 from synth.families.casino.search import find_graph
 from synth.families.casino.spec import casino
-from synth.families.casino.story import as_listed
-from synth.families.story import story_of
 from synth.kernel.calls import Then
 from synth.kernel.errors import Rejected
 from synth.kernel.games.casino import rules
 from synth.kernel.games.casino.graph import Graph, Node, read_splits
 from synth.kernel.referee import follow, replay
 from synth.kernel.tables import Column, Schema, Table
+from synth.prose.casino.story import as_listed
+from synth.prose.story import story_of
 
 
 def refereed(part, strategy):

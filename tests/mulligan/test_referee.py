@@ -4,10 +4,10 @@ from itertools import product
 
 from synth import solve
 from synth.families.loader import load_game
-from synth.families.story import story_of
 from synth.formats.tables import read_strategy
 from synth.kernel.games.mulligan.setting import sequences
 from synth.kernel.tables import Table
+from synth.prose.story import story_of
 
 PART = load_game("six-cards").part("main")
 

@@ -17,13 +17,13 @@ from synth.families.mulligan.deck_group import DeckGroup, Images
 from synth.families.mulligan.isomorphism import close_matches, close_recolourings, exact_match
 from synth.families.mulligan.outline import Outline, flipped_bits, overlap, slaves_agree
 from synth.families.mulligan.recolouring import Recolouring
-from synth.families.story import Relabelling
 from synth.kernel.cells import Cell, encode
 from synth.kernel.errors import abridge, counted
 from synth.kernel.games.mulligan.moves import moves_of
 from synth.kernel.games.mulligan.rules import schemas
 from synth.kernel.games.mulligan.setting import OTHER_COLOUR, Setting
 from synth.kernel.tables import Schema, Situation, Strategy
+from synth.prose.story import Relabelling
 
 MAX_LISTED = 20_000
 _deck_of = lru_cache(maxsize=4)(DeckGroup)

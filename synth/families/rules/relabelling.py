@@ -9,13 +9,13 @@ from dataclasses import replace
 from functools import cache
 from itertools import repeat
 
-from synth.families.forms import named, shown
-from synth.families.story import Relabelling
 from synth.kernel.cells import Cell
 from synth.kernel.errors import counted
 from synth.kernel.games.rules.explore import Explored
 from synth.kernel.games.rules.graph import LOSS, WIN
 from synth.kernel.tables import Situation, Strategy
+from synth.prose.forms import named, shown
+from synth.prose.story import Relabelling
 
 MAX_VERTICES = 100_000
 _UNCHANGED = Relabelling(

@@ -1,1 +1,0 @@
-from synth.prose.casino.story import *  # noqa: F403

@@ -1,1 +1,0 @@
-from synth.prose.forms import *  # noqa: F403

@@ -1,1 +1,0 @@
-from synth.prose.story import *  # noqa: F403

@@ -1,1 +1,0 @@
-from synth.prose.argument import *  # noqa: F403
