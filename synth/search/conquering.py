@@ -11,20 +11,17 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from synth.families import plan_of
-from synth.families.rules.proving import SHRINKAGE
+from synth.families.family import family_of
 from synth.formats.cases import split
 from synth.formats.certificates import certificate_files, read_certificate
-from synth.formats.cnf import LOWERING, Cnf
+from synth.formats.cnf import Cnf
 from synth.formats.folders import Files
 from synth.formats.work import Work
-from synth.kernel.certificate import CASES, CERTIFICATE, Certificate
-from synth.kernel.checker import FACTORED, STORED, Leaf, factored, leaf_file, tighten
+from synth.kernel.certificate import CASES, CERTIFICATE, Certificate, check_certificate, synth_errors
+from synth.kernel.checker import FACTORED, LOWERING, STORED, Leaf, leaf_file, strengthened, tighten
 from synth.kernel.errors import Rejected, TooLarge, Undecided
 from synth.kernel.game import Game, Goal, Part, digest_of
-from synth.kernel.games.rules.encoding import BY_TABLE
-from synth.kernel.proofs.checker import check_certificate, rebuild
-from synth.kernel.referee import replay
+from synth.prose.proofs import why_impossible
 from synth.prose.search import Stage
 from synth.runtime.deadline import NEVER, Deadline
 from synth.runtime.executor import Executor, Task
@@ -33,8 +30,9 @@ from synth.runtime.progress import ModelSize, report
 from synth.runtime.spreading import spread
 from synth.search.jobs import Effort
 from synth.search.portfolio import Disproved, OnProof, OutOfTime, Portfolio, Won, checked_tables, enter
-from synth.solvers.answers import Solved
+from synth.solvers.automorphisms import generators
 from synth.solvers.cubes import Cube, Step, advance, assumption
+from synth.solvers.engine import Solved
 
 SOLVER = "cube and conquer"
 # A cube that outlasts this many conflicts is split. It sets the size of a leaf, and so the memory.
@@ -115,13 +113,11 @@ def _plant(game: Game, part: Part, goal: Goal, effort: Effort, work: Work) -> "T
 
 def _strongest_claim(part: Part, goal: Goal) -> Certificate:
     """The model with its symmetries broken, and either factored or with what its tightest count fixes."""
-    from synth.solvers.automorphisms import generators
     from synth.solvers.lp import tightest_count
 
-    if part.family == "rules":
-        model = part.encoding.formulate(BY_TABLE, goal).model
-        if len(factored(model).constraints) * SHRINKAGE <= len(model.constraints):
-            return Certificate(CASES, part.name, BY_TABLE, "", FACTORED, generators(model))
+    if recipe := family_of(part).factored_recipe(goal):
+        model = part.encoding.formulate(recipe, goal).model
+        return Certificate(CASES, part.name, recipe, "", FACTORED, generators(model))
     recipe = part.encoding.exact_recipe(goal)
     model = part.encoding.formulate(recipe, goal).model
     count = tightest_count(model)
@@ -137,7 +133,9 @@ class Tree:
     ) -> None:
         self.game, self.part, self.goal, self.effort = game, part, goal, effort
         self.work, self.claim = work, claim
-        model = rebuild(part, claim, goal).model
+        model = part.encoding.formulate(claim.recipe, goal).model
+        with synth_errors():
+            model = strengthened(model, claim.symmetries, claim.tightening, claim.lowering)
         report(size=ModelSize(len(model.highs), len(model.constraints)))
         self.cnf, self.digest = Cnf(model), digest_of(certificate_files(claim)[CERTIFICATE].decode())
         self.open = self._open_under(())
@@ -208,12 +206,12 @@ class Tree:
 
     def _tables(self, solution: Solved) -> Won:
         enter(Stage.REPLAYING)
-        part, goal, problem = self.part, self.goal, plan_of(self.part).problem(self.claim.recipe, self.goal)
-        if not problem or not problem.decode:
+        part, goal, problem = self.part, self.goal, family_of(self.part).problem(self.claim.recipe, self.goal)
+        if not problem.decode:
             raise Undecided(f"The model named in {self.work.folder} does not decide this game.")
         policy = problem.decode(solution.values[: len(problem.model.highs)])
         try:
-            found = replay(part.start, part.schemas, policy).used
+            found = family_of(part).rows(policy)
             return checked_tables(self.game, part, found, goal.given, SOLVER, goal.ignore)
         except Rejected as rejection:
             raise Undecided(f"The checker rejected what {SOLVER} found: {rejection}") from None
@@ -228,13 +226,13 @@ class Tree:
         )
         known = set(self.dropped)
         try:
-            reason = check_certificate(self.game, certificate, self.goal, self._spread)
+            refutation = check_certificate(self.game, certificate, self.goal, self._spread)
         except Rejected as rejection:
             if self.dropped == known:
                 raise Undecided(f"The checker rejected what {SOLVER} found: {rejection}") from None
             self.open = self._open_under(())
             return None
-        return Disproved(certificate, reason, SOLVER)
+        return Disproved(certificate, why_impossible(self.game, refutation), SOLVER)
 
     def _spread(self, fault_of: Callable[[Leaf], str], leaves: Sequence[Leaf]) -> list[str]:
         enter(Stage.CHECKING_CASES)

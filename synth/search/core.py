@@ -5,14 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from synth.families.family import family_of
 from synth.formats.document import Document
-from synth.kernel.cells import encode
-from synth.kernel.certificate import Certificate
+from synth.kernel.certificate import Certificate, claimed
 from synth.kernel.errors import Undecided
 from synth.kernel.game import Game, Goal, Part
-from synth.kernel.games.mulligan.part import MulliganPart
-from synth.kernel.model import Name
-from synth.kernel.proofs.checker import claimed
 from synth.kernel.tables import Situation, Strategy, Table
 from synth.prose.search import Stage, conflict_in_words
 from synth.runtime.deadline import NEVER, Deadline
@@ -135,25 +132,16 @@ def first_guess(
     governed: dict[_Row, dict[Situation, int]] = {
         (name, row): {} for name, table in goal.given.items() if name in part.schemas for row in table.rows
     }
+    family = family_of(part)
     for variable, name in enumerate(model.names):
         if name[0] == "released":
-            table, situation = _situation(part, name)
+            table, situation = family.released_row(name)
             if (row := goal.given[table].row_for(situation)) is not None:
                 governed[table, row][situation] = variable
     rows, groups = list(governed), [list(variables.values()) for variables in governed.values()]
     core = counted_core(model, groups) if len(model.constraints) <= MAX_LP_CONSTRAINTS else None
     core = clausal_core(model, groups) if core is None else core
     return governed, rows if core is None else [rows[at] for at in core]
-
-
-def _situation(part: Part, released: Name) -> _Row:
-    _, table, *seen = released
-    if not isinstance(part, MulliganPart):
-        return str(table), tuple(map(str, seen))
-    # The Mulligan model names values, and has a silent card and case where the part has none.
-    if not part.setting.has_pick:
-        del seen[0 if str(table).startswith("slave") else 2]
-    return part.setting.table(str(table)), tuple(encode(value) for value in seen if value is not None)
 
 
 def _spelt_out(given: Strategy, governed: Mapping[_Row, Iterable[Situation]]) -> Strategy:

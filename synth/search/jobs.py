@@ -1,23 +1,23 @@
 """Choosing a portfolio's jobs, and running one of them. Nothing that they return is trusted yet."""
 
+import os
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
-from synth.families import plan_of
-from synth.families.plan import Job
-from synth.families.rows import arising
+from synth.families.family import Direct, Encoded, Job, family_of
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import InputError
 from synth.kernel.game import Goal, Part
 from synth.kernel.tables import Strategy
 from synth.runtime.progress import ModelSize, report
-from synth.solvers.answers import GaveUp, Refuted, Solved
-from synth.solvers.engines import AUTO, CHOICES, ENGINES, Engine, certificate_of, solve
-from synth.solvers.engines import import_engine as import_engine
-from synth.solvers.protocol import Query
+from synth.solvers.engine import AUTO, CHOICES, Engine, GaveUp, Query, Refuted, Solved
+
+import_engine = Engine.load
 
 # The head start that `prove` gives to proofs.
 PROOF_LEAD = 0.5
+# The environment variable in which the benchmark names the jobs to leave out, with commas between.
+WITHOUT = "SYNTH_WITHOUT"
 
 
 class Moot:
@@ -49,57 +49,55 @@ class Effort:
 def entrants(part: Part, goal: Goal, effort: Effort) -> list[Job]:
     """With one solver chosen, it takes over the other's jobs."""
     chosen: list[Job] = []
-    for job in plan_of(part).jobs(goal):
-        flag = ENGINES[job.engine].flag
-        if effort.solver != AUTO and flag not in (None, effort.solver):
-            if flag == AUTO:
+    for job in family_of(part).jobs(goal):
+        if effort.solver != AUTO:
+            if isinstance(job, Direct) or job.engine.flag == AUTO:
                 continue
-            job = replace(job, engine=CHOICES[effort.solver])
+            if job.engine.flag not in (None, effort.solver):
+                job = replace(job, engine=CHOICES[effort.solver])
         if effort.first == "proof" and job.finds == "strategy":
             job = replace(job, delay=job.delay + PROOF_LEAD)
-        if not any((other.recipe, other.engine) == (job.recipe, job.engine) for other in chosen):
+        repeated = any(share_model(job, other) and job.name == other.name for other in chosen)
+        if not repeated and job.name not in os.environ.get(WITHOUT, "").split(","):
             chosen.append(job)
     if not chosen:
         raise InputError(f"--solver {effort.solver} cannot take on this game. Use --solver auto.")
     return chosen
 
 
-def solver_name(job: Job) -> str:
-    return job.name or ENGINES[job.engine].name
+def share_model(one: Job, other: Job) -> bool:
+    return isinstance(one, Encoded) and isinstance(other, Encoded) and one.build is other.build
 
 
 def can_prove(job: Job) -> bool:
-    return job.finds != "strategy" and (job.engine == Engine.OWN or ENGINES[job.engine].proof is not None)
+    return job.finds != "strategy" and (isinstance(job, Direct) or job.engine.proof is not None)
 
 
-def can_win(job: Job) -> bool:
-    return job.finds != "proof" and ENGINES[job.engine].solves
-
-
-def prepare(part: Part, goal: Goal, job: Job) -> None:
+def prepare(job: Job) -> None:
     """The work that jobs inherit by a fork, and so pay for once."""
-    import_engine(job.engine)
-    plan_of(part).prepare(job, goal)
+    if isinstance(job, Encoded):
+        job.engine.load()
+        if job.cached:
+            job.build()
 
 
 def run_job(part: Part, goal: Goal, job: Job, seed: int) -> Finding:
-    if job.engine == Engine.OWN:
-        own = plan_of(part).search(job, goal, seed + job.seed)
-        if isinstance(own, Certificate):
-            return own.under(goal, part)
-        return GaveUp(f"{solver_name(job)} found nothing") if own is None else own
-    may_prove = job.finds != "strategy"
-    problem = plan_of(part).problem(job.recipe, goal)
-    if problem is None:
+    found = job.search(seed) if isinstance(job, Direct) else _solved(part, job, seed)
+    if found is None:
+        return GaveUp(f"{job.name} found nothing")
+    return found.under(goal, part) if isinstance(found, Certificate) else found
+
+
+def _solved(part: Part, job: Encoded, seed: int) -> Finding:
+    if (problem := job.build()) is None:
         return Moot()
-    report(size=ModelSize(len(problem.model.highs), len(problem.model.constraints)))
-    match answer := solve(job.engine, problem.model, Query(seed=seed + job.seed, with_proof=may_prove)):
-        case Solved(values) if problem.decode:
-            return arising(part, problem.decode(values))
-        case Refuted() if may_prove and (found := certificate_of(job.engine, answer, part.name, job.recipe)):
-            return found.under(goal, part)
-        case Refuted() if may_prove or job.recipe == part.encoding.exact_recipe(goal):
-            return answer
+    model, decode, recipe = problem
+    report(size=ModelSize(len(model.highs), len(model.constraints)))
+    match answer := job.engine.solve(model, Query(seed=seed, with_proof=job.finds != "strategy")):
+        case Solved(values) if decode:
+            return family_of(part).rows(decode(values))
+        case Refuted() if recipe:
+            return job.engine.certificate(answer, part.name, recipe) or answer
         case GaveUp():
             return answer
     return Moot()

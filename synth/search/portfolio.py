@@ -13,16 +13,16 @@ from itertools import compress
 from math import inf
 from typing import TypeAlias
 
-from synth.families.plan import Job
+from synth.families.family import Direct, Encoded, Job, family_of
 from synth.formats.certificates import certificate_files
 from synth.formats.tables import strategy_files
-from synth.kernel.certificate import Certificate, read_certificate
+from synth.kernel.certificate import Certificate, check_certificate, read_certificate
 from synth.kernel.errors import Rejected, TooLarge, Undecided
 from synth.kernel.game import Game, Goal, Ignored, Part
-from synth.kernel.proofs.checker import check_certificate
 from synth.kernel.referee import Replay
-from synth.kernel.tables import Strategy, read_csv
+from synth.kernel.tables import Schema, Strategy, read_csv
 from synth.kernel.verdicts import verify_part
+from synth.prose.proofs import why_impossible
 from synth.prose.search import Stage, searching
 from synth.runtime.deadline import Deadline
 from synth.runtime.executor import Task
@@ -33,18 +33,17 @@ from synth.search.jobs import (
     Finding,
     Moot,
     can_prove,
-    can_win,
     entrants,
     prepare,
     run_job,
-    solver_name,
+    share_model,
 )
-from synth.solvers.answers import GaveUp, ProofLost, Refuted
-from synth.solvers.engines import ENGINES, PROVER, Engine
+from synth.solvers.engine import LP, SAT, GaveUp, ProofLost, Refuted
 
 SLICE = 0.05
 # How long a proof waits for those listed before it, which give a plainer reason.
 COURTESY = 0.4
+LAZY = "lazy belief-state search"
 
 
 @dataclass(frozen=True)
@@ -102,19 +101,35 @@ def already_won(game: Game, part: Part, rows: Strategy, given: Strategy) -> Won 
     return None
 
 
+def won_unexplored(game: Game, time_limit: float | None = None) -> dict[str, Won] | None:
+    """Wins a game that is too large to explore. The referee needs only the plays that the tables allow."""
+    part = game.parts[0]
+    report(searching([LAZY]), step=Stage.SEARCHING)
+    if (found := family_of(part).unexplored_strategy(time_limit or 0)) is None:
+        return None
+    schemas = {name: table.schema for name, table in found.items()}
+    return {part.name: checked_tables(game, part, found, {}, LAZY, schemas=schemas)}
+
+
 def checked_tables(
-    game: Game, part: Part, found: Strategy, given: Strategy, solver: str, ignore: Ignored = frozenset()
+    game: Game,
+    part: Part,
+    found: Strategy,
+    given: Strategy,
+    solver: str,
+    ignore: Ignored = frozenset(),
+    schemas: Mapping[str, Schema] | None = None,
 ) -> Won:
     """What is replayed is what the kernel reads from the very bytes that will be stored. Raises Rejected."""
     files = strategy_files(found)
-    written = {name: read_csv(name, files[f"{name}.csv"], part.schemas[name]) for name in found}
+    written = {name: read_csv(name, files[f"{name}.csv"], (schemas or part.schemas)[name]) for name in found}
     replay = verify_part(game, part, written, given, ignore)
     return Won(files, replay, {name: len(table.rows) for name, table in written.items()}, solver)
 
 
 def checked_certificate(game: Game, files: Mapping[str, bytes], goal: Goal, solver: str) -> Disproved:
     certificate = read_certificate(files)
-    return Disproved(certificate, check_certificate(game, certificate, goal), solver)
+    return Disproved(certificate, why_impossible(game, check_certificate(game, certificate, goal)), solver)
 
 
 @dataclass(eq=False)
@@ -191,14 +206,14 @@ class Portfolio:
             if entry.task:
                 (self.processes.resume if entry in active else self.processes.pause)(entry.task)
             elif entry in active:
-                prepare(entry.part, self.goal, entry.job)
+                prepare(entry.job)
                 entry.task = self.processes.submit(
                     run_job, entry.part, self.goal, entry.job, self.effort.seed
                 )
         started = {entry: entry.task.progress for entry in self.entries if entry.task}
         size = max((progress.size for progress in started.values() if progress.size), default=None)
-        if size or any(entry.job.engine == Engine.OWN for entry in started):
-            solvers = [solver_name(entry.job) for entry in started]
+        if size or any(isinstance(entry.job, Direct) for entry in started):
+            solvers = [entry.job.name for entry in started]
             report(searching(solvers, self.goal.within), step=Stage.SEARCHING, size=size)
         else:
             enter(Stage.BUILDING)
@@ -210,11 +225,11 @@ class Portfolio:
 
     def _collect(self, entry: _Entry) -> None:
         assert entry.task is not None
-        solver = solver_name(entry.job)
+        solver = entry.job.name
         try:
             match entry.task.result():
                 case Moot():
-                    self._retire(lambda other: _share_model(other, entry))
+                    self._retire(lambda other: share_model(other.job, entry.job))
                 case Refuted():
                     self._follow_hint(entry, solver)
                 case Certificate() as certificate:
@@ -241,7 +256,7 @@ class Portfolio:
     def _retire_the_hopeless(self) -> None:
         """Once a part cannot be won, only a proof can settle the game, and local search would never end."""
         proving = {entry.part.name for entry in self.entries if can_prove(entry.job)}
-        searching = {entry.part.name for entry in self.entries if can_win(entry.job)} - self.denied
+        searching = {entry.part.name for entry in self.entries if entry.job.finds != "proof"} - self.denied
         if any(part.name not in {*self.won, *proving, *searching} for part in self.parts):
             self._retire(lambda entry: not can_prove(entry.job))
 
@@ -249,10 +264,16 @@ class Portfolio:
         """A "no" without a proof says where to look for one."""
         self.denied.add(entry.part.name)
         self.failures.append(Undecided(f"{solver} says no, but no certificate confirms it."))
-        sharing = [other for other in self.entries if _share_model(other, entry)]
-        provers = [other for other in sharing if can_prove(other.job) and ENGINES[other.job.engine].solves]
+        assert isinstance(entry.job, Encoded)
+        # A Farkas certificate may not exist, whereas CaDiCaL always ends with a proof.
+        provers = [
+            other
+            for other in self.entries
+            if isinstance(job := other.job, Encoded) and job.build is entry.job.build
+            if can_prove(job) and job.engine is not LP
+        ]
         if not provers:
-            provers = [_Entry(entry.part, Job(entry.job.recipe, PROVER))]
+            provers = [_Entry(entry.part, Encoded(SAT, entry.job.build, on=entry.job.on))]
             self.entries += provers
         for prover in provers:
             prover.job = replace(prover.job, delay=0.0, share=4 * prover.job.share)
@@ -282,7 +303,3 @@ class Portfolio:
             self.game, part, found, self.goal.given, solver, self.goal.ignore
         )
         self._retire(lambda entry: entry.part is part)
-
-
-def _share_model(one: _Entry, other: _Entry) -> bool:
-    return one.part is other.part and one.job.recipe == other.job.recipe

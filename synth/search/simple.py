@@ -12,17 +12,9 @@ from functools import partial
 from math import inf
 from typing import TypeVar
 
-from synth.families.mulligan import exceptions as mulligan
-from synth.families.plan import Problem
-from synth.families.rules import exceptions as rules
-from synth.families.rules.streamliner import formula_strategy
+from synth.families.family import family_of
 from synth.kernel.errors import Rejected, TooLarge, Undecided
 from synth.kernel.game import Game, Goal, Part
-from synth.kernel.games.casino.part import GraphCasino
-from synth.kernel.games.mulligan.part import MulliganPart
-from synth.kernel.games.rules.part import RulesPart
-from synth.kernel.model import Linear
-from synth.kernel.referee import replay
 from synth.kernel.tables import Strategy
 from synth.prose.search import Stage
 from synth.runtime.deadline import Deadline
@@ -30,14 +22,13 @@ from synth.runtime.executor import TICK
 from synth.runtime.processes import Processes
 from synth.search.jobs import Effort
 from synth.search.portfolio import Disproved, Portfolio, Won, checked_tables, enter
-from synth.solvers.answers import Solved
-from synth.solvers.protocol import Query
+from synth.solvers.engine import Query, Solved
 from synth.strategies.short import shorten
 
 Found = TypeVar("Found")
 # The CPU time for one question about columns, and the most for any other step.
 PROBE_SECONDS, STEP_SECONDS = 3.0, 20.0
-# After the Slave's words, a column of the Mulligan game can go only if there is room to spare.
+# After the likeliest of a family's sets, a column can go only if there is room to spare.
 GLANCE_SECONDS = 0.4
 # The turns that CP-SAT takes at the exceptions: whether by local search, and its own deterministic time.
 TURNS = ((False, 0.1), (True, 1.0), (True, 2.0), (True, 4.0))
@@ -65,25 +56,21 @@ class Simplest:
     spent: float = 0.0
 
     def improve(self) -> None:
-        part, self.goal = self.part, self.asked
-        if not isinstance(part, RulesPart | MulliganPart) or isinstance(part, GraphCasino):
+        self.family, self.goal = family_of(self.part), self.asked
+        if not self.family.has_rows:
             return
         enter(Stage.SIMPLIFYING)
         self.rules = dict(self.won.rows)
         self._consider(self.won.replay.used, self.won.solver)
-        if isinstance(part, MulliganPart):
-            sets = mulligan.column_sets(part)
+        if self._fit_formulas(self.goal):
+            self._take_away(self._columns(), self._fit_formulas)
+            return
+        if (sets := self.family.column_sets()) is None:
+            self._take_away(self._columns(), self._search)
+        else:
             self._take_away(sets[:1], self._search)
             self._take_away(sets[1:], partial(self._search, seconds=GLANCE_SECONDS))
-            if (part.setting.table("slave_play"), "bob_so_far") not in self.goal.ignore:
-                self._count_exceptions(lambda: mulligan.fewest_exceptions(part, self.goal))
-        elif self._fit_formulas(self.goal):
-            self._take_away(self._columns(), self._fit_formulas)
-        else:
-            self._take_away(self._columns(), self._search)
-            used = self.won.replay.used
-            if listed := {name: used[name] for name, count in self.rules.items() if count > 2}:
-                self._count_exceptions(lambda: rules.fewest_exceptions(part, self.goal, listed))
+        self._count_exceptions()
 
     @property
     def _left(self) -> float:
@@ -130,16 +117,18 @@ class Simplest:
 
     def _fit_formulas(self, goal: Goal) -> bool:
         """With a column less, only the plainest formulas are tried, since most such questions fail."""
-        if found := self._apart(formula_strategy, self.part, goal, self.effort.seed, goal != self.asked):
+        if found := self._apart(self.family.formulas, goal, self.effort.seed, goal != self.asked):
             self._consider(found, "formula search")
         return bool(found)
 
-    def _count_exceptions(self, build: Callable[[], tuple[Problem, Linear] | None]) -> None:
+    def _count_exceptions(self) -> None:
+        used = self.won.replay.used
+        listed = {name: used[name] for name, count in self.rules.items() if count > 2}
         hint: list[int] = []
         sizes = [self.size]
         for turn, (local, length) in enumerate(TURNS):
             query = Query(seed=self.effort.seed + turn, hint=hint)
-            if found := self._apart(_fewest, self.part, build, query, local, length):
+            if found := self._apart(self._fewest, listed, query, local, length):
                 tables, answer = found
                 self._consider(tables, "CP-SAT")
                 hint = answer.values
@@ -148,6 +137,20 @@ class Simplest:
             sizes.append(self.size)
             if sizes.count(self.size) > PATIENCE:
                 return
+
+    def _fewest(
+        self, listed: Strategy, query: Query, local: bool, length: float
+    ) -> tuple[Strategy, Solved] | None:
+        if (built := self.family.fewest_exceptions(self.goal, listed)) is None:
+            return None
+        from synth.solvers import cpsat
+
+        (model, decode, _), exceptions = built
+        tuning = f"{cpsat.LOCAL_SEARCH * local} max_deterministic_time: {length}"
+        answer = cpsat.solve(model, replace(query, maximize=exceptions * -1), tuning)
+        if not isinstance(answer, Solved) or decode is None:
+            return None
+        return self.family.rows(decode(answer.values)), answer
 
     def _consider(self, found: Strategy, solver: str) -> None:
         """Keeps the tables of the short form, so that `explain` finds in them the form that was measured."""
@@ -176,18 +179,3 @@ class Simplest:
 def _measure(game: Game, part: Part, found: Strategy, goal: Goal) -> tuple[int, dict[str, int], Strategy]:
     short = shorten(Game(game.name, game.parameters, "", (part,)), found, goal)
     return short.size, dict(short.rules), short.strategy
-
-
-def _fewest(
-    part: Part, build: Callable[[], tuple[Problem, Linear] | None], query: Query, local: bool, length: float
-) -> tuple[Strategy, Solved] | None:
-    from synth.solvers import cpsat
-
-    if (built := build()) is None:
-        return None
-    (model, decode), exceptions = built
-    tuning = f"{cpsat.LOCAL_SEARCH * local} max_deterministic_time: {length}"
-    answer = cpsat.solve(model, query, exceptions * -1, tuning)
-    if not isinstance(answer, Solved) or decode is None:
-        return None
-    return replay(part.start, part.schemas, decode(answer.values)).used, answer

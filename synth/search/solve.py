@@ -38,10 +38,11 @@ from synth.search.portfolio import (
     checked_tables,
     enter,
     run_portfolio,
+    won_unexplored,
 )
 from synth.search.result import Result
 from synth.search.shortening import shorter
-from synth.solvers.engines import AUTO
+from synth.solvers.engine import AUTO
 from synth.strategies.checking import conditions, least_folder, winning_reason
 from synth.strategies.loading import StrategySource, load_goal, load_rows, source_path, written_rows
 
@@ -172,8 +173,6 @@ def _work(request: Request, deadline: Deadline, work: Work | None) -> tuple[Resu
 
 def _decide_unexplored(game: Game, request: Request) -> tuple[Result, dict[str, Any]] | None:
     """A game that is too large to explore may still be won. Its record then has no digest."""
-    from synth.search.unexplored import won_unexplored
-
     bound = request.given is not None or request.near is not None or request.ignore
     if bound or request.effort.solver != AUTO or not (won := won_unexplored(game, request.time_limit)):
         return None

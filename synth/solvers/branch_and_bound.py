@@ -2,16 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import count, islice
+from itertools import count
 from math import floor, gcd, inf, lcm
 from typing import TypeAlias
 
 from synth.formats.cases import count_leaf, split
 from synth.kernel.checker import excess, opposite
 from synth.kernel.model import Constraint, Linear, Model
-from synth.solvers.answers import Answer, GaveUp, Refuted, Solved
+from synth.solvers.engine import PLAIN, Answer, GaveUp, Query, Refuted, Solved
 from synth.solvers.lp import TOLERANCE, Relaxation
-from synth.solvers.protocol import PLAIN, Query
 
 # The duals are scaled by this and rounded. Small fractions come out whole, which keeps the proofs short.
 SCALE = lcm(*range(1, 17)) << 20
@@ -33,11 +32,10 @@ def solve(model: Model, query: Query = PLAIN) -> Answer:
     return search(model, variables, query.work)
 
 
-def search(model: Model, splits: Splits, most_cases: int | None = None, lookahead: int = 0) -> Answer:
+def search(model: Model, splits: Splits, most_cases: int | None = None) -> Answer:
     """Goes depth first, which is the order in which a tree of cases is written.
 
-    Sums that are whole in the relaxation are passed over. The first `lookahead` of the others are tried, and
-    the one that closes most cases at once is taken. `most_cases` counts splits as well as leaves.
+    Sums that are whole in the relaxation are passed over. `most_cases` counts splits as well as leaves.
     """
     relaxation = _Cases(model)
     cases: list[Case] = [()]
@@ -51,10 +49,8 @@ def search(model: Model, splits: Splits, most_cases: int | None = None, lookahea
             proof.append(count_leaf(multipliers))
         else:
             values = [variable.solution_value() for variable in relaxation.variables]
-            cuts = list(islice(_cuts(splits(case, values), values), max(lookahead, 1)))
-            if not cuts:
+            if (cut := next(_cuts(splits(case, values), values), None)) is None:
                 return _rounded(model, values)
-            cut = relaxation.closing_most(case, cuts) if len(cuts) > 1 else cuts[0]
             proof.append(split(cut))
             cases += [(*case, opposite(cut)), (*case, cut)]
         if not cases:
@@ -117,18 +113,6 @@ class _Cases(Relaxation):
             row.SetCoefficient(slack := self.solver.NumVar(0, inf, ""), -1)
             self.shortfall.SetCoefficient(slack, 1)
         return self.row_of[terms]
-
-    def closing_most(self, case: Case, cuts: Sequence[Constraint]) -> Constraint:
-        best, most = cuts[0], 0
-        for cut in cuts:
-            closed = sum(
-                self.solve_case((*case, side)) and self.falls_short() for side in (cut, opposite(cut))
-            )
-            if closed == 2:
-                return cut
-            if closed > most:
-                best, most = cut, closed
-        return best
 
     def farkas(self) -> dict[int, int] | None:
         """Multipliers for the constraints and then the case's assumptions, if they close it exactly."""

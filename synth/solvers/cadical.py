@@ -4,16 +4,18 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from math import inf, prod
 
 import pysolvers
 from pysat.solvers import Cadical300
 
 from synth.formats.cnf import Cnf
+from synth.kernel.checker import break_symmetries, tighten
 from synth.kernel.errors import Undecided
 from synth.kernel.model import Model
-from synth.solvers.answers import Answer, GaveUp, ProofLost, Refuted, Solved
-from synth.solvers.protocol import PLAIN, Query
+from synth.solvers.automorphisms import generators
+from synth.solvers.engine import PLAIN, Answer, GaveUp, ProofLost, Query, Refuted, Solved
 from synth.solvers.trimming import active_variables, trimmed
 
 # The trace is a hidden temporary file. Its size is looked at after each stretch of conflicts.
@@ -23,6 +25,23 @@ _PREFIX = "CADICAL_"
 
 def solve(model: Model, query: Query = PLAIN) -> Answer:
     return solve_clauses(Cnf(model), query)
+
+
+def with_lex_leader(model: Model, query: Query) -> Answer:
+    if not (symmetries := generators(model)):
+        return GaveUp("there is no symmetry to break")
+    answer = solve(break_symmetries(model, symmetries), query)
+    return replace(answer, symmetries=symmetries) if isinstance(answer, Refuted) else answer
+
+
+def with_fixing(model: Model, query: Query) -> Answer:
+    from synth.solvers.lp import tightest_count
+
+    tight = tighten(model, count := tightest_count(model))
+    if len(tight.constraints) == len(model.constraints):
+        return GaveUp("no count is tight")
+    answer = solve(tight, query)
+    return replace(answer, tightening=count) if isinstance(answer, Refuted) else answer
 
 
 def solve_clauses(cnf: Cnf, query: Query, with_activity: bool = False) -> Answer:

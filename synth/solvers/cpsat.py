@@ -3,11 +3,9 @@
 # The layer beneath `cp_model`, which would spend half a second importing pandas.
 from ortools.sat.python import cp_model_helper as cp
 
-from synth.kernel.model import Linear, Model
-from synth.solvers.answers import Answer, GaveUp, Refuted, Solved
-from synth.solvers.protocol import PLAIN, Query
+from synth.kernel.model import Model
+from synth.solvers.engine import PLAIN, Answer, GaveUp, Query, Refuted, Solved
 
-NAME = "CP-SAT"
 _NO_FLOOR = -(2**62)
 # Feasibility jump alone. On counting models, presolve and decaying weights both slow it, and short batches
 # get past its weaker variants sooner.
@@ -17,12 +15,12 @@ LOCAL_SEARCH = """
 """
 
 
-def solve(model: Model, query: Query = PLAIN, maximize: Linear | None = None, tuning: str = "") -> Answer:
+def solve(model: Model, query: Query = PLAIN, tuning: str = "") -> Answer:
     """CP-SAT may overrun `query.seconds`, which is for getting the best solution so far, not for safety.
 
-    `maximize` stands in for the query's own objective, and `tuning` is CP-SAT's parameters as text.
+    `tuning` is CP-SAT's parameters as text.
     """
-    maximize, hint = maximize or query.maximize, query.hint
+    maximize, hint = query.maximize, query.hint
     problem = cp.CpModelProto()
     for high in model.highs:
         problem.variables.add().domain.extend((0, high))
@@ -51,7 +49,7 @@ def solve(model: Model, query: Query = PLAIN, maximize: Linear | None = None, tu
     if response.status in (cp.OPTIMAL, cp.FEASIBLE):
         return Solved(list(response.solution), optimal=response.status == cp.OPTIMAL)
     return (
-        Refuted() if response.status == cp.INFEASIBLE else GaveUp(f"{NAME} ended with {response.status.name}")
+        Refuted() if response.status == cp.INFEASIBLE else GaveUp(f"CP-SAT ended with {response.status.name}")
     )
 
 

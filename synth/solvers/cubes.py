@@ -14,9 +14,8 @@ from pysat.solvers import Minisat22
 from synth.formats.cnf import Cnf
 from synth.kernel.checker import MAX_LEAF_BYTES, opposite
 from synth.kernel.model import Constraint
-from synth.solvers.answers import Refuted, Solved
 from synth.solvers.cadical import solve_clauses
-from synth.solvers.protocol import Query
+from synth.solvers.engine import Query, Refuted, Solved
 
 Cube: TypeAlias = tuple[int, ...]
 # What became of a cube: the literal that splits it, its compressed refutation, or a solution.

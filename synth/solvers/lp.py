@@ -10,19 +10,14 @@ from ortools.linear_solver import pywraplp
 from synth.formats.cases import count_lines
 from synth.kernel.checker import excess
 from synth.kernel.model import Model
-from synth.solvers.answers import Answer, GaveUp, Refuted
-from synth.solvers.protocol import Query
+from synth.solvers.engine import PLAIN, Answer, GaveUp, Query, Refuted
 
 NAME = "GLOP"
 TOLERANCE = 1e-6
 FINEST = 10**9
 
 
-def refute(model: Model, query: Query) -> Answer:
-    return solve(model)
-
-
-def solve(model: Model) -> Answer:
+def solve(model: Model, query: Query = PLAIN) -> Answer:
     duals = _duals(model, set(model.demands)) if model.demands else None
     if duals is None:
         duals = _duals(model, range(len(model.constraints))) or []

@@ -14,8 +14,7 @@ from ortools.graph.python.max_flow import SimpleMaxFlow
 from synth.formats.cases import count_lines
 from synth.kernel.checker import excess
 from synth.kernel.model import Model
-from synth.solvers.answers import Answer, GaveUp, Refuted, Solved
-from synth.solvers.protocol import PLAIN, Query
+from synth.solvers.engine import PLAIN, Answer, GaveUp, Query, Refuted, Solved
 
 
 class Matching(NamedTuple):

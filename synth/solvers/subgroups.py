@@ -6,7 +6,7 @@ The variables of each orbit become one. Most groups fix no solution, so many are
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, islice, pairwise
+from itertools import count, islice
 from math import inf, lcm
 from random import Random
 from typing import TypeAlias
@@ -14,11 +14,11 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from synth.kernel.model import Constraint, Model
+from synth.kernel.model import Model
 from synth.solvers import cadical, weighting
-from synth.solvers.answers import Answer, GaveUp, Refuted, Solved
 from synth.solvers.automorphisms import generators
-from synth.solvers.protocol import Query
+from synth.solvers.engine import Answer, GaveUp, Query, Refuted, Solved
+from synth.solvers.orbits import fold
 
 # Bounds on the work of a group's first try.
 STEPS, CONFLICTS = 2_000, 300
@@ -34,9 +34,9 @@ Kind: TypeAlias = tuple[int, ...]
 
 @dataclass
 class _Group:
-    """`orbits` gives each variable's. `fewest` is how near local search has come, in broken clauses."""
+    """`image` generates it. `fewest` is how near local search has come, in broken clauses."""
 
-    orbits: Array
+    image: Array
     size: float
     tries: int = 0
     fewest: int = 15
@@ -76,21 +76,21 @@ def _search(matrix: "_Matrix", elements: Iterator[Array], random: Random) -> Ite
     while True:
         # A group whose turn is far off is not worth sifting. It will be drawn again.
         horizon = 1.5 * min((group.cost for group in groups.values()), default=inf)
-        for orbits in map(_orbits, islice(elements, DRAWS if groups else FIRST_DRAWS)):
-            if not (profile := matrix.profile(orbits)):
+        for image in islice(elements, DRAWS if groups else FIRST_DRAWS):
+            if not (profile := matrix.profile(orbits := _orbits(image))):
                 continue
             # For variety, a group waits the longer, the more have had its profile.
             if (size := profile[0] * (1 + sifted[profile]) ** 0.4) < horizon:
                 sifted[profile] += 1
                 if (kind := profile + matrix.shape(orbits)) not in refuted:
-                    groups.setdefault(kind, _Group(orbits, size)).orbits = orbits
+                    groups.setdefault(kind, _Group(image, size)).image = image
         if not groups:
             return
         kind, group = min(groups.items(), key=lambda item: item[1].cost)
-        numbers = np.unique(group.orbits, return_inverse=True)[1]
-        match _try(matrix.folded(numbers), group.tries, random.getrandbits(30)):
+        folded = fold(matrix.representatives(_orbits(group.image)), [group.image.tolist()])
+        match _try(folded.model, group.tries, random.getrandbits(30)):
             case Solved(values):
-                yield Solved([values[number] for number in numbers])
+                yield Solved(folded.unfold(values))
             case Refuted():
                 refuted.add(kind)
                 del groups[kind]
@@ -150,7 +150,7 @@ class _Matrix:
 
     def __init__(self, model: Model) -> None:
         self.model, size = model, len(model.highs)
-        constraints = [each for each in model.constraints if each.terms]
+        self.constraints = constraints = [each for each in model.constraints if each.terms]
         self.lengths = np.array([len(terms) for terms, _ in constraints])
         self.starts = np.cumsum(self.lengths) - self.lengths
         self.variables = np.array([variable for terms, _ in constraints for variable, _ in terms])
@@ -186,40 +186,22 @@ class _Matrix:
 
     def shape(self, orbits: Array) -> Kind:
         """How many constraints and terms the folded model has."""
-        distinct, cells, _ = self._terms(orbits)
-        cells.sort()
-        return len(distinct), int(np.count_nonzero(np.diff(cells)))
-
-    def folded(self, numbers: Array) -> Model:
-        """`numbers` gives each variable's orbit, counting from 0."""
-        folded = Model()
-        for first in np.unique(numbers, return_index=True)[1].tolist():
-            folded.integer(self.model.names[first], self.model.highs[first])
-        distinct, cells, weights = self._terms(numbers)
-        cells, places = np.unique(cells, return_inverse=True)
-        sums = np.zeros_like(cells)
-        np.add.at(sums, places, weights)
-        owners, orbits = np.divmod(cells[sums != 0], len(numbers))
-        terms = list(zip(orbits.tolist(), sums[sums != 0].tolist(), strict=True))
-        ends = pairwise(np.searchsorted(owners, np.arange(len(distinct) + 1)).tolist())
-        for (start, end), bound in zip(ends, self.bounds[distinct].tolist(), strict=True):
-            members = terms[start:end]
-            if bound == -1 and all(weight < 0 for _, weight in members):
-                # A clause stays one, however often it names an orbit.
-                members = [(orbit, -1) for orbit, _ in members]
-            folded.constraints.append(Constraint(tuple(members), bound))
-        return folded
-
-    def _terms(self, orbits: Array) -> tuple[Array, Array, Array]:
-        """One constraint of each set that folding makes equal, and their terms' cells and weights.
-
-        A cell is a constraint's place among those, and an orbit, as one number.
-        """
-        self.noise[orbits].take(self.variables, out=self.scratch, mode="clip")
-        self.scratch *= self.weights
-        hashes = np.add.reduceat(self.scratch, self.starts) + self.bounds
-        distinct = np.unique(hashes, return_index=True)[1]
+        distinct = self._distinct(orbits)
         lengths = self.lengths[distinct]
         owners = np.repeat(np.arange(len(distinct)), lengths)
         at = np.arange(len(owners)) + (self.starts[distinct] - np.cumsum(lengths) + lengths)[owners]
-        return distinct, owners * len(orbits) + orbits[self.variables[at]], self.weights[at]
+        cells = np.sort(owners * len(orbits) + orbits[self.variables[at]])
+        return len(distinct), int(np.count_nonzero(np.diff(cells)))
+
+    def representatives(self, orbits: Array) -> Model:
+        """A model that folds to the same, with far fewer constraints to read."""
+        model = Model()
+        model.names, model.highs = self.model.names, self.model.highs
+        model.constraints = [self.constraints[at] for at in self._distinct(orbits).tolist()]
+        return model
+
+    def _distinct(self, orbits: Array) -> Array:
+        """One constraint of each set that folding makes equal."""
+        self.noise[orbits].take(self.variables, out=self.scratch, mode="clip")
+        self.scratch *= self.weights
+        return np.unique(np.add.reduceat(self.scratch, self.starts) + self.bounds, return_index=True)[1]

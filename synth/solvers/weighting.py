@@ -9,8 +9,7 @@ from itertools import count, islice
 from random import Random
 
 from synth.kernel.model import Model
-from synth.solvers.answers import Answer, GaveUp, Solved
-from synth.solvers.protocol import Query
+from synth.solvers.engine import Answer, GaveUp, Query, Solved
 
 # A row that has moved stays put for this many steps.
 TENURE = 1

@@ -9,9 +9,11 @@ import pytest
 
 from synth.families.casino.needs import Needs, refute
 from synth.families.casino.spec import casino
-from synth.kernel.certificate import Certificate
+from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.errors import Rejected
+from synth.kernel.game import Goal
 from synth.kernel.games.casino.bounds import KIND, _Claims, check_bounds, reach
+from synth.prose.proofs import why_impossible
 
 MOST_ROUNDS = {0: 0, 1: 2, 2: 5, 3: 9, 4: 13, 5: 18, 6: 23, 7: 27, 8: 32, 9: 37, 10: 42, 13: 57}
 
@@ -135,8 +137,8 @@ def test_a_proof_that_would_take_too_long_is_rejected(monkeypatch):
     ],
 )
 def test_only_the_known_recipe_is_accepted(change):
-    (part,) = casino(10, 3).parts
+    game = casino(10, 3)
     certificate = Certificate(KIND, "main", {"name": "casino", "version": 1}, "")
-    assert "at least 90 of Bob's 1,024" in part.encoding.check_own(certificate)
+    assert "at least 90 of Bob's 1,024" in why_impossible(game, check_certificate(game, certificate, Goal()))
     with pytest.raises(Rejected):
-        part.encoding.check_own(replace(certificate, **change))
+        check_certificate(game, replace(certificate, **change), Goal())

@@ -7,9 +7,9 @@ from fractions import Fraction
 import pytest
 
 import synth
-from synth.families.endless.plan import EndlessPlan
-from synth.kernel.certificate import Certificate
-from synth.kernel.game import Goal
+from synth.families.endless.family import EndlessFamily
+from synth.kernel.certificate import Certificate, check_certificate
+from synth.kernel.game import Game, Goal
 from synth.kernel.games.casino.endless import Cycle, EndlessCasino
 from synth.kernel.games.casino.graph import heirs
 from synth.strategies.playing import Player
@@ -27,8 +27,8 @@ def spec(rounds, mulligans):
 
 def found(rounds, mulligans):
     part = EndlessCasino(rounds, mulligans)
-    plan = EndlessPlan(part)
-    return part, plan.search(*plan.jobs(Goal()), Goal(), 0)
+    [job] = EndlessFamily(part).jobs(Goal())
+    return part, job.search(0)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,8 @@ def test_every_short_block_falls_on_its_side_of_the_published_limit():
         for mulligans in range(rounds + 2):
             part, answer = found(rounds, mulligans)
             if 1 - mulligans / rounds > LIMIT:
-                assert isinstance(answer, Certificate) and part.check_own(answer)
+                assert isinstance(answer, Certificate)
+                check_certificate(Game("casino", {}, "", (part,)), answer, Goal())
             else:
                 assert part.verify(answer).loss is None
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from synth.families.casino.plan import tables_of
+from synth.families.casino.family import tables_of
 from synth.families.casino.playing import Team
 from synth.families.casino.search import find_graph
 from synth.families.casino.spec import casino

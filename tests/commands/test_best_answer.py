@@ -38,8 +38,8 @@ def cut_short(monkeypatch, tmp_path):
 
         def hanging(*args, **named):
             if when(*args):
-                report("Hanging")
                 (tmp_path / "hung").touch()
+                report("Hanging")
                 time.sleep(600)
             return original(*args, **named)
 

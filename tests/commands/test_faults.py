@@ -15,14 +15,15 @@ from support import synth_json
 
 from synth import solve
 from synth.kernel.errors import Undecided
+from synth.prose.search import Stage, advice
 from synth.runtime.processes import Processes
+from synth.runtime.progress import Progress
 from synth.search import near, portfolio
 from synth.search import solve as pipeline
 from synth.search.jobs import Effort, entrants
 from synth.search.solve import Request, decide
-from synth.search.timeouts import Stage, next_step
 from synth.solvers import cadical, cpsat, lp
-from synth.solvers.answers import GaveUp, Refuted, Solved
+from synth.solvers.engine import GaveUp, Refuted, Solved
 
 # Far too hard to finish while a test waits.
 ENDLESS = ["casino", "--set", "rounds=13", "--set", "mulligans=4", "--solver", "sat", "--workers", "2"]
@@ -101,7 +102,7 @@ def test_a_faulty_solver_gives_no_verdict(monkeypatch, fault, said):
 
 def test_a_false_infeasible_is_not_believed(monkeypatch):
     monkeypatch.setattr(cpsat, "solve", lambda *_, **__: Refuted())
-    monkeypatch.setattr(lp, "solve", lambda model: GaveUp(""))
+    monkeypatch.setattr(lp, "solve", lambda *_: GaveUp(""))
     assert decide(classes(2, 4), Effort("cp", workers=2)).verdict == "strategy"
 
 
@@ -150,7 +151,7 @@ def solve_as_patched(monkeypatch, request):
 
 
 def cadical_alone(*given):
-    return [job for job in entrants(*given) if job.engine == "sat"]
+    return [job for job in entrants(*given) if job.name == "CaDiCaL"]
 
 
 def test_near_is_not_charged_for_time_spent_waiting_for_a_core(monkeypatch, slip):
@@ -200,7 +201,7 @@ def test_a_timeout_names_its_stage_the_models_size_and_a_next_step(monkeypatch):
 
 
 def test_merging_is_advised_only_to_rules_that_prevent_it():
-    unmerged = f"{Stage.EXPLORING} without merging (game.py, line 3: it uses `id`)"
-    assert "change the rules" in next_step(unmerged, "game.py", "auto")
-    assert "change the rules" not in next_step(Stage.EXPLORING, "game.py", "auto")
-    assert "merge" not in next_step("Searching with CaDiCaL", "game.py", "auto")
+    request, obstacle = Request("game.py"), "game.py, line 3: it uses `id`"
+    assert "change the rules" in advice(request, Progress(step=Stage.EXPLORING, obstacle=obstacle))
+    assert "change the rules" not in advice(request, Progress(step=Stage.EXPLORING))
+    assert "merge" not in advice(request, Progress(step=Stage.SEARCHING, obstacle=obstacle))

@@ -14,7 +14,7 @@ from synth.solvers.descent import descend
 HEAVY = {"ortools", "numpy", "igraph", "pydantic", "rich", "psutil", "numba", "dask", "typer"}
 # Head starts go by the clock, so they are lengthened for a busy machine. Children report their imports too.
 SMALL_RUN = """
-import synth.families.mulligan.plan as decks, synth.families.rules.plan as rules
+import synth.families.mulligan.family as decks, synth.families.rules.family as rules
 decks.LEAD = rules.FIRST_TRY = 60
 from synth.cli import main
 main()

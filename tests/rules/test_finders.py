@@ -10,10 +10,11 @@ from rules.kit import formulated, satisfiable, written
 from rules.test_brute_force import random_tree
 from rules.test_brute_force import rules as tree_rules
 
-from synth.families import plan_of
+from synth.families.family import Direct, family_of
 from synth.families.loader import load_game
 from synth.families.rules.annealing import annealed_strategy
 from synth.families.rules.beliefs import belief_strategy
+from synth.families.rules.family import structure_of
 from synth.families.rules.lazy import _Search
 from synth.families.rules.signals import matched_strategy, signals_of
 from synth.families.rules.stages import Stages
@@ -25,10 +26,8 @@ from synth.kernel.model import Linear, Model
 from synth.kernel.tables import Table
 from synth.kernel.verdicts import verify_part
 from synth.search.jobs import Effort, entrants
-from synth.search.unexplored import won_unexplored
-from synth.solvers.answers import GaveUp, Solved
-from synth.solvers.engines import Engine, solve
-from synth.solvers.protocol import Query
+from synth.search.portfolio import won_unexplored
+from synth.solvers.engine import SUBGROUPS, WEIGHTING, GaveUp, Query, Solved
 
 
 def bundled(name, **settings):
@@ -82,9 +81,8 @@ def test_a_game_that_is_no_plain_matching_is_not_matched(name):
 
 
 @pytest.mark.parametrize(("name", "covering"), [("hats", True), ("liar", False)])
-def test_only_the_plain_count_is_tried_where_all_move_at_once(name, covering):
-    names = [job.recipe["name"] for job in plan_of(bundled(name)).jobs(Goal())]
-    assert ("counts" in names) != covering
+def test_a_game_is_a_covering_where_all_move_at_once(name, covering):
+    assert structure_of(bundled(name), Goal()).covering == covering
 
 
 def test_belief_search_gives_up_on_a_lost_game():
@@ -140,7 +138,7 @@ def test_weighting_solves_just_the_models_that_have_a_solution():
     rows = [(1, 0, 0), (0, 1, 0), (0, 0, 1)]
     for seed in range(40):
         model = covering(random)
-        answer = solve(Engine.WEIGHTING, model, Query(seed=seed, work=500))
+        answer = WEIGHTING.solve(model, Query(seed=seed, work=500))
         outcomes.add(possible := any(holds(model, sum(each, ())) for each in product(rows, repeat=4)))
         assert holds(model, answer.values) if possible else isinstance(answer, GaveUp)
     assert outcomes == {True, False}
@@ -152,28 +150,28 @@ def test_weighting_joins_the_pieces_of_a_clause():
     model.at_most(first + second, 1)
     model.at_most(piece, second)
     model.clause([2])
-    assert solve(Engine.WEIGHTING, model) == Solved([0, 1, 1])
+    assert WEIGHTING.solve(model) == Solved([0, 1, 1])
 
 
 def test_a_subgroup_fixes_a_strategy():
     model = formulated(bundled("hats", players=4)).model
-    answer = solve(Engine.SUBGROUPS, model)
+    answer = SUBGROUPS.solve(model)
     assert isinstance(answer, Solved) and holds(model, answer.values)
 
 
 def test_subgroups_that_fix_nothing_refute_nothing():
     model = formulated(bundled("hats", players=2, graph="path")).model
-    assert isinstance(solve(Engine.SUBGROUPS, model), GaveUp)
+    assert isinstance(SUBGROUPS.solve(model), GaveUp)
 
 
 def test_a_chosen_solver_runs_alone():
     jobs = entrants(bundled("liar"), Goal(), Effort("sat"))
-    assert not {Engine.OWN, Engine.WEIGHTING, Engine.SUBGROUPS} & {job.engine for job in jobs}
+    assert {job.engine.flag for job in jobs} == {"sat", None}
 
 
 def test_a_distance_is_left_to_the_model():
-    jobs = plan_of(bundled("liar")).jobs(Goal(within=1))
-    assert not [job for job in jobs if job.engine == Engine.OWN and job.finds == "strategy"]
+    jobs = family_of(bundled("liar")).jobs(Goal(within=1))
+    assert not [job for job in jobs if isinstance(job, Direct) and job.finds == "strategy"]
 
 
 def test_choosing_jobs_imports_no_engine():

@@ -5,8 +5,7 @@ from random import Random
 
 import pytest
 
-from synth.kernel.checker import break_symmetries
-from synth.kernel.errors import Rejected
+from synth.kernel.checker import Invalid, break_symmetries
 from synth.kernel.model import Linear, Model
 from synth.solvers.automorphisms import MAX_VARIABLES, generators
 
@@ -82,7 +81,7 @@ def test_a_comparison_stops_at_a_larger_integer():
 def test_what_is_no_symmetry_is_rejected(symmetries):
     model = model_of([1, 1, 1, 1, 2], [([1, 1, 2], 2)])
     assert len(break_symmetries(model, [[[0, 1]]]).constraints) == 2
-    with pytest.raises(Rejected):
+    with pytest.raises(Invalid):
         break_symmetries(model, symmetries)
 
 

@@ -5,12 +5,21 @@ from itertools import product
 
 import pytest
 
-from synth.kernel.encoding import Formulation
+from synth.kernel.certificate import check_proof
 from synth.kernel.model import Model, total
-from synth.kernel.proofs.checker import check_proof
-from synth.solvers.answers import GaveUp, Refuted, Solved
-from synth.solvers.engines import ENGINES, Engine, certificate_of, solve
-from synth.solvers.protocol import Query
+from synth.solvers import engine as engines
+from synth.solvers.engine import (
+    CHOICES,
+    CP,
+    FEASIBILITY_JUMP,
+    SUBGROUPS,
+    WEIGHTING,
+    Engine,
+    GaveUp,
+    Query,
+    Refuted,
+    Solved,
+)
 
 
 def holds(model, values):
@@ -39,28 +48,31 @@ def questions():
     yield model, Query(maximize=seats[0], seconds=0.02)
 
 
-def test_every_engine_has_a_row():
-    assert ENGINES.keys() == set(Engine)
+ENGINES = [each for each in vars(engines).values() if isinstance(each, Engine)]
 
 
-@pytest.mark.parametrize("engine", [engine for engine in Engine if engine != Engine.OWN])
-def test_an_engine_does_what_its_row_says(engine):
-    traits, answered = ENGINES[engine], set()
+@pytest.mark.parametrize("engine", ENGINES, ids=lambda engine: engine.name)
+def test_an_engine_does_what_its_line_says(engine):
+    complete, answered = engine in CHOICES.values(), set()
     for model, query in questions():
-        assumed = query.applied_to(model)
+        assumed = model.copy()
+        for expression in query.assume:
+            assumed.at_most(0, expression)
         solutions = [values for values in product((0, 1), repeat=6) if holds(assumed, values)]
-        if not (solutions or traits.ends):
+        # Local search never ends where there is no solution.
+        if not solutions and engine in (FEASIBILITY_JUMP, WEIGHTING, SUBGROUPS):
             continue
-        answer = solve(engine, model, Query(**vars(query) | {"seconds": None}) if traits.complete else query)
+        answer = engine.solve(model, Query(**vars(query) | {"seconds": None}) if complete else query)
         answered.add(type(answer))
         if isinstance(answer, Solved):
-            assert traits.solves and tuple(answer.values[:6]) in solutions
-            assert answer.optimal == traits.optimises
+            assert tuple(answer.values[:6]) in solutions
+            assert answer.optimal or engine is not CP
             best = max(map(query.maximize.value, solutions))
             assert query.maximize.value(answer.values) == best or not answer.optimal
         elif isinstance(answer, Refuted):
             assert not solutions
-            certificate = certificate_of(engine, answer, "main", {})
-            assert not traits.proof or check_proof(Formulation(assumed, "", None), certificate)
-    assert not (traits.complete and GaveUp in answered)
-    assert Refuted in answered or not traits.proof
+            certificate = engine.certificate(answer, "main", {})
+            if engine.proof:
+                check_proof(assumed, certificate)
+    assert not (complete and GaveUp in answered)
+    assert Refuted in answered or not engine.proof

@@ -4,14 +4,13 @@ It can find a strategy, and its failure proves nothing.
 """
 
 import random
-from collections import Counter
-from collections.abc import Sequence
 from typing import TypeAlias
 
 from synth.families.mulligan.graphs import Graph
 from synth.kernel.games.mulligan.reductions import Reduced
 from synth.kernel.games.mulligan.setting import OTHER_COLOUR, swap_colours
-from synth.kernel.model import Linear, Model, Name
+from synth.kernel.model import Model, Name
+from synth.solvers.orbits import Permutation, orbits
 
 # A few random elements generate most groups.
 GENERATORS, SAMPLES = 6, 200
@@ -28,7 +27,7 @@ def promising_symmetries(deck: Reduced) -> list[Symmetry]:
     for _ in range(SAMPLES if generators else 0):
         for generator in chance.choices(generators, k=chance.randint(1, 3)):
             element = [generator[image] for image in element]
-        cycles = _cycles(element)
+        cycles = orbits(len(element), [element])
         lengths = {member: len(cycle) for cycle in cycles for member in cycle}
         # An odd cycle would ask one first play to be both colours.
         if all(lengths[listener] % 2 == 0 for listener in lone):
@@ -39,24 +38,9 @@ def promising_symmetries(deck: Reduced) -> list[Symmetry]:
     ]
 
 
-def fold(model: Model, symmetry: Symmetry) -> tuple[Model, list[int]]:
-    """The model with one variable for each orbit, and each old variable's new index."""
+def on_variables(model: Model, symmetry: Symmetry) -> Permutation:
     index = {name: variable for variable, name in enumerate(model.names)}
-    folded, orbit_of = Model(), [0] * len(index)
-    for orbit, cycle in enumerate(_cycles([index[_mirrored(name, symmetry)] for name in model.names])):
-        folded.integer(model.names[cycle[0]], model.highs[cycle[0]])
-        for variable in cycle:
-            orbit_of[variable] = orbit
-    distinct = dict.fromkeys(
-        (tuple(sorted([(orbit_of[variable], weight) for variable, weight in terms])), bound)
-        for terms, bound in model.constraints
-    )
-    for terms, bound in distinct:
-        weights: Counter[int] = Counter()
-        for orbit, weight in terms:
-            weights[orbit] += weight
-        folded.at_most(Linear(weights), bound)
-    return folded, orbit_of
+    return [index[_mirrored(name, symmetry)] for name in model.names]
 
 
 def _mirrored(name: Name, images: Symmetry) -> Name:
@@ -94,15 +78,3 @@ def _automorphisms(deck: Reduced) -> tuple[list[tuple[str, str]], list[list[int]
         random.Random(0),
     )
     return list(traits), list(filter(None, (graph.isomorphism(graph, chance) for _ in range(GENERATORS))))
-
-
-def _cycles(permutation: Sequence[int]) -> list[list[int]]:
-    cycles, met = [], set()
-    for start in range(len(permutation)):
-        if start not in met:
-            cycle = [start]
-            while permutation[cycle[-1]] != start:
-                cycle.append(permutation[cycle[-1]])
-            met.update(cycle)
-            cycles.append(cycle)
-    return cycles

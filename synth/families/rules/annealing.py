@@ -9,11 +9,12 @@ from collections.abc import Iterable
 from math import exp
 from random import Random
 
-from synth.families.rows import arising
+from synth.families.rules.decoding import arising
 from synth.kernel.cells import Cell
 from synth.kernel.games.rules.graph import LOSS, WIN, reachable
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.tables import Strategy
+from synth.solvers.orbits import orbits
 
 TEMPERATURE = 0.5
 SWEEPS = 15
@@ -30,8 +31,8 @@ def annealed_strategy(part: RulesPart, seed: int) -> Strategy | None:
     search, random = _Plays(part, plays), Random(seed)
     for _ in range(ROUNDS if search.readers else 0):
         # Short rounds come more often than long ones.
-        orbits = min((search.orbits(random) for _ in range(random.randint(1, 4))), key=len)
-        if search.anneal(orbits, random):
+        tied = min((search.tied_rows(random) for _ in range(random.randint(1, 4))), key=len)
+        if search.anneal(tied, random):
             return search.tables()
     return None
 
@@ -58,10 +59,11 @@ class _Plays:
         # For each last row, the nodes at which plays end there.
         self.met: dict[int, list[int]] = defaultdict(list)
 
-    def orbits(self, random: Random) -> list[list[int]]:
-        columns, left = self.part.explored.columns, {self.decisions[at][:2]: at for at in self.readers}
+    def tied_rows(self, random: Random) -> list[list[int]]:
+        columns, rows = self.part.explored.columns, list(self.readers)
+        places = {self.decisions[at][:2]: place for place, at in enumerate(rows)}
         images: dict[str, dict[Cell, Cell]] = defaultdict(dict)
-        for table, situation in left:
+        for table, situation in places:
             for column, cell in zip(columns[table], situation, strict=True):
                 images[column][cell] = cell
         order = random.randint(1, min(MAX_ORDER, max(map(len, images.values()), default=1)))
@@ -72,28 +74,25 @@ class _Plays:
                 length = lengths[-1] if random.random() < 0.8 else random.choice(lengths)
                 cycle, cells = cells[:length], cells[length:]
                 image.update(zip(cycle, [*cycle[1:], cycle[0]], strict=True))
-        orbits = []
-        for (table, situation), first in list(left.items()):
-            orbit, width = [], len(self.decisions[first].options.cells)
-            while (table, situation) in left and self._width(left[table, situation]) == width:
-                orbit.append(left.pop((table, situation)))
-                pairs = zip(columns[table], situation, strict=True)
-                situation = tuple([images[column][cell] for column, cell in pairs])
-            orbits.append(orbit)
-        return [orbit for orbit in orbits if orbit]
+        following = []
+        for (table, situation), place in places.items():
+            pairs = zip(columns[table], situation, strict=True)
+            moved = places.get((table, tuple([images[column][cell] for column, cell in pairs])), place)
+            following.append(moved if self._width(rows[moved]) == self._width(rows[place]) else place)
+        return [[rows[place] for place in orbit] for orbit in orbits(len(rows), [following])]
 
-    def anneal(self, orbits: list[list[int]], random: Random) -> bool:
+    def anneal(self, tied: list[list[int]], random: Random) -> bool:
         """Whether it reached moves with which no play is lost, and none collide."""
-        touched = [sorted({play for at in orbit for play in self.readers[at]}) for orbit in orbits]
-        for orbit in orbits:
+        touched = [sorted({play for at in orbit for play in self.readers[at]}) for orbit in tied]
+        for orbit in tied:
             self._set(orbit, random.randrange(self._width(orbit[0])))
         ends = [self._ends(start) for start in self.plays]
         self.met.clear()
         cost = self._shift((), [at for each in ends for at in each])
-        for _ in range(SWEEPS * len(orbits)):
+        for _ in range(SWEEPS * len(tied)):
             if not cost:
                 break
-            orbit = orbits[chosen := random.randrange(len(orbits))]
+            orbit = tied[chosen := random.randrange(len(tied))]
             old, width = self.moves[orbit[0]], self._width(orbit[0])
             self._set(orbit, (old + random.randint(1, max(width - 1, 1))) % width)
             new = {

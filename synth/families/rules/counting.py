@@ -11,9 +11,7 @@ from synth.kernel.games.rules import horizon
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.volume import Volume
 from synth.kernel.model import Linear, Model
-from synth.solvers.answers import Refuted
-from synth.solvers.engines import Engine, certificate_of, solve
-from synth.solvers.protocol import Query
+from synth.solvers.engine import BRANCH_AND_BOUND, LP, SAT_SYMMETRY, Query, Refuted
 
 MOST_CASES = 60
 # For each horizon but the last, since a later one may be much the easier.
@@ -26,7 +24,7 @@ def volume_recipe(horizons: list[int]) -> Recipe:
 
 def plain_count(part: RulesPart, goal: Goal) -> Certificate | None:
     if horizon.formulate(part.encoding.volume(goal), recipe := volume_recipe([0])).bounds:
-        return certificate_of(Engine.LP, Refuted(count_lines({0: 1})), part.name, recipe)
+        return LP.certificate(Refuted(count_lines({0: 1})), part.name, recipe)
     return None
 
 
@@ -39,8 +37,8 @@ def refute(part: RulesPart, goal: Goal) -> Certificate | None:
             return tree
         last = recipe["horizons"][-1] == max(volume.depths.values())
         query = Query(work=None if last else CONFLICTS, expect_none=True)
-        if isinstance(answer := solve(Engine.SAT_SYMMETRY, model, query), Refuted):
-            return certificate_of(Engine.SAT_SYMMETRY, answer, part.name, recipe)
+        if found := SAT_SYMMETRY.certificate(SAT_SYMMETRY.solve(model, query), part.name, recipe):
+            return found
     return None
 
 
@@ -79,9 +77,6 @@ def _by_sums(part: RulesPart, recipe: Recipe, model: Model) -> Certificate | Non
     for variable, (_, table, *_, move) in enumerate(model.names):
         alike[table, move][variable] = 1
     sums = [Linear(terms) for terms in alike.values()]
-    answer = search(model, lambda case, values: sums, MOST_CASES)
-    return (
-        certificate_of(Engine.BRANCH_AND_BOUND, answer, part.name, recipe)
-        if isinstance(answer, Refuted)
-        else None
+    return BRANCH_AND_BOUND.certificate(
+        search(model, lambda case, values: sums, MOST_CASES), part.name, recipe
     )

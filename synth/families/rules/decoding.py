@@ -2,11 +2,46 @@
 
 from collections.abc import Container, Mapping, Sequence
 
+from synth.families.family import Problem
+from synth.kernel.encoding import Recipe
+from synth.kernel.game import Goal
 from synth.kernel.games.rules.encoding import RulesFormulation
 from synth.kernel.games.rules.formula import RELEASED
 from synth.kernel.games.rules.graph import WIN, reachable
+from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.reduce import ILLEGAL, Reduced
+from synth.kernel.games.rules.restriction import widened
 from synth.kernel.referee import Policy
+from synth.kernel.tables import Strategy, Table
+
+
+def problem_of(part: RulesPart, recipe: Recipe, goal: Goal) -> Problem:
+    """For any recipe that a certificate can cite."""
+    formulation = part.encoding.formulate(recipe, goal)
+    if not isinstance(formulation, RulesFormulation):
+        return Problem(formulation.model, None, recipe)
+    return Problem(
+        formulation.model, lambda values: widened(decode(formulation, values), part.explored, goal), recipe
+    )
+
+
+def arising(part: RulesPart, policy: Policy) -> Strategy:
+    """The rows that a policy's plays call on. Following the graph is far quicker than running the rules."""
+    explored = part.explored
+    tables = {name: Table(schema) for name, schema in part.schemas.items()}
+
+    def follow(at: int) -> tuple[int, ...]:
+        kind, children, decision, _ = explored.graph.nodes[at]
+        if kind != "decide":
+            return children
+        table, situation, options = explored.decisions[decision]
+        if (move := policy(table, situation)) is None or (option := options.find(move)) is None:
+            return ()
+        tables[table].rows[situation] = move
+        return (children[option],)
+
+    reachable(explored.graph.root, follow)
+    return tables
 
 
 def decode(formulation: RulesFormulation, solution: Sequence[int]) -> Policy:

@@ -3,20 +3,20 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from synth.families import plan_of
-from synth.families.plan import Problem
+from synth.families.family import Problem
+from synth.families.rules.decoding import problem_of
 from synth.kernel.cells import ANY, Cell
-from synth.kernel.game import Goal, Part
+from synth.kernel.game import Goal
+from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.model import Linear
 from synth.kernel.tables import Situation, Strategy, Table
 
 
-def fewest_exceptions(part: Part, goal: Goal, listed: Strategy) -> tuple[Problem, Linear] | None:
+def fewest_exceptions(part: RulesPart, goal: Goal, listed: Strategy) -> tuple[Problem, Linear]:
     """The model of `--near`, for the defaults that these tables come closest to, and the distance."""
     defaults = {name: _default(table) for name, table in listed.items()}
     goal = replace(goal, near=defaults, within=sum(len(table.rows) for table in listed.values()))
-    if (problem := plan_of(part).problem(part.encoding.exact_recipe(goal), goal)) is None:
-        return None
+    problem = problem_of(part, part.encoding.exact_recipe(goal), goal)
     return problem, Linear({at: 1 for at, name in enumerate(problem.model.names) if name[0] == "released"})
 
 

@@ -15,9 +15,7 @@ from synth.kernel.games.rules.restriction import widened
 from synth.kernel.model import Linear
 from synth.kernel.referee import replay
 from synth.kernel.tables import Strategy
-from synth.solvers.answers import Refuted, Solved
-from synth.solvers.engines import Engine, certificate_of, solve
-from synth.solvers.protocol import Query
+from synth.solvers.engine import BRANCH_AND_BOUND, FEASIBILITY_JUMP, Query, Solved
 
 RECIPE = {"name": histories.NAME, "version": histories.VERSION}
 STEPS_PER_NODE, MOST_CASES = 30, 200
@@ -57,7 +55,7 @@ def counted(part: RulesPart, goal: Goal) -> HistoriesFormulation | None:
 def counted_strategy(part: RulesPart, goal: Goal, seed: int) -> Strategy | None:
     if not (formulation := counted(part, goal)):
         return None
-    answer = solve(Engine.LOCAL_SEARCH, formulation.model, Query(seed=seed))
+    answer = FEASIBILITY_JUMP.solve(formulation.model, Query(seed=seed))
     if not isinstance(answer, Solved):
         return None
     chosen = _dealt(formulation, answer.values)
@@ -102,6 +100,4 @@ def counted_proof(part: RulesPart, goal: Goal) -> Certificate | None:
             alike[table, moves.cells[option], sizes[history]][count] = 1
     sums = sorted(map(Linear, alike.values()), key=lambda each: -len(each.terms))
     answer = search(formulation.model, lambda case, values: sums, MOST_CASES)
-    if not isinstance(answer, Refuted):
-        return None
-    return certificate_of(Engine.BRANCH_AND_BOUND, answer, part.name, RECIPE)
+    return BRANCH_AND_BOUND.certificate(answer, part.name, RECIPE)

@@ -13,17 +13,15 @@ from itertools import groupby, product
 from operator import add, xor
 
 from synth.families.formulas import TIES, Formula, Variable, variables_of
+from synth.families.rules.decoding import arising
 from synth.kernel.cells import Cell
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.explore import Explored
 from synth.kernel.games.rules.graph import LOSS, WIN, reachable
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.model import Model
-from synth.kernel.referee import replay
 from synth.kernel.tables import Situation, Strategy
-from synth.solvers.answers import Solved
-from synth.solvers.engines import Engine, solve
-from synth.solvers.protocol import Query
+from synth.solvers.engine import SAT, Query, Solved
 
 MAX_MODULUS = 32
 MAX_CLAUSES = 200_000
@@ -53,7 +51,7 @@ def formula_strategy(part: RulesPart, goal: Goal, seed: int, plain: bool = False
     else:
         return None
     numbers = {(table, seen): at for at, (table, seen, _) in enumerate(explored.decisions)}
-    return replay(part.start, part.schemas, lambda table, seen: move(numbers[table, seen])).used
+    return arising(part, lambda table, seen: move(numbers[table, seen]))
 
 
 def _shapes(explored: Explored, goal: Goal, plain: bool) -> Iterator[dict[str, _Template]]:
@@ -125,7 +123,7 @@ class _Search:
     def run(self) -> Callable[[int], Cell] | None:
         """The move for each decision, unless there is none or the budget runs out."""
         while len(self.model.constraints) < MAX_CLAUSES:
-            answer = solve(Engine.SAT, self.model, Query(with_proof=False, work=CONFLICTS))
+            answer = SAT.solve(self.model, Query(with_proof=False, work=CONFLICTS))
             if not isinstance(answer, Solved):
                 break
             move = self._moves(answer.values)

@@ -3,34 +3,32 @@
 from fractions import Fraction
 from math import pi, sin
 
-from synth.families.plan import Job, Plan
+from synth.families.family import Direct, Family, Job
 from synth.kernel.certificate import Certificate
-from synth.kernel.encoding import Recipe
 from synth.kernel.errors import InputError
 from synth.kernel.game import Goal
 from synth.kernel.games.casino.endless import CYCLE, KIND, MAX_LEVEL, NAME, VERSION, Cycle, EndlessCasino
 from synth.kernel.tables import Strategy, Table
-from synth.solvers.engines import Engine
 
 _RECIPE = {"name": NAME, "version": VERSION}
 _ROUNDS_TRIED = 400
 
 
-class EndlessPlan(Plan):
-    def __init__(self, part: EndlessCasino) -> None:
-        self.part = part
+class EndlessFamily(Family[EndlessCasino]):
+    finite = False
+
+    @property
+    def has_rows(self) -> bool:
+        return False
 
     def jobs(self, goal: Goal) -> list[Job]:
         if goal != Goal():
             raise InputError(
                 "The endless casino has no rows of moves, so --given, --near and --ignore do not apply."
             )
-        return [Job(_RECIPE, Engine.OWN)]
+        return [Direct("direct search", self._search)]
 
-    def problem(self, recipe: Recipe, goal: Goal) -> None:
-        return None
-
-    def search(self, job: Job, goal: Goal, seed: int) -> Strategy | Certificate | None:
+    def _search(self, seed: int) -> Strategy | Certificate | None:
         rounds, mulligans = self.part.rounds, self.part.mulligans
         best = _best_worth(rounds, mulligans)
         for denominator in range(2, best.denominator + 1):
@@ -45,7 +43,7 @@ class EndlessPlan(Plan):
         return None
 
 
-plan_of = EndlessPlan
+FAMILY = EndlessFamily
 
 
 def _best_worth(rounds: int, mulligans: int) -> Fraction:

@@ -1,0 +1,132 @@
+"""What an engine is asked, what it may answer, and the engines that there are.
+
+To add one, write a function from a `Model` and a `Query` to an `Answer` in a file of its own, and give it
+a line at the end of this file. A family can then name it in a job. Nothing that it says is trusted.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib import import_module
+from pkgutil import resolve_name
+from typing import TypeAlias
+
+from synth.kernel.certificate import CASES, CLAUSAL, COUNTING, Certificate
+from synth.kernel.checker import LOWERING
+from synth.kernel.encoding import Recipe
+from synth.kernel.errors import Undecided
+from synth.kernel.model import Linear, Model
+
+AUTO = "auto"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Query:
+    """Each expression in `assume` must be 0 or more. `Engine.solve` adds them to the model's constraints.
+
+    The rest is advice, which an engine takes as far as it can. `work` is a budget of conflicts, steps or
+    cases that, unlike `seconds`, gives the same answer on every machine. `hint` is a solution to start from,
+    and `branch_on` are the variables to split on first. `expect_none` says that a solution is unlikely.
+    """
+
+    assume: Sequence[Linear] = ()
+    maximize: Linear | None = None
+    with_proof: bool = True
+    expect_none: bool = False
+    seed: int = 0
+    workers: int = 1
+    work: int | None = None
+    seconds: float | None = None
+    hint: Sequence[int] = ()
+    branch_on: Sequence[int] = ()
+
+
+PLAIN = Query()
+
+
+@dataclass(frozen=True)
+class Solved:
+    """A value for each of the model's variables. With an objective, `optimal` is the solver's word."""
+
+    values: list[int]
+    optimal: bool = False
+
+
+@dataclass(frozen=True)
+class Refuted:
+    """The solver's word that there is no solution, with the text of a proof if it has one.
+
+    `symmetries` and `tightening` are what the proof adds to the model first, as in a certificate.
+    """
+
+    proof: str | None = None
+    symmetries: list[list[list[int]]] = field(default_factory=list)
+    tightening: list[list[int]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class GaveUp:
+    """`active` are the clauses' variables that the solver's lemmas used, busiest first, if that was asked."""
+
+    reason: str
+    active: list[int] = field(default_factory=list, kw_only=True)
+
+
+# Three types, so that "gave up" can never be read as "no".
+Answer: TypeAlias = Solved | Refuted | GaveUp
+
+
+class ProofLost(Undecided):
+    """The solver said no, but its proof could not be kept."""
+
+
+@dataclass(frozen=True)
+class Engine:
+    """`function` is written `module:name`, so that a slow library is imported only when it is to run.
+
+    `proof` is the kind of certificate that its "no" comes with. `flag` is the `--solver` that it belongs
+    to, where None means every one. `imports` are the modules that the function itself defers.
+    """
+
+    name: str
+    function: str
+    proof: str | None = None
+    flag: str | None = AUTO
+    imports: tuple[str, ...] = ()
+
+    def solve(self, model: Model, query: Query = PLAIN) -> Answer:
+        if query.assume:
+            model = model.copy()
+            for expression in query.assume:
+                model.at_most(0, expression)
+        answer: Answer = resolve_name(f"{__package__}.{self.function}")(model, query)
+        return answer
+
+    def certificate(self, answer: Answer, part: str, recipe: Recipe) -> Certificate | None:
+        """What the answer claims of the model that `recipe` names, if it is a "no" with a proof."""
+        if not isinstance(answer, Refuted) or answer.proof is None or self.proof is None:
+            return None
+        lowering = None if self.proof == COUNTING else LOWERING
+        return Certificate(
+            self.proof, part, recipe, answer.proof, lowering, answer.symmetries, tightening=answer.tightening
+        )
+
+    def load(self) -> None:
+        """Done before a fork, this is paid for once. A solver that will not load fails again in its job."""
+        for module in (self.function.partition(":")[0], *self.imports):
+            with suppress(ImportError):
+                import_module(f"{__package__}.{module}")
+
+
+SAT = Engine("CaDiCaL", "cadical:solve", CLAUSAL, "sat")
+SAT_SYMMETRY = Engine("CaDiCaL with symmetry breaking", "cadical:with_lex_leader", CLAUSAL, "sat")
+SAT_FIXING = Engine("CaDiCaL after reduced-cost fixing", "cadical:with_fixing", CLAUSAL, "sat", ("lp",))
+CP = Engine("CP-SAT", "cpsat:solve", flag="cp")
+FEASIBILITY_JUMP = Engine("CP-SAT local search", "cpsat:local_search", flag="cp")
+WEIGHTING = Engine("clause-weighting local search", "weighting:solve")
+SUBGROUPS = Engine("prescribed automorphisms", "subgroups:solve")
+LP = Engine("GLOP", "lp:solve", COUNTING, flag=None)
+BRANCH_AND_BOUND = Engine("branch and bound", "branch_and_bound:solve", CASES)
+MATCHING = Engine("max flow", "matching:assign", COUNTING)
+# For each `--solver`, the engine that takes over the other's jobs.
+CHOICES = {"sat": SAT, "cp": CP}
