@@ -1,6 +1,7 @@
 """Asking for a number or a deduction. Each raises Undecided if time or memory runs out."""
 
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from synth.api.boundary import Parameters, Place, Progress, effort_of, one_of, path_of, public
@@ -54,10 +55,10 @@ def value(
     if is_matrix:
         labels = one_of("labels", labels, "none", "rows", "columns", "both")
         reading = labels, one_of("decimal", decimal, "point", "comma"), _typed(row_mix), _typed(column_mix)
-        return _answer(matrix_answer, (path, *reading), out, time_limit, progress)
+        return _answer(matrix_answer, (path, *reading), path and path.stem, out, time_limit, progress)
     effort = effort_of("auto", workers, seed)
     question = game, dict(parameters or {}), ties, effort, Deadline.for_improving(time_limit)
-    return _answer(game_answer, question, out, time_limit, progress)
+    return _answer(game_answer, question, path and path.stem, out, time_limit, progress)
 
 
 @public
@@ -72,7 +73,7 @@ def capacity(
     """How many bits a turn of Mysterium can carry."""
     from synth.analyses.answering import capacity_answer
 
-    return _answer(capacity_answer, (int(deck), int(hand)), out, time_limit, progress)
+    return _answer(capacity_answer, (int(deck), int(hand)), "capacity", out, time_limit, progress)
 
 
 @public
@@ -88,7 +89,8 @@ def deduce(
     from synth.analyses.answering import deduction_answer
 
     source = file if isinstance(file, Mapping) else locate(file, (".toml",), offered=["group-theory"])
-    return _answer(deduction_answer, (source, dict(parameters or {})), out, time_limit, progress)
+    name = source.stem if isinstance(source, Path) else "group-theory"
+    return _answer(deduction_answer, (source, dict(parameters or {})), name, out, time_limit, progress)
 
 
 def _typed(mix: Mix) -> str | None:
@@ -101,14 +103,15 @@ def _typed(mix: Mix) -> str | None:
 def _answer(
     analyse: Callable[..., Answer],
     question: tuple[object, ...],
+    subject: str | None,
     out: Place | None,
     time_limit: float | None,
     progress: Progress,
 ) -> Answer:
     from synth.runtime.processes import supervise
 
-    check_destination(path_of(out), inputs=question[:1])
+    check_destination(path_of(out), subject=subject, inputs=question[:1])
     with all_digits():
         answer = supervise(analyse, *question, time_limit=time_limit, progress=progress)
-    publish(path_of(out), answer.files, facts(answer))
+    publish(path_of(out), answer.files, {"game": subject} | facts(answer))
     return answer

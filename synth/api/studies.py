@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 from synth.api.boundary import Parameters, Place, Progress, effort_of, names_of, path_of, public
 from synth.families.loader import GameSource
-from synth.formats.folders import RECORD, game_record, publish, read_folder, stored_record, table_folders
+from synth.formats.folders import (
+    RECORD,
+    check_destination,
+    game_record,
+    publish,
+    read_folder,
+    stored_record,
+    table_folders,
+)
+from synth.formats.privacy import without_paths
 from synth.formats.text import csv_bytes
 from synth.kernel.cells import encode
 from synth.kernel.errors import InputError, TooLarge
@@ -47,10 +56,12 @@ def sweep(
 
     effort = effort_of(solver, workers, seed)
     family = Sweep(game, _axes(parameters or {}), path_of(out), names_of(ignore))
+    check_destination(path_of(out), subject=family.name, study="sweep")
 
     def write(folder: Path) -> None:
         swept = sweep_result(family)
         files = {TABLE: table_csv(swept), PICTURE: picture_svg(swept)}
+        files = {name: without_paths(data.decode()).encode() for name, data in files.items()}
         publish(folder, files, {"command": family.ledger.command, "game": swept.name, "axes": swept.axes})
 
     with _summarised(write, family.ledger):
@@ -80,19 +91,23 @@ def design(
     from synth.studies.design.overlapping import Overlapping
     from synth.studies.design.smallest import Design
     from synth.studies.design.summary import group_files, overlapping_result
+    from synth.studies.instances import name_of
     from synth.studies.records import design_result
 
     effort, brief = effort_of(solver, workers, seed), read_brief(game, parameters or {})
-    search = Design(brief, max_cards, path_of(out))
+    search, name = Design(brief, max_cards, path_of(out)), name_of(game)
+    check_destination(path_of(out), subject=name, study="design", inputs=[game])
     if not overlapping:
-        with _summarised(lambda folder: _write_design(search, design_result(search), folder), search.ledger):
+        with _summarised(
+            lambda folder: _write_design(name, search, design_result(search), folder), search.ledger
+        ):
             search.run(effort, time_limit, progress)
         return design_result(search)
     wider = Overlapping(search)
 
     def write(folder: Path) -> None:
         winner = wider.best and wider.cell(*wider.best)
-        _write_design(search, overlapping_result(wider), folder, group_files(wider), winner)
+        _write_design(name, search, overlapping_result(wider), folder, group_files(wider), winner)
 
     with _summarised(write, search.ledger, wider.ledger):
         wider.run(effort, time_limit, progress)
@@ -148,6 +163,7 @@ def _axes(parameters: Mapping[str, Any]) -> dict[str, list[Any]]:
 
 
 def _write_design(
+    rules_of: str,
     search: "Design",
     found: "DesignResult",
     out: Path,
@@ -166,7 +182,7 @@ def _write_design(
             rows.append([str(size.cards), name, outcome.verdict, folder, encode(outcome.reason)])
     text = "".join(f"{line}\n" for line in report(found))
     files = {REPORT: text.encode(), INDEX: csv_bytes(rows), **(groups or {})}
-    record: dict[str, Any] = {"command": search.ledger.command}
+    record: dict[str, Any] = {"command": search.ledger.command, "rules_of": rules_of}
     cell = smaller or (search.cell(search.best) if search.best else None)
     if cell and cell.folder and cell.spec:
         game = cell.load()

@@ -9,8 +9,10 @@ from synth.api.boundary import Parameters, Place, Progress, names_of, one_of, pa
 from synth.api.games import solve
 from synth.families.loader import GameSource, load_game
 from synth.formats.bundled import bundled_files, locate
+from synth.formats.folders import publish_file
+from synth.formats.privacy import without_paths
 from synth.formats.specs import set_flags
-from synth.formats.text import read_text, write_file
+from synth.formats.text import read_text
 from synth.kernel.errors import InputError, Rejected, Undecided
 from synth.kernel.game import Verdict
 from synth.render.layout import Output
@@ -80,7 +82,7 @@ def report(
     rules = read_text(file) if file and file.suffix.lower() == ".py" else ""
     check, page = pages.report(loaded, path, goal.given, diff, goal.ignore, naming, rules)
     if out is not None:
-        write_file(Path(out), page, pages.SIGNATURE)
+        publish_file(Path(out), [page], loaded)
     return Output(page.decode(), path_of(out), check)
 
 
@@ -101,7 +103,6 @@ def export(
     The proof of a tree of cases may not fit in memory, so with `out` it is in the file and not in `text`.
     """
     from synth.families.casino.ibm import write_answer
-    from synth.formats.export import SIGNATURE
     from synth.search.exporting import FORMATS, exported
 
     one_of("format", format, *FORMATS, "ibm")
@@ -120,11 +121,15 @@ def export(
     else:
         certificate = None if path is None else stored_certificate(loaded, path)
         notes, lines, streamed = exported(loaded, certificate, goal, format)
-    text = ""
+    # Only comments hold the user's text.
+    text, lines = (
+        "",
+        (without_paths(line) if line.startswith(("c ", "* ")) and "/" in line else line for line in lines),
+    )
     if out is None or not streamed:
         lines = [text := "\n".join(lines)]
     if out is not None:
-        write_file(Path(out), (f"{line}\n".encode() for line in lines), SIGNATURE.encode())
+        publish_file(Path(out), (f"{line}\n".encode() for line in lines), loaded)
     return Output(text, path_of(out), notes=tuple(notes))
 
 

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from synth.formats.folders import RECORD
+from synth.formats.privacy import without_paths
 from synth.formats.specs import flattened, set_flags
 from synth.kernel.cells import ANY, Cell, decode, is_wildcard
 from synth.kernel.errors import InputError, TooLarge, abridge, suggest
@@ -33,7 +34,8 @@ def forgotten_flags(game: Game, record: Mapping[str, Any]) -> str:
     if record.get("game") != game.name or not isinstance(stored, dict):
         return ""
     now = {key: _as_stored(value) for key, value in flattened(game.parameters)}
-    return set_flags({key: value for key, value in flattened(stored) if now.get(key) != value})
+    public = without_paths(now)
+    return set_flags({key: it for key, it in flattened(stored) if it not in (now.get(key), public.get(key))})
 
 
 def stray_note(*strategies: Strategy | None, source: str = "the game never produces") -> str:

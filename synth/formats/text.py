@@ -1,13 +1,10 @@
 """Text, TOML and CSV as people really save them."""
 
 import csv
-import filecmp
 import io
-import os
-import tempfile
 import tomllib
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -18,11 +15,17 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 Row: TypeAlias = tuple[int, list[str]]
 
 
-def read_bytes(path: Path) -> bytes:
+@contextmanager
+def file_errors(path: Path, verb: str = "write to") -> Iterator[None]:
     try:
-        return path.read_bytes()
+        yield
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+        raise InputError(f"Cannot {verb} {path}: {error.strerror}.") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    with file_errors(path, "read"):
+        return path.read_bytes()
 
 
 def decode_text(data: bytes, source: str) -> str:
@@ -83,22 +86,3 @@ def csv_bytes(rows: Iterable[Sequence[str]]) -> bytes:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue().encode()
-
-
-def write_file(path: Path, data: bytes | Iterable[bytes], signature: bytes) -> None:
-    """Writes one file whole or not at all. It replaces only a file with `signature` near its start."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".synth-", dir=path.resolve().parent) as staging:
-            with (draft := Path(staging, "draft")).open("wb") as file:
-                file.writelines([data] if isinstance(data, bytes) else data)
-            if path.exists():
-                with path.open("rb") as file:
-                    old = file.read(4096)
-                if old and signature not in old and not filecmp.cmp(path, draft, shallow=False):
-                    raise InputError(
-                        f"{path} exists, and synth did not write it. Move it, or choose another name."
-                    )
-            os.replace(draft, path.resolve())
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

@@ -17,7 +17,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from synth.formats.certificates import certificate_files, read_certificate
-from synth.formats.folders import file_errors, read_folder
+from synth.formats.folders import read_folder
+from synth.formats.text import file_errors
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import leaf_file
 from synth.kernel.errors import InputError, Rejected, Undecided

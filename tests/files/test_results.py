@@ -7,6 +7,7 @@ from synth import InputError, solve
 from synth.formats.folders import publish
 
 FIRST = {"a.csv": b"1", "prologue/b.csv": b"2"}
+SAME = {"game": "g", "digest": "d"}
 
 
 def contents(folder):
@@ -18,38 +19,39 @@ def contents(folder):
 @pytest.mark.parametrize("notes", [{}, {"notes.txt": b"mine"}])
 def test_a_new_result_replaces_the_old_one_and_nothing_else(tmp_path, notes):
     out = tmp_path / "out"
-    publish(out, FIRST, {})
+    publish(out, FIRST, SAME)
     for name, data in notes.items():
         (out / name).write_bytes(data)
-    publish(out, {"c.csv": b"3"}, {})
+    publish(out, {"c.csv": b"3"}, SAME)
     assert {path.name for path in out.iterdir()} == {"c.csv", "result.json", *notes}
     assert list(tmp_path.iterdir()) == [out]
 
 
 @pytest.mark.parametrize("name", ["a.csv", "c.csv", "result.json"])
 def test_the_users_files_and_edits_are_never_replaced(tmp_path, name):
-    publish(tmp_path, FIRST, {})
+    publish(tmp_path, FIRST, SAME)
     (tmp_path / name).write_bytes(b"mine")
     before = contents(tmp_path)
     with pytest.raises(InputError, match=name):
-        publish(tmp_path, {"c.csv": b"3"}, {})
+        publish(tmp_path, {"c.csv": b"3"}, SAME)
     assert contents(tmp_path) == before
 
 
 def test_a_record_cannot_reach_outside_its_folder(tmp_path):
-    publish(tmp_path / "other", FIRST, {})
+    publish(tmp_path / "other", FIRST, SAME)
     record = json.loads((tmp_path / "other/result.json").read_text())
     digest = record["files"]["a.csv"]
     (tmp_path / "out").mkdir()
     record["files"] = {"../other/a.csv": digest, str(tmp_path / "other/a.csv"): digest}
-    (tmp_path / "out/result.json").write_text(json.dumps(record))
-    publish(tmp_path / "out", {}, {})
+    del record["seal"]
+    (tmp_path / "out/result.json").write_text(json.dumps(record, indent=2) + "\n")
+    publish(tmp_path / "out", {}, SAME)
     assert (tmp_path / "other/a.csv").exists()
 
 
 @pytest.mark.parametrize("failing_move", [1, 2, 4])
 def test_a_failure_half_way_leaves_the_old_result(tmp_path, monkeypatch, failing_move):
-    publish(tmp_path, FIRST, {})
+    publish(tmp_path, FIRST, SAME)
     (tmp_path / "notes.txt").write_text("mine")
     before, moves, rename = contents(tmp_path), [], Path.rename
 
@@ -61,7 +63,7 @@ def test_a_failure_half_way_leaves_the_old_result(tmp_path, monkeypatch, failing
 
     monkeypatch.setattr(Path, "rename", unreliable)
     with pytest.raises(InputError, match="No space"):
-        publish(tmp_path, {"c.csv": b"3"}, {})
+        publish(tmp_path, {"c.csv": b"3"}, SAME)
     assert contents(tmp_path) == before
 
 
