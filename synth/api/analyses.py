@@ -57,7 +57,7 @@ def value(
         reading = labels, one_of("decimal", decimal, "point", "comma"), _typed(row_mix), _typed(column_mix)
         return _answer(matrix_answer, (path, *reading), path and path.stem, out, time_limit, progress)
     effort = effort_of("auto", workers, seed)
-    question = game, dict(parameters or {}), ties, effort, Deadline.for_improving(time_limit)
+    question = game, dict(parameters or {}), ties, effort, Deadline.after(time_limit)
     return _answer(game_answer, question, path and path.stem, out, time_limit, progress)
 
 

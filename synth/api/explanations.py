@@ -7,6 +7,7 @@ from pathlib import Path
 
 from synth.api.boundary import Parameters, names_of, one_of, public
 from synth.families.loader import GameSource, load_game
+from synth.formats.privacy import without_paths
 from synth.formats.specs import set_flags
 from synth.render.document import as_latex, as_markdown, as_text
 from synth.render.explanation import Explanation, explanation_of, short_form
@@ -45,7 +46,7 @@ def explain(
     return Explanation(
         valid=check.valid,
         verdict=check.verdict,
-        reason=check.reason,
+        reason=without_paths(check.reason),
         format=format,
         text=_FORMATS[format](document),
         rules=short.rules,
