@@ -61,13 +61,21 @@ class Model(System):
         self.highs.append(high)
         return Linear({len(self.highs) - 1: 1})
 
+    def one_of(self, names: list[Name]) -> list[int]:
+        """New 0/1 variables, of which exactly one is 1."""
+        variables = self.booleans(names)
+        self.limit(dict.fromkeys(variables, 1), 1)
+        self.clause(variables)
+        return variables
+
     def highest(self, expression: Linear) -> int:
         highs = self.highs
         return expression.constant + sum([w * highs[v] for v, w in expression.terms.items() if w > 0])
 
+    def equal(self, one: Linear | int, other: Linear | int) -> None:
+        self.at_most(one, other)
+        self.at_most(other, one)
+
     def at_most(self, small: Linear | int, large: Linear | int, *, demand: bool = False) -> None:
-        if isinstance(small, Linear) and isinstance(large, int):
-            excess = Linear(small.terms, small.constant - large)
-        else:
-            excess = total((small, large * -1))
+        excess = total((small, large * -1))
         self.limit(excess.terms, -excess.constant, demand=demand)

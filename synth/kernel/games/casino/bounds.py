@@ -1,4 +1,4 @@
-"""Trusted: the checker of casino certificates. docs/soundness.md proves it sound.
+"""The checker of casino certificates. docs/soundness.md proves it sound.
 
 A proof is a list of claims, one on a line:
 

@@ -4,8 +4,8 @@ from synth.kernel.encoding import Recipe, require_recipe
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Goal
 from synth.kernel.games.casino import bounds
-from synth.kernel.games.casino.part import MAX_FLAT_ROUNDS
-from synth.kernel.games.mulligan.encoding import MulliganEncoding, MulliganFormulation, MulliganRecipe
+from synth.kernel.games.casino.rules import MAX_FLAT_ROUNDS
+from synth.kernel.games.mulligan.encoding import MulliganEncoding, MulliganFormulation
 from synth.kernel.games.mulligan.setting import Setting
 
 
@@ -19,7 +19,7 @@ class CasinoEncoding(MulliganEncoding):
             raise Rejected(f"Past {MAX_FLAT_ROUNDS} rounds, a certificate must be of kind {bounds.KIND!r}.")
         return super().formulate(recipe, goal)
 
-    def exact_recipe(self, goal: Goal) -> MulliganRecipe:
+    def exact_recipe(self, goal: Goal) -> Recipe:
         if self.rounds > MAX_FLAT_ROUNDS:
             raise TooLarge(f"The casino has a constraint model only up to {MAX_FLAT_ROUNDS} rounds.")
         return super().exact_recipe(goal)

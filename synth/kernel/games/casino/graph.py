@@ -1,14 +1,14 @@
-"""Trusted: a casino strategy as a graph of count vectors, and its checker. See docs/soundness.md.
+"""A casino strategy as a graph of count vectors, and its checker. See docs/soundness.md.
 
 A row says how many histories at each level play Red. After Bob's play, the team goes on at the first row, one
 round later, that its surviving histories dominate.
 """
 
+from bisect import bisect
 from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, product
+from operator import gt, or_
 from typing import NamedTuple, TypeAlias
-
-import numpy as np
 
 from synth.kernel.cells import decode, encode
 from synth.kernel.errors import Rejected, counted
@@ -36,22 +36,25 @@ class Graph:
 
     def __init__(self, splits: Splits, rounds: int, mulligans: int) -> None:
         layers: dict[int, list[Node]] = {0: [END]}
+        levels = min(mulligans, rounds) + 1
         for node in splits:
             layers.setdefault(node.rounds_left, []).append(node)
-        levels = min(mulligans, rounds) + 1
-        start = (0,) * (levels - 1) + (1,)
-        self.root = _Layer(layers.get(rounds, []), rounds, levels).entered_by(start, "")
+        [self.root] = _entered(layers.get(rounds, []), {"": (0,) * (levels - 1) + (1,)}, rounds, levels)
         self.splits: dict[Node, Counts] = {}
         self.after: dict[tuple[Node, str], Node] = {}
+        # Each row, with the first plays of Bob's that reach it.
         reached = {self.root: ""}
         for left in reversed(range(rounds)):
-            layer, parents, reached = _Layer(layers.get(left, []), left, levels), reached, {}
-            for node, bob in parents.items():
+            vectors = {}
+            for node, bob in reached.items():
                 red = self.splits[node] = splits[node]
                 black = tuple(count - reds for count, reds in zip(node.histories, red, strict=True))
-                for colour, right, wrong in (("R", red, black), ("B", black, red)):
-                    child = self.after[node, colour] = layer.entered_by(heirs(right, wrong), bob + colour)
-                    reached.setdefault(child, bob + colour)
+                vectors[bob + "R"], vectors[bob + "B"] = heirs(red, black), heirs(black, red)
+            children = _entered(layers.get(left, []), vectors, left, levels)
+            self.after.update(zip(product(reached, "RB"), children, strict=True))
+            reached = {}
+            for child, bob in zip(children, vectors, strict=True):
+                reached.setdefault(child, bob)
 
     def table(self) -> Table:
         rows = self.splits.items()
@@ -75,9 +78,7 @@ def read_splits(table: Table) -> Splits:
                 f"{table.place(row)}: histories should be counts from 0 to {MAX_COUNT:,}, "
                 "such as (3, 1), and the last may not be 0."
             )
-        if len(red) != len(histories) or any(
-            reds > count for reds, count in zip(red, histories, strict=True)
-        ):
+        if len(red) != len(histories) or any(map(gt, red, histories)):
             raise Rejected(f"{table.place(row)}: red should give a part of each count in histories.")
         splits[Node(left, histories)] = red
     return splits
@@ -88,30 +89,28 @@ def _counts(value: object) -> Counts:
     return value if isinstance(value, tuple) and fits else ()
 
 
-class _Layer:
-    """One round's rows, in order: fewest levels first, then fewest histories from the top level down."""
-
-    def __init__(self, nodes: Sequence[Node], rounds_left: int, levels: int) -> None:
-        if len(nodes) > MAX_WIDTH:
-            raise Rejected(f"The graph has over {MAX_WIDTH:,} rows for one round, which is the limit.")
-        possible = [node for node in nodes if len(node.histories) <= levels]
-        self._nodes = sorted(possible, key=lambda node: (len(node.histories), node.histories[::-1]))
-        self._rounds_left, self._levels = rounds_left, levels
-        totals = [self._totals(node.histories) for node in self._nodes]
-        self._demands = np.array(totals, dtype=np.int64).reshape(-1, levels)
-
-    def entered_by(self, histories: Counts, bob: str) -> Node:
-        dominated = np.flatnonzero((self._demands <= self._totals(histories)).all(axis=1))
-        if len(dominated):
-            return self._nodes[int(dominated[0])]
+def _entered(layer: Sequence[Node], vectors: Mapping[str, Counts], left: int, levels: int) -> list[Node]:
+    """The first row that each vector dominates: fewest levels first, then fewest histories from the top."""
+    if len(layer) > MAX_WIDTH:
+        raise Rejected(f"The graph has over {MAX_WIDTH:,} rows for one round, which is the limit.")
+    rows = [node for node in layer if len(node.histories) <= levels]
+    rows.sort(key=lambda node: (len(node.histories), node.histories[::-1]))
+    # For each vector, a bit for each row that asks no more than it has at any level so far, or above.
+    masks = [(1 << len(rows)) - 1] * len(vectors)
+    for level in range(levels):
+        asked = [sum(row.histories[level:]) for row in rows]
+        order = sorted(range(len(rows)), key=asked.__getitem__)
+        least = list(accumulate((1 << at for at in order), or_, initial=0))
+        asked.sort()
+        totals = [sum(vector[level:]) for vector in vectors.values()]
+        masks = [mask & least[bisect(asked, total)] for mask, total in zip(masks, totals, strict=True)]
+    for mask, (bob, histories) in zip(masks, vectors.items(), strict=True):
         when = f"After Bob plays {bob}" if bob else "At the start"
         if not any(histories):
             raise Rejected(f"The graph fails. {when}, no history survives.")
-        raise Rejected(
-            f"The graph fails. {when}, the histories are {histories}, "
-            f"which dominate no row with {counted(self._rounds_left, 'round')} left."
-        )
-
-    def _totals(self, histories: Counts) -> list[int]:
-        """For each level from the top down, the histories with at least that many Mulligans."""
-        return [0] * (self._levels - len(histories)) + list(accumulate(reversed(histories)))
+        if not mask:
+            raise Rejected(
+                f"The graph fails. {when}, the histories are {histories}, "
+                f"which dominate no row with {counted(left, 'round')} left."
+            )
+    return [rows[(mask & -mask).bit_length() - 1] for mask in masks]

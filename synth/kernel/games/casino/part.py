@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING
 
 from synth.kernel.calls import Then
 from synth.kernel.games.casino import rules
-from synth.kernel.games.casino.flat import Rows, winning_rows
+from synth.kernel.games.casino.flat import Rows as Rows
+from synth.kernel.games.casino.flat import winning_rows
+from synth.kernel.games.casino.graph import Graph, read_splits
+from synth.kernel.games.casino.rules import MAX_FLAT_ROUNDS as MAX_FLAT_ROUNDS
 from synth.kernel.games.mulligan.part import MulliganPart
 from synth.kernel.games.mulligan.setting import Setting
 from synth.kernel.referee import Replay
@@ -14,9 +17,7 @@ from synth.kernel.tables import Schema, Strategy, Table
 
 if TYPE_CHECKING:
     from synth.kernel.games.casino.encoding import CasinoEncoding
-    from synth.kernel.games.casino.graph import Graph
 
-MAX_FLAT_ROUNDS = 14
 MAX_ROUNDS = 200
 _FLAT_TABLES = ("master_plays", "slave_play")
 
@@ -60,9 +61,6 @@ class GraphCasino(Casino):
         """Raises Rejected for a graph that fails, since the plays that it loses cannot be counted."""
         return Replay(1 << self.rounds, 0, None, {rules.GRAPH.name: self.graph(strategy).table()})
 
-    def graph(self, strategy: Strategy) -> "Graph":
-        # Graphs need numpy, which checking flat tables or a certificate does not wait for.
-        from synth.kernel.games.casino.graph import Graph, read_splits
-
+    def graph(self, strategy: Strategy) -> Graph:
         table = strategy.get(rules.GRAPH.name, Table(rules.GRAPH))
         return Graph(read_splits(table), self.rounds, self.mulligans)

@@ -10,6 +10,7 @@ GRAPH = Schema(
     (Column("rounds_left", closed=False), Column("histories", closed=False)),
     Column("red", closed=False),
 )
+MAX_FLAT_ROUNDS = 14
 MASTER, SLAVE = "master_play", "slave_play"
 
 

@@ -2,37 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import compress
-from typing import TypedDict
 
 from synth.kernel.encoding import Encoding, Formulation, Recipe, require_recipe
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Goal
-from synth.kernel.games.mulligan.histories import CountingModel
-from synth.kernel.games.mulligan.ignoring import (
-    IgnoringModel,
-    WordsModel,
-    by_words,
-    hidden_in,
-    tells_pasts_apart,
-)
-from synth.kernel.games.mulligan.moves import Moves, histories, moves_of
+from synth.kernel.games.mulligan.histories import CountingModel, Hidden
+from synth.kernel.games.mulligan.moves import COLUMNS, histories, moves_of
 from synth.kernel.games.mulligan.reductions import reduce_deck
 from synth.kernel.games.mulligan.rules import schemas
 from synth.kernel.games.mulligan.setting import Setting
 
 FORMULATION, VERSION = "mulligan", 1
 REDUCTIONS = ("counting", "dominance", "pooling")
-
-
-class MulliganRecipe(TypedDict):
-    """`tiers` are those that Bob may tell."""
-
-    name: str
-    version: int
-    reductions: list[str]
-    tiers: list[str]
+# A Slave who ignores these plays one word for each case. In longer games, words are too many to count.
+PASTS, MAX_WORD_ROUNDS = {("slave_play", "bob_so_far"), ("slave_play", "master_so_far")}, 6
 
 
 @dataclass(frozen=True)
@@ -41,57 +25,49 @@ class MulliganFormulation(Formulation):
 
 
 class MulliganEncoding(Encoding):
+    """A recipe lists its `reductions`, and the `tiers` that Bob may tell."""
+
     def __init__(self, setting: Setting) -> None:
         self.setting, self.schemas = setting, schemas(setting)
 
-    def exact_recipe(self, goal: Goal) -> MulliganRecipe:
-        return {
-            "name": FORMULATION,
-            "version": VERSION,
-            "reductions": self._sound_reductions(goal),
-            "tiers": self.setting.tiers,
-        }
+    def exact_recipe(self, goal: Goal) -> Recipe:
+        reductions, tiers = self._sound_reductions(goal), self.setting.tiers
+        return {"name": FORMULATION, "version": VERSION, "reductions": reductions, "tiers": tiers}
 
     def formulate(self, recipe: Recipe, goal: Goal) -> MulliganFormulation:
         require_recipe(recipe, FORMULATION, VERSION, "reductions", "tiers")
-        setting = self.setting
+        setting, hidden = self.setting, self._hidden(goal)
         reductions = _some_of(recipe["reductions"], REDUCTIONS, "reductions")
-        tiers = _some_of(recipe["tiers"], setting.tiers, "tiers")
-        if not tiers:
+        counting, dominance, pooling = (name in reductions for name in REDUCTIONS)
+        if not (tiers := _some_of(recipe["tiers"], setting.tiers, "tiers")):
             raise Rejected("The certificate lets Bob tell no tier at all.")
-        if goal.has_rows(self.schemas) and reductions not in ([], ["counting"]):
+        if goal.has_rows(self.schemas) and (dominance or pooling):
             raise Rejected("Dominance and pooling do not hold under given rows.")
         if unsound := [name for name in reductions if name not in self._sound_reductions(goal)]:
             raise Rejected(f"With these columns ignored, {unsound[0]} does not hold.")
-        if "pooling" in reductions and "counting" not in reductions:
+        if pooling and not counting:
             raise Rejected("Pooling shares counts, so it does not hold without counting.")
-        counts = self._model(reductions, tiers, goal)
+        by_words = pooling and hidden == PASTS and setting.rounds <= MAX_WORD_ROUNDS
+        deck = reduce_deck(setting, tiers, dominance, pooling, pool_picks=by_words or not hidden)
+        given = moves_of(setting, goal.given)
+        near = moves_of(setting, {} if goal.within is None else goal.near)
+        named = () if counting else histories(setting)
+        counts = CountingModel(setting, deck, given, near, goal.within or 0, named, hidden, by_words)
         return MulliganFormulation(counts.model, counts)
 
-    def _sound_reductions(self, goal: Goal) -> list[str]:
-        """Rows name the very cards that dominance and pooling erase, and only `slave_play` needs neither."""
-        hidden = hidden_in(self.setting, goal.ignore)
-        cards_are_free = not goal.has_rows(self.schemas) and all(kind == "slave_play" for kind, _ in hidden)
-        counting = not tells_pasts_apart(hidden)
-        sound = (counting, cards_are_free, counting and cards_are_free)
-        return list(compress(REDUCTIONS, sound))
+    def _hidden(self, goal: Goal) -> Hidden:
+        kinds = {self.setting.table(kind): kind for kind in COLUMNS}
+        return {(kinds[table], column) for table, column in goal.ignore if table in kinds}
 
-    def _model(self, reductions: list[str], tiers: list[str], goal: Goal) -> CountingModel:
-        setting, hidden = self.setting, hidden_in(self.setting, goal.ignore)
-        pooling = "pooling" in reductions
-        words = pooling and by_words(setting, hidden)
-        deck = reduce_deck(setting, tiers, "dominance" in reductions, pooling, pool_picks=words or not hidden)
-        if words:
-            return WordsModel(setting, deck)
-        build = partial(IgnoringModel, hidden=hidden) if hidden else CountingModel
-        return build(
-            setting,
-            deck,
-            given=moves_of(setting, goal.given),
-            near=Moves() if goal.within is None else moves_of(setting, goal.near),
-            within=goal.within or 0,
-            named=() if "counting" in reductions else histories(setting),
-        )
+    def _sound_reductions(self, goal: Goal) -> list[str]:
+        hidden = self._hidden(goal)
+        restricted = {kind for kind, _ in hidden}
+        # Rows name the very cards that dominance and pooling erase, and only `slave_play` needs neither.
+        cards_are_free = not goal.has_rows(self.schemas) and restricted <= {"slave_play"}
+        # Counting forgets the Master's plays, so no restricted table may see them.
+        blind = {"master_card"} | {kind for kind, column in hidden if column == "master_so_far"}
+        counting = restricted <= blind
+        return list(compress(REDUCTIONS, (counting, cards_are_free, counting and cards_are_free)))
 
 
 def _some_of(chosen: object, known: Sequence[str], what: str) -> list[str]:

@@ -8,17 +8,21 @@ Variables, for a listener, Bob's plays, and a past of the Master's:
     guess[listener, bob_plays, past, c]  1 if a finished history guesses the case c
     own[listener, bob_plays, past, g]    how many guess the own case of a card in Bob's group g
     released[table, situation]           1 if a row of `near` may be departed from
+    choice[table, seen..., move]         1 if a table that ignores columns makes that move on seeing that much
+    word[listener, plays]                how many of a listener's cases have the Slave make those plays
 
 The past `*` counts all the histories that no row names. With every history named this is the plain model.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Set
 from dataclasses import dataclass
+from itertools import product
 from math import comb
+from operator import ne
 from typing import Any, TypeAlias
 
-from synth.kernel.games.mulligan.moves import Moves
+from synth.kernel.games.mulligan.moves import COLUMNS, Moves
 from synth.kernel.games.mulligan.reductions import BobGroup, Listener, PickGroup, Reduced
 from synth.kernel.games.mulligan.setting import COLOURS, OTHER_COLOUR, Case, Setting, sequences
 from synth.kernel.model import Linear, Model, total
@@ -27,6 +31,8 @@ UNNAMED = "*"
 # For each past, and each number of Mulligans left, the terms that add up to the histories alive.
 Alive: TypeAlias = dict[str, dict[int, list[Linear]]]
 History: TypeAlias = tuple[str, str, str]
+# Pairs of a kind of table, such as "slave_play", and a column that it ignores.
+Hidden: TypeAlias = Set[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,10 @@ class Guesses:
 
 
 class CountingModel:
-    """Rows of `given` bind, and all but `within` rows of `near`. Rows need a deck that is not reduced."""
+    """Rows of `given` bind, and all but `within` rows of `near`. Rows need a deck that is not reduced.
+
+    With `by_words`, the Slave plays one word for each case.
+    """
 
     def __init__(
         self,
@@ -52,25 +61,30 @@ class CountingModel:
         near: Moves,
         within: int,
         named: Iterable[History],
+        hidden: Hidden = frozenset(),
+        by_words: bool = False,
     ) -> None:
-        self.setting, self.deck, self.given, self.near = setting, deck, given, near
+        self.setting, self.deck, self.given, self.near, self.hidden = setting, deck, given, near, hidden
         self.model = Model()
         self.send: dict[tuple[BobGroup, str, PickGroup], Linear] = {}
         self.splits: dict[tuple[Listener, str, str], dict[str, dict[int, Linear]]] = {}
         self.guesses: dict[tuple[Listener, str], dict[str, Guesses]] = {}
+        self.choices: dict[tuple[Hashable, ...], dict[Any, Linear]] = {}
+        self.words: dict[Listener, dict[str, Linear]] = {}
         self.named = {
             (told, bob[:length], master[:length])
-            for told, bob, master in (*named, *_named_by(given), *_named_by(near))
+            for told, bob, master in (*named, *_named_by(given, near))
             for length in range(len(bob) + 1)
         }
         self._bob_cards = sum(len(group.cards) for group in deck.bob_groups)
         self._shared = list(dict.fromkeys(case for group in deck.bob_groups for case in group.shared))
+        self._restricted = {table for table, _ in hidden}
         self._released: list[Linear] = []
 
         self._pick_cards()
         for listener in deck.listeners:
             picks = [group for group in deck.pick_groups if listener in group.listeners]
-            for bob, alive in self._play_rounds(listener).items():
+            for bob, alive in (self._play_words if by_words else self._play_rounds)(listener).items():
                 guesses = {past: self._guess(listener, bob, past, levels) for past, levels in alive.items()}
                 self.guesses[listener, bob] = guesses
                 self._cover(listener, bob, picks, guesses)
@@ -79,9 +93,16 @@ class CountingModel:
     def past_after(self, listener: Listener, bob: str, master: str) -> str:
         return master if (listener.cases[0].name, bob, master) in self.named else UNNAMED
 
-    def chosen(self, solution: Sequence[int], table: str, situation: tuple[Any, ...]) -> Any:
-        """The move that a solution fixes there, or None where it leaves only counts."""
-        return None
+    def chosen(self, solution: Any, table: str, situation: tuple[Any, ...]) -> Any:
+        from synth.families.mulligan.solutions import chosen
+
+        return chosen(self, solution, table, situation)
+
+    def seen(self, table: str, situation: tuple[Any, ...]) -> tuple[Hashable, ...]:
+        """What a table goes by there. The Slave always knows the round."""
+        pairs = zip(COLUMNS[table], situation, strict=True)
+        seen = [value for column, value in pairs if (table, column) not in self.hidden]
+        return (table, *seen, len(situation[1])) if table == "slave_play" else (table, *seen)
 
     def _pick_cards(self) -> None:
         """The Master answers every choice of Bob's."""
@@ -94,7 +115,7 @@ class CountingModel:
                 }
                 self.send.update({(group, bob, picks): sent for picks, sent in sends.items()})
                 model.at_most(len(group.cards), total(sends.values()), demand=True)
-                for card, slack in self._rows("master_card", (group.cards[0], bob)):
+                for card, slack in self._with_choices("master_card", (group.cards[0], bob)):
                     model.at_most(total(sent for p, sent in sends.items() if p.cards[0] != card), slack)
 
     def _play_rounds(self, listener: Listener) -> dict[str, Alive]:
@@ -118,6 +139,20 @@ class CountingModel:
             frontier = following
         return frontier
 
+    def _play_words(self, listener: Listener) -> dict[str, Alive]:
+        """Where the word misses, the Master may play either colour. Elsewhere he pays to miss."""
+        rounds, size = self.setting.rounds, len(listener.cases)
+        words = {word: self.model.integer(("word", listener.label, word), size) for word in sequences(rounds)}
+        self.words[listener] = words
+        self.model.equal(total(words.values()), size)
+        finished: dict[str, Alive] = {bob: {UNNAMED: defaultdict(list)} for bob in words}
+        for bob, word in product(words, words):
+            wrong = sum(map(ne, word, bob))
+            for paid in range(min(listener.mulligans, rounds) - wrong + 1):
+                ways = comb(rounds - wrong, paid) << wrong
+                finished[bob][UNNAMED][listener.mulligans - wrong - paid].append(words[word] * ways)
+        return finished
+
     def _split(
         self, listener: Listener, bob: str, past: str, levels: dict[int, list[Linear]]
     ) -> dict[str, dict[int, Linear]]:
@@ -132,8 +167,13 @@ class CountingModel:
                 name = (colour, listener.label, bob, past, left)
                 split[colour][left] = model.integer(name, min(most, choices_ahead))
             model.at_most(split["R"][left] + split["B"][left], total(levels[left]))
-        for play, slack in self._rows("slave_play", (listener.cases[0].name, bob, past)):
+        situation = listener.cases[0].name, bob, past
+        for play, slack in self._rows("slave_play", situation):
             model.at_most(total(split[OTHER_COLOUR[play]].values()), slack)
+        # A colour that is not chosen is played by none of the histories that a past counts.
+        for colour, choice in self._choice("slave_play", situation).items():
+            for count in split[colour].values():
+                model.at_most(count, choice * model.highest(count))
         return split
 
     def _guess(self, listener: Listener, bob: str, past: str, levels: dict[int, list[Linear]]) -> Guesses:
@@ -156,7 +196,7 @@ class CountingModel:
                 total(made for price, made in priced if price >= cost),
                 total(term for left, terms in levels.items() if left >= cost for term in terms),
             )
-        for name, slack in self._rows("slave_guess", (listener.cases[0].name, bob, past)):
+        for name, slack in self._with_choices("slave_guess", (listener.cases[0].name, bob, past)):
             model.at_most(total(made for case, made in shared.items() if case.name != name), slack)
         return Guesses(shared, own)
 
@@ -164,12 +204,20 @@ class CountingModel:
         self, listener: Listener, bob: str, picks: list[PickGroup], guesses: dict[str, Guesses]
     ) -> None:
         """Each card of Bob's that may come to this listener is guessed by some history."""
+        agreements = []
         for group in self.deck.bob_groups:
             arriving = total(self.send[group, bob, pick] for pick in picks)
             self.model.at_most(arriving, total(made.covering(group) for made in guesses.values()))
-            for plays, slack in self._rows("master_plays", (group.cards[0], bob, listener.cases[0].name)):
+            situation = group.cards[0], bob, listener.cases[0].name
+            rows = list(self._rows("master_plays", situation))
+            for plays, slack in self._with_choices("master_plays", situation, rows):
                 covered = guesses[plays].covering(group) if plays in guesses else 0
                 self.model.at_most(arriving, slack + covered)
+            if choice := self._choice("master_plays", situation):
+                agreements += [(arriving, slack + choice.get(plays, 0)) for plays, slack in rows]
+        # Two histories may both carry a card, so a row and a choice must be told to agree.
+        for arriving, agreed in agreements:
+            self.model.at_most(arriving, agreed)
 
     def _rows(self, table: str, situation: tuple[Hashable, ...]) -> Iterator[tuple[Any, Linear]]:
         """The moves that rows ask for here, each with a 0/1 amount by which it may be broken."""
@@ -179,8 +227,25 @@ class CountingModel:
             self._released.append(self.model.integer(("released", table, *situation), 1))
             yield rows[situation], self._released[-1]
 
+    def _with_choices(
+        self, table: str, situation: tuple[Hashable, ...], rows: list[tuple[Any, Linear]] | None = None
+    ) -> Iterator[tuple[Any, Linear]]:
+        """A choice is a row too, which binds if it is made."""
+        yield from self._rows(table, situation) if rows is None else rows
+        yield from ((move, 1 - made) for move, made in self._choice(table, situation).items())
 
-def _named_by(moves: Moves) -> Iterator[History]:
-    yield from moves.slave_play
-    yield from moves.slave_guess
-    yield from ((told, bob, plays) for (_, bob, told), plays in moves.master_plays.items())
+    def _choice(self, table: str, situation: tuple[Any, ...]) -> dict[Any, Linear]:
+        """A 0/1 variable for each move, if the table ignores a column."""
+        if table not in self._restricted:
+            return {}
+        if (seen := self.seen(table, situation)) not in self.choices:
+            moves = self.setting.moves(table)
+            self.choices[seen] = {move: self.model.integer(("choice", *seen, move), 1) for move in moves}
+            self.model.equal(total(self.choices[seen].values()), 1)
+        return self.choices[seen]
+
+
+def _named_by(*tables: Moves) -> Iterator[History]:
+    for moves in tables:
+        yield from (*moves.slave_play, *moves.slave_guess)
+        yield from ((told, bob, plays) for (_, bob, told), plays in moves.master_plays.items())

@@ -33,7 +33,7 @@ class Moves:
         return {table.name: getattr(self, table.name) for table in fields(self)}
 
     def policy(self, setting: Setting) -> Policy:
-        silent = _silent_columns(setting)
+        silent = silent_columns(setting)
         rows = {}
         for kind, moves in self.tables().items():
             kept = [at for at, column in enumerate(COLUMNS[kind]) if column not in silent]
@@ -45,7 +45,7 @@ class Moves:
 
 def moves_of(setting: Setting, strategy: Strategy) -> Moves:
     """The move for each situation that some row fits, in a fixed order."""
-    silent = _silent_columns(setting)
+    silent = silent_columns(setting)
     moves = Moves()
     for kind, found in moves.tables().items():
         if (table := strategy.get(setting.table(kind))) is None:
@@ -85,6 +85,6 @@ def _situations(setting: Setting, kind: str, table: Table) -> Iterator[Situation
                 yield (encode(told), bob, master) if setting.has_pick else (bob, master)
 
 
-def _silent_columns(setting: Setting) -> dict[str, Card]:
+def silent_columns(setting: Setting) -> dict[str, Card]:
     silent: dict[str, Card] = {} if setting.has_guess else {"bob_card": None}
     return silent if setting.has_pick else {**silent, "told": ""}

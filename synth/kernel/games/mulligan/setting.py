@@ -59,6 +59,11 @@ class Setting:
     def table(self, kind: str) -> str:
         return kind if self.name == MAIN else f"{self.name}/{kind}"
 
+    def moves(self, kind: str) -> tuple[Card, ...]:
+        """The options of a kind of table."""
+        others = {"master_card": self.picks, "slave_play": COLOURS, "slave_guess": self.guess_names}
+        return sequences(self.rounds) if kind == "master_plays" else others[kind]
+
     @cached_property
     def told_by_name(self) -> dict[str, Case]:
         return {case.name: case for case in self.told}

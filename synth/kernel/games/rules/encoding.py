@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations
 from math import inf
-from typing import Any, TypedDict, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from synth.kernel.encoding import Encoding, Formulation, Recipe, require_recipe
 from synth.kernel.game import Goal
@@ -21,18 +21,13 @@ from synth.kernel.games.rules.pseudo_boolean import PseudoBoolean
 from synth.kernel.games.rules.reduce import ILLEGAL, Reduced
 from synth.kernel.games.rules.restriction import restricted
 from synth.kernel.games.rules.volume import Volume
-from synth.kernel.model import Linear, Model, total
+from synth.kernel.model import Linear, Model
 
 NAME, VERSION = "rules", 1
 # The same model, with each table's variables side by side.
 BY_TABLE = {"name": "rules-by-table", "version": 1}
 
 _T = TypeVar("_T")
-
-
-class RulesRecipe(TypedDict):
-    name: str
-    version: int
 
 
 @dataclass(frozen=True)
@@ -76,7 +71,7 @@ class RulesEncoding(Encoding):
             self._built[kind] = build()
         return cast(_T, self._built[kind])
 
-    def exact_recipe(self, goal: Goal) -> RulesRecipe:
+    def exact_recipe(self, goal: Goal) -> Recipe:
         return {"name": NAME, "version": VERSION}
 
 
@@ -110,20 +105,16 @@ class _Encoder:
             if row != ILLEGAL:
                 wanted[row] = Atom(decision, row)
             if listed := sorted(wanted):
-                group = "move", table, *situation
-                moves = self.model.booleans([(*group, known.cells[option]) for option in listed])
+                moves = self.model.one_of([("move", table, *situation, known.cells[at]) for at in listed])
                 self.atoms.update(zip(map(wanted.__getitem__, listed), moves, strict=True))
-                self.model.at_most(Linear(dict.fromkeys(moves, 1)), 1)
-                self.model.clause(moves)
             if row != ILLEGAL or RELEASED in options[decision]:
-                released = self.atoms[Atom(decision, RELEASED)] = self._variable(
-                    "released", table, *situation
-                )
+                [released] = self.model.booleans([("released", table, *situation)])
+                self.atoms[Atom(decision, RELEASED)] = released
                 if row != ILLEGAL:
                     self.model.clause([released, self.atoms[Atom(decision, row)]])
         if within is not None:
             changes = {variable: 1 for atom, variable in self.atoms.items() if atom.option == RELEASED}
-            self.model.at_most(Linear(changes), within)
+            self.model.limit(changes, within)
 
     def _require(self, top: int, guard: list[int]) -> None:
         """`top` holds, if the guard's variable is 1. Under a guard, a shared part has its own variable."""
@@ -141,19 +132,10 @@ class _Encoder:
             if isinstance(term, Atom) or not opened(at):
                 self.model.clause([self._literal(at)], guard, demand=not guard)
             elif isinstance(term, PseudoBoolean):
-                self._count(term, guard)
+                waived = len(guard) - Linear(dict.fromkeys(guard, 1))
+                term.require(self.model, lambda decision, option: self.atoms[Atom(decision, option)], waived)
             elif term.kind == "any":
                 self.model.clause(map(self._literal, term.members), guard, demand=not guard)
-
-    def _count(self, tally: PseudoBoolean, guard: list[int]) -> None:
-        count = total(
-            Linear({self.atoms[Atom(decision, option)]: weight})
-            for decision, weights in zip(tally.decisions, tally.weights, strict=True)
-            for option, weight in enumerate(weights)
-        )
-        for excess in (count - tally.high, tally.low - count):
-            waived = total(1 - Linear({variable: 1}) for variable in guard)
-            self.model.at_most(excess, waived * max(self.model.highest(excess), 0))
 
     def _exclude_rivals(self) -> None:
         """A move made in several steps is still one move. Counting arguments need to be told so."""
@@ -171,16 +153,13 @@ class _Encoder:
                 any(other.get(decision, option) != option for decision, option in one.items())
                 for one, other in combinations(rivals.values(), 2)
             ):
-                self.model.at_most(Linear(dict.fromkeys(rivals, 1)), 1)
+                self.model.limit(dict.fromkeys(rivals, 1), 1)
 
     def _literal(self, at: int) -> int:
         term = self.formula.terms[at]
         if type(term) is Atom:
             return self.atoms[term]
         if at not in self.gates:
-            self.gates[at] = self._variable("win", len(self.gates))
+            [self.gates[at]] = self.model.booleans([("win", len(self.gates))])
             self._pending.append(at)
         return self.gates[at]
-
-    def _variable(self, *name: str | int) -> int:
-        return self.model.booleans([name])[0]

@@ -83,20 +83,14 @@ class _Encoder:
                 self.model.at_most(plays, region.room, demand=True)
         self._imply(ways.get(LOSS, ()), [])
         for at in sorted(tallies.keys() & ways.keys()):
-            tally, waived = tallies[at], 1 - self._reach(horizons[-1], at, ways[at])
-            count = total(
-                Linear(dict(zip(self.moves[decision], weights, strict=True)))
-                for decision, weights in zip(tally.decisions, tally.weights, strict=True)
-            )
-            for excess in (count - tally.high, tally.low - count):
-                self.model.at_most(excess, waived * max(self.model.highest(excess), 0))
+            waived = 1 - self._reach(horizons[-1], at, ways[at])
+            tallies[at].require(self.model, lambda decision, option: self.moves[decision][option], waived)
 
     def _declare(self, decision: int) -> None:
         table, situation, options = self.volume.game.decisions[decision]
-        moves = total(self.model.integer(("move", table, *situation, cell), 1) for cell in options.cells)
-        self.moves[decision] = list(moves.terms)
-        self.model.at_most(moves, 1)
-        self.model.clause(moves.terms)
+        self.moves[decision] = self.model.one_of(
+            [("move", table, *situation, cell) for cell in options.cells]
+        )
 
     def _ways(self, passed: list[int], targets: set[int]) -> dict[int, set[Cube]]:
         """For each target, cubes under which a play from the root reaches it.

@@ -11,6 +11,7 @@ from operator import or_
 from typing import NamedTuple
 
 from synth.kernel.games.rules.graph import LOSS, WIN, Graph, InformationSet, Node
+from synth.kernel.model import Linear, Model
 
 MAX_OPTIONS = 4
 MAX_DECISIONS = 100
@@ -23,6 +24,15 @@ class PseudoBoolean(NamedTuple):
     weights: tuple[tuple[int, ...], ...]
     low: int
     high: int
+
+    def require(self, model: Model, move: Callable[[int, int], int], waived: Linear) -> None:
+        """Unless `waived` is 1. `move` gives the variable for a decision and an option."""
+        pairs = zip(self.decisions, self.weights, strict=True)
+        count = Linear(
+            {move(each, at): weight for each, weights in pairs for at, weight in enumerate(weights)}
+        )
+        for excess in (count - self.high, self.low - count):
+            model.at_most(excess, waived * max(model.highest(excess), 0))
 
 
 def find_tallies(

@@ -16,10 +16,10 @@ def restricted(explored: Explored, goal: Goal) -> Explored:
     more than once. No row fits it, so a situation that the goal's rows name keeps a decision of its own as
     well, which must agree with the merged one.
     """
-    kept = _kept(explored, goal)
+    kept = kept_columns(explored, goal)
     if not kept:
         return explored
-    keys = [(table, _project(kept, table, situation)) for table, situation, _ in explored.decisions]
+    keys = [(table, project(kept, table, situation)) for table, situation, _ in explored.decisions]
     moves: dict[tuple[str, Situation], set[Cell]] = {}
     for key, decision in zip(keys, explored.decisions, strict=True):
         moves.setdefault(key, set()).update(decision.options.cells)
@@ -48,17 +48,17 @@ def restricted(explored: Explored, goal: Goal) -> Explored:
             children = tuple([children[legal[cell]] if cell in legal else LOSS for cell in cells])
         moved[at] = graph.add(Node(kind, children, decision_at, odds))
     graph.root = moved[explored.graph.root]
-    columns = {table: _project(kept, table, names) for table, names in explored.columns.items()}
+    columns = {table: project(kept, table, names) for table, names in explored.columns.items()}
     return Explored(graph, decisions, columns, explored.caveat)
 
 
 def widened(policy: Policy, explored: Explored, goal: Goal) -> Policy:
     """A policy for `restricted(explored, goal)`, as one for the game itself."""
-    kept = _kept(explored, goal)
-    return (lambda table, situation: policy(table, _project(kept, table, situation))) if kept else policy
+    kept = kept_columns(explored, goal)
+    return (lambda table, situation: policy(table, project(kept, table, situation))) if kept else policy
 
 
-def _kept(explored: Explored, goal: Goal) -> dict[str, list[int]]:
+def kept_columns(explored: Explored, goal: Goal) -> dict[str, list[int]]:
     """For each table that ignores something, the places of its other columns."""
     return {
         table: [at for at, name in enumerate(names) if (table, name) not in goal.ignore]
@@ -67,7 +67,7 @@ def _kept(explored: Explored, goal: Goal) -> dict[str, list[int]]:
     }
 
 
-def _project(kept: dict[str, list[int]], table: str, cells: Situation) -> Situation:
+def project(kept: dict[str, list[int]], table: str, cells: Situation) -> Situation:
     return tuple([cells[at] for at in kept[table]]) if table in kept else cells
 
 
