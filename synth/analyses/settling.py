@@ -12,9 +12,8 @@ from synth.kernel.game import MAIN
 from synth.kernel.model import Model
 from synth.kernel.proofs.checker import check_proof
 from synth.solvers import cadical
-from synth.solvers.answers import GaveUp, Refuted, Solved
+from synth.solvers.engine import GaveUp, Query, Refuted, Solved
 from synth.solvers.engines import Engine, certificate_of, solve
-from synth.solvers.protocol import Query
 
 CASES, CONFLICTS = 60, 5_000
 MAX_ENCODING_STEPS = 5_000_000

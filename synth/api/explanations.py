@@ -39,7 +39,7 @@ def explain(
     conflict = None
     if evidence.certificate and evidence.certificate.given:
         # Only this needs a solver.
-        from synth.search.core import minimal_rows
+        from synth.search.conflicts import minimal_rows
 
         conflict = minimal_rows(loaded, evidence.certificate, evidence.goal)
     document = explanation_of(evidence, short, command, conflict)

@@ -11,7 +11,7 @@ from synth.kernel.errors import abridge, counted
 
 if TYPE_CHECKING:
     from synth.runtime.progress import Progress
-    from synth.search.core import Conflict, GivenRow
+    from synth.search.conflicts import Conflict, GivenRow
     from synth.search.near import Nearest
     from synth.search.solve import Request
 

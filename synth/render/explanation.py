@@ -15,7 +15,7 @@ from synth.strategies.playing import Player
 from synth.strategies.short import Short, shorten
 
 if TYPE_CHECKING:
-    from synth.search.core import Conflict
+    from synth.search.conflicts import Conflict
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -66,9 +66,8 @@ def _refuted(game: Game, certificate: Certificate, goal: Goal) -> Formula:
 
 
 def _afresh(model: Model, certificate: Certificate) -> Certificate:
-    from synth.solvers.answers import Refuted
+    from synth.solvers.engine import Query, Refuted
     from synth.solvers.engines import PROVER, solve
-    from synth.solvers.protocol import Query
 
     answer = solve(PROVER, model, Query(work=MAX_CONFLICTS))
     if isinstance(answer, Refuted) and answer.proof:

@@ -13,7 +13,7 @@ from synth.kernel.tables import read_csv
 from synth.kernel.verdicts import Departure
 
 if TYPE_CHECKING:
-    from synth.search.core import Conflict
+    from synth.search.conflicts import Conflict
 
 
 class DecisionTable:

@@ -27,7 +27,7 @@ from synth.runtime.deadline import NEVER, Deadline
 from synth.runtime.executor import TimeUp
 from synth.runtime.processes import supervise
 from synth.runtime.progress import keep
-from synth.search.core import conflicts
+from synth.search.conflicts import conflicts
 from synth.search.jobs import Effort
 from synth.search.near import Nearest, won_as_written
 from synth.search.portfolio import (
@@ -41,7 +41,7 @@ from synth.search.portfolio import (
     won_unexplored,
 )
 from synth.search.result import Result
-from synth.search.shortening import shorter
+from synth.search.short_proofs import shorter
 from synth.solvers.engine import AUTO
 from synth.strategies.checking import conditions, least_folder, winning_reason
 from synth.strategies.loading import StrategySource, load_goal, load_rows, source_path, written_rows
@@ -223,7 +223,7 @@ def _search(
     won = {part.name: found for part in game.parts if (found := won_as_written(game, part, goal.given, goal))}
     open_parts = [part for part in game.parts if part.name not in won]
     if work:
-        from synth.search.conquering import conquer
+        from synth.search.cube_and_conquer import conquer
 
         outcome = conquer(game, open_parts, goal, effort, work, scheduler, on_proof)
     else:

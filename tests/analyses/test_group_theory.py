@@ -22,7 +22,7 @@ from synth.kernel.analyses.group_theory.rules import (
     Question,
 )
 from synth.kernel.errors import InputError
-from synth.solvers.answers import GaveUp, Refuted
+from synth.solvers.engine import GaveUp, Refuted
 
 EXAMPLE = ROOT / "encodings" / "group-theory.toml"
 

@@ -22,7 +22,7 @@ from synth.render.facts import facts
 from synth.runtime.child import in_worker
 from synth.runtime.processes import Processes
 from synth.solvers import cpsat
-from synth.solvers.answers import Refuted
+from synth.solvers.engine import Refuted
 
 GAMES = {
     # Todd Ebert's puzzle: someone must guess, and nobody may be wrong.

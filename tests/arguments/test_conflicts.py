@@ -7,7 +7,7 @@ from support import synth_json
 import synth
 from synth.families.loader import load_game
 from synth.kernel.certificate import COUNTING, Certificate
-from synth.search.core import first_guess
+from synth.search.conflicts import first_guess
 from synth.strategies.loading import load_goal
 
 RULES = """

@@ -10,7 +10,8 @@ import pytest
 import synth
 from synth.runtime.processes import Processes
 from synth.runtime.progress import report
-from synth.search import core, near, portfolio, simple
+from synth.search import conflicts as core
+from synth.search import near, portfolio, simple
 from synth.search import solve as pipeline
 from synth.search.jobs import Effort
 from synth.search.solve import Request

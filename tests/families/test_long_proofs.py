@@ -18,7 +18,7 @@ from synth.kernel.errors import InputError, Undecided
 from synth.kernel.model import Model
 from synth.prose.search import Stage, advice
 from synth.runtime import progress
-from synth.search import conquering
+from synth.search import cube_and_conquer as conquering
 from synth.search.solve import Request
 from synth.solvers import cadical
 
@@ -29,7 +29,7 @@ PROOF, WORK = ROW.parent / "result", ROW.parent / "work"
 IMPATIENT = """
 import os, runpy, time
 from synth.formats.work import Work
-from synth.search import conquering
+from synth.search import cube_and_conquer as conquering
 
 conquering.FIRST_TURN, conquering.CONFLICTS, conquering.BATCH = 0, 5, 1
 conquering.PATIENCE = {"proof": float("inf")}

@@ -15,7 +15,7 @@ from synth.kernel.referee import replay
 from synth.kernel.tables import Table
 from synth.kernel.verdicts import departures
 from synth.solvers import cadical, cpsat
-from synth.solvers.answers import Solved
+from synth.solvers.engine import Solved
 
 EVERY_SUBSET = [list(subset) for size in range(4) for subset in combinations(REDUCTIONS, size)]
 SOUND_SUBSETS = [subset for subset in EVERY_SUBSET if "counting" in subset or "pooling" not in subset]

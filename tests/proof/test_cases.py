@@ -7,7 +7,7 @@ from synth.formats.cases import count_leaf, split
 from synth.kernel.checker import Invalid, check_cases, opposite
 from synth.kernel.model import Constraint, Linear, Model
 from synth.solvers import cadical, lp
-from synth.solvers.answers import Refuted
+from synth.solvers.engine import Refuted
 
 # 2x = 1 has a solution in fractions, so no count refutes it without a split.
 HALF = Model()

@@ -22,7 +22,7 @@ from synth.kernel.game import Goal
 from synth.kernel.model import Constraint, Model, total
 from synth.prose.argument import short_certificate
 from synth.solvers import cadical, lp
-from synth.solvers.answers import Refuted
+from synth.solvers.engine import Refuted
 from synth.strategies.loading import stored_certificate
 
 OLD, NEW = ROOT / "tests/fixtures/format-1", ROOT / "tests/fixtures/release-2"

@@ -10,7 +10,7 @@ from rules.test_brute_force import as_strategy, least_distance, random_game, ran
 from support import ROOT, synth
 
 from synth.families.loader import load_game
-from synth.families.rules import proving
+from synth.families.rules import factored_clauses as proving
 from synth.formats.cnf import LOWERING
 from synth.kernel.certificate import check_certificate
 from synth.kernel.checker import factored

@@ -9,7 +9,7 @@ from synth.kernel.checker import check_refutation
 from synth.kernel.game import Goal
 from synth.kernel.referee import replay
 from synth.solvers import cadical
-from synth.solvers.answers import Solved
+from synth.solvers.engine import Solved
 
 
 def written(folder, source, **settings):

@@ -14,8 +14,8 @@ from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.reduce import Reduced
 from synth.kernel.tables import Table
 from synth.solvers import lp
-from synth.solvers.answers import Refuted
 from synth.solvers.automorphisms import generators
+from synth.solvers.engine import Refuted
 
 ILLEGAL = 9
 

@@ -14,7 +14,7 @@ from synth.kernel.model import Linear, Model
 from synth.kernel.referee import replay
 from synth.solvers import lp, matching
 from synth.solvers.automorphisms import generators
-from synth.solvers.protocol import Query
+from synth.solvers.engine import Query
 
 
 def bundled(line):

@@ -14,7 +14,7 @@ from synth.kernel.analyses.group_theory.model import RECIPE, GroupModel
 from synth.kernel.analyses.group_theory.rules import Fact, Grouping, Guess, Knowledge, Question
 from synth.kernel.errors import Undecided
 from synth.kernel.model import Model
-from synth.solvers.answers import GaveUp
+from synth.solvers.engine import GaveUp
 
 
 def deduce(knowledge: Knowledge) -> Deduction | Conflict:

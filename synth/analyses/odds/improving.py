@@ -18,9 +18,8 @@ from synth.kernel.errors import TooLarge
 from synth.runtime.deadline import Deadline
 from synth.runtime.progress import report
 from synth.search.jobs import Effort
-from synth.solvers.answers import Solved
+from synth.solvers.engine import Query, Solved
 from synth.solvers.engines import Engine, solve
-from synth.solvers.protocol import Query
 
 FIRST_RESTARTS = 3
 FIRST_SECONDS = 0.5

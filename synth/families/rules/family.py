@@ -5,7 +5,8 @@ from functools import partial
 
 from synth.families.family import Direct, Encoded, Family, Job, Problem
 from synth.families.relabelling import Relabelling
-from synth.families.rules import counting, exceptions, proving, sequences
+from synth.families.rules import counting, exceptions, sequences
+from synth.families.rules import factored_clauses as proving
 from synth.families.rules.annealing import annealed_strategy
 from synth.families.rules.beliefs import belief_strategy
 from synth.families.rules.decoding import arising, problem_of

@@ -1,1 +1,0 @@
-from synth.families.rules.decoding import arising  # noqa: F401

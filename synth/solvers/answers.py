@@ -1,1 +1,0 @@
-from synth.solvers.engine import Answer, GaveUp, ProofLost, Refuted, Solved  # noqa: F401

@@ -1,1 +1,0 @@
-from synth.solvers.engine import PLAIN, Query  # noqa: F401
