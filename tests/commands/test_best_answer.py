@@ -10,8 +10,7 @@ import pytest
 import synth
 from synth.runtime.processes import Processes
 from synth.runtime.progress import report
-from synth.search import conflicts as core
-from synth.search import near, portfolio, simple
+from synth.search import conflicts, near, portfolio, simple
 from synth.search import solve as pipeline
 from synth.search.jobs import Effort
 from synth.search.solve import Request
@@ -101,7 +100,9 @@ def test_a_certificate_and_its_conflict_are_kept_while_fewer_rows_are_sought(cut
         "wait",
         lambda it, *_: any(task.progress.kept for task in it._running if not task.time_limit),
     )
-    monkeypatch.setattr(core, "keep", lambda conflict, keep=core.keep: (keep(conflict), time.sleep(600)))
+    monkeypatch.setattr(
+        conflicts, "keep", lambda conflict, keep=conflicts.keep: (keep(conflict), time.sleep(600))
+    )
     result = cut_short(
         *(hang if named else (pipeline, "conflicts")), given={"scout": lambda door, weather: "ash"}
     )

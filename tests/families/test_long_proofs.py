@@ -18,7 +18,7 @@ from synth.kernel.errors import InputError, Undecided
 from synth.kernel.model import Model
 from synth.prose.search import Stage, advice
 from synth.runtime import progress
-from synth.search import cube_and_conquer as conquering
+from synth.search import cube_and_conquer
 from synth.search.solve import Request
 from synth.solvers import cadical
 
@@ -29,10 +29,10 @@ PROOF, WORK = ROW.parent / "result", ROW.parent / "work"
 IMPATIENT = """
 import os, runpy, time
 from synth.formats.work import Work
-from synth.search import cube_and_conquer as conquering
+from synth.search import cube_and_conquer
 
-conquering.FIRST_TURN, conquering.CONFLICTS, conquering.BATCH = 0, 5, 1
-conquering.PATIENCE = {"proof": float("inf")}
+cube_and_conquer.FIRST_TURN, cube_and_conquer.CONFLICTS, cube_and_conquer.BATCH = 0, 5, 1
+cube_and_conquer.PATIENCE = {"proof": float("inf")}
 keep = Work.keep
 
 def slowly(self, name, piece):
@@ -48,9 +48,9 @@ runpy.run_module("synth", run_name="__main__")
 @pytest.fixture(autouse=True)
 def small_cubes(monkeypatch):
     monkeypatch.setattr("synth.runtime.child.can_fork", lambda: True)
-    monkeypatch.setattr(conquering, "FIRST_TURN", 0)
-    monkeypatch.setattr(conquering, "PATIENCE", {"proof": 1e12, "strategy": 1e12})
-    monkeypatch.setattr(conquering, "CONFLICTS", 5)
+    monkeypatch.setattr(cube_and_conquer, "FIRST_TURN", 0)
+    monkeypatch.setattr(cube_and_conquer, "PATIENCE", {"proof": 1e12, "strategy": 1e12})
+    monkeypatch.setattr(cube_and_conquer, "CONFLICTS", 5)
     monkeypatch.setattr("synth.search.solve.shorter", lambda *_: None)
 
 
@@ -91,7 +91,7 @@ def test_cubes_give_either_verdict(tmp_path, game, parameters, verdict):
 
 def test_an_easy_game_or_one_without_a_model_is_left_to_the_portfolio(tmp_path, monkeypatch):
     assert synth.solve("casino", parameters={"rounds": 30, "mulligans": 15}, work=tmp_path / "a").rows
-    monkeypatch.setattr(conquering, "FIRST_TURN", 60)
+    monkeypatch.setattr(cube_and_conquer, "FIRST_TURN", 60)
     assert synth.solve(ROW, parameters={"colours": 2}, work=tmp_path / "b").verdict == "strategy"
     assert [path.name for path in (tmp_path / "b").iterdir()] == ["work.json"]
 
@@ -210,7 +210,7 @@ def test_a_timeout_says_how_to_go_on():
 
 def test_a_cluster_outlives_a_worker(cluster, tmp_path, monkeypatch):
     address, workers = cluster
-    keep = conquering.Work.keep
+    keep = cube_and_conquer.Work.keep
 
     def killing(work, name, piece):
         """Ends a worker in the middle of a task."""
@@ -220,7 +220,7 @@ def test_a_cluster_outlives_a_worker(cluster, tmp_path, monkeypatch):
                 (tmp_path / "killed").touch()
                 psutil.Process(pid).kill()
 
-    monkeypatch.setattr(conquering.Work, "keep", killing)
+    monkeypatch.setattr(cube_and_conquer.Work, "keep", killing)
     result = synth.prove(ROW, scheduler=address)
     assert (result.verdict, result.solver) == ("impossible", "cube and conquer")
     assert sorted(worker.poll() or 0 for worker in workers.values()) == [-9, 0]

@@ -89,7 +89,7 @@ class MulliganFamily(Family[MulliganPart]):
         def streamliner(number: int, symmetry: int | None, delay: float, share: float) -> None:
             on = "a symmetric deck" if number == 1 else "one copy of the deck"
             job = partial(
-                Encoded, build=partial(_streamlined, setting, number, symmetry), on=on, finds="strategy"
+                Encoded, build=partial(streamlined, setting, number, symmetry), on=on, finds="strategy"
             )
             solvers.append(job(FEASIBILITY_JUMP, delay=delay, share=share))
             # Local search cannot tell that a streamliner is hopeless, so CaDiCaL looks too.
@@ -103,9 +103,7 @@ class MulliganFamily(Family[MulliganPart]):
             for symmetry in (0, 1):
                 streamliner(number, symmetry, delay + 6 * SHORTEST_UNIT, share=1 if many else 0.2)
         narrowed = [
-            partial(_streamlined, setting, n, each)
-            for n in (copies if many else [1])
-            for each in (0, 1, None)
+            partial(streamlined, setting, n, each) for n in (copies if many else [1]) for each in (0, 1, None)
         ]
         return [
             Direct("a direct count", lambda _: self._count(), finds="proof"),
@@ -205,7 +203,7 @@ def _one_of(setting: Setting, copies: int) -> tuple[CountingModel, list[Symmetry
     return counts, promising_symmetries(deck), embeddings
 
 
-def _streamlined(setting: Setting, copies: int, symmetry: int | None) -> Problem | None:
+def streamlined(setting: Setting, copies: int, symmetry: int | None) -> Problem | None:
     """One of `copies` equal parts of the deck, under its `symmetry`-th best symmetry, if any."""
     if (found := _one_of(setting, copies)) is None:
         return None

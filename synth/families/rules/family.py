@@ -5,8 +5,7 @@ from functools import partial
 
 from synth.families.family import Direct, Encoded, Family, Job, Problem
 from synth.families.relabelling import Relabelling
-from synth.families.rules import counting, exceptions, sequences
-from synth.families.rules import factored_clauses as proving
+from synth.families.rules import counting, exceptions, factored_clauses, sequences
 from synth.families.rules.annealing import annealed_strategy
 from synth.families.rules.beliefs import belief_strategy
 from synth.families.rules.decoding import arising, problem_of
@@ -104,7 +103,7 @@ class RulesFamily(Family[RulesPart]):
         flow_alone = Direct("max flow without a model", lambda _: matched_strategy(part), finds="strategy")
         plays = Direct("counting plays", lambda _: counting.plain_count(part, goal), finds="proof")
         volumes = Direct("counting plays", lambda _: counting.refute(part, goal), finds="proof")
-        factored = Direct("CaDiCaL on factored clauses", lambda _: proving.by_factoring(part, goal))
+        factored = Direct("CaDiCaL on factored clauses", lambda _: factored_clauses.by_factoring(part, goal))
         bold = Direct("belief-state search", lambda _: belief_strategy(part, goal, True), finds="strategy")
         wary = Direct(
             "full belief-state search", lambda _: belief_strategy(part, goal, False), finds="strategy"
@@ -171,7 +170,7 @@ class RulesFamily(Family[RulesPart]):
         return counting.tree_of_counts(self.part, goal)
 
     def factored_recipe(self, goal: Goal) -> Recipe | None:
-        return proving.factored_recipe(self.part, goal)
+        return factored_clauses.factored_recipe(self.part, goal)
 
     def align(self, rows: Strategy, target: Strategy) -> Relabelling:
         from synth.families.rules.relabelling import symmetry_onto
