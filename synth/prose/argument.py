@@ -1,8 +1,6 @@
 """The argument that a certificate makes, for a person."""
 
-from importlib import import_module
-from importlib.util import find_spec
-
+from synth.families.family import family_of
 from synth.formats.document import Document, Paragraph
 from synth.kernel.certificate import CASES, CLAUSAL, COUNTING, Certificate, check_certificate, claimed
 from synth.kernel.game import Game, Goal, Part
@@ -17,12 +15,6 @@ _KINDS = {
 }
 
 
-def short_certificate(part: Part, goal: Goal) -> Certificate | None:
-    """One that a story can word, if a fixed effort finds it. It is not yet checked."""
-    name = f"synth.prose.{part.family}.argument"
-    return import_module(name).short_certificate(part, goal) if find_spec(name) else None
-
-
 def argument_of(game: Game, certificate: Certificate, goal: Goal, reason: str = "") -> Document:
     """The certificate must have been checked. The `reason` that the check gave saves repeating it."""
     part, claim = claimed(game, certificate, goal)
@@ -30,7 +22,7 @@ def argument_of(game: Game, certificate: Certificate, goal: Goal, reason: str = 
     where = [Paragraph(f"The {part.title} is lost, whatever happens in the rest.")] * (len(game.parts) > 1)
     if own := story.argument(certificate, claim):
         return [*where, *own]
-    if (short := short_certificate(part, claim)) and (other := story.argument(short, claim)):
+    if (short := family_of(part).short_certificate(claim)) and (other := story.argument(short, claim)):
         check_certificate(game, short, claim)
         return [*where, Paragraph("This argument is not the stored proof, but was checked as well."), *other]
     return [
@@ -40,3 +32,7 @@ def argument_of(game: Game, certificate: Certificate, goal: Goal, reason: str = 
             f"{_KINDS.get(certificate.kind, 'a proof')}, and `synth check` confirms it without a solver."
         ),
     ]
+
+
+def short_certificate(part: Part, goal: Goal) -> Certificate | None:
+    return family_of(part).short_certificate(goal)

@@ -8,10 +8,6 @@ from synth.kernel.cells import Cell, cell_order, decode
 from synth.kernel.referee import Replay
 from synth.prose.forms import shown
 
-_OPENING = (
-    "The team agrees on a plan, and must win whatever the adversary picks. "
-    "Each move may depend only on what is seen."
-)
 _PARTIAL = (
     "This account is partial. The whole game could not be explored, so it has only the picks and moves that "
     "arise under the strategy below."
@@ -36,7 +32,12 @@ def calls_in_words(calls: Offers, seen: Mapping[str, Sequence[str]], whole: bool
             moves[name] = _choice(pooled)
     lines = [f"{who} picks {listed(names)}: {offer}." for (who, offer), names in picks.items()]
     lines += [f"{name} sees {listed(seen[name])}, and chooses {moves[name]}." for name in sorted(moves)]
-    return [Paragraph(_OPENING if whole else f"{_OPENING} {_PARTIAL}"), Items(lines)]
+    luck = " or chance" * any(kind == "chance" for kind, _ in calls)
+    opening = (
+        f"The team agrees on a plan, and must win whatever the adversary{luck} picks. "
+        "Each move may depend only on what is seen."
+    )
+    return [Paragraph(opening if whole else f"{opening} {_PARTIAL}"), Items(lines)]
 
 
 def seen_in(replay: Replay) -> dict[str, Sequence[str]]:

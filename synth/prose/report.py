@@ -47,7 +47,7 @@ def details(game: Game, rules_file: str) -> dict[str, Block]:
     if rows := [(key, _setting(value)) for key, value in flattened(game.parameters)]:
         blocks["Its parameters"] = Grid(("Parameter", "Value"), rows)
     if rules_file:
-        blocks["Its exact rules, in Python"] = Verbatim(rules_file)
+        blocks["Its rules file"] = Verbatim(rules_file)
     return blocks
 
 

@@ -10,6 +10,7 @@ from synth.formats.privacy import without_paths
 from synth.kernel.game import MAIN, Verdict
 from synth.prose import explanation as words
 from synth.prose.argument import argument_of
+from synth.prose.search import conflict_in_words
 from synth.strategies.checking import Evidence, conditions
 from synth.strategies.playing import Player
 from synth.strategies.short import Short, shorten
@@ -58,7 +59,7 @@ def _blocks(
     if not evidence.check.valid:
         yield from words.invalid_in_words(evidence.check)
     elif certificate := evidence.certificate:
-        blame = conflict.in_words() if conflict else ()
+        blame = conflict_in_words(conflict) if conflict else ()
         argument = [*blame, *argument_of(game, certificate, evidence.goal, evidence.reason)]
         yield from words.game_in_words(game, game.part(certificate.part))
         yield from words.impossibility_in_words(conditions(certificate), argument, command)

@@ -5,12 +5,10 @@ from contextlib import suppress
 
 from synth.kernel.calls import Call, Options
 from synth.kernel.cells import decode, encode, loosen
-from synth.kernel.errors import abridge, suggest
 from synth.kernel.game import Part
 from synth.kernel.tables import Strategy
+from synth.prose.session import ending, misfit, question
 from synth.strategies.playing import Player
-
-LISTED_OPTIONS = 16
 
 
 def play_part(part: Part, strategy: Strategy, ask: Callable[[str], str], say: Callable[[str], None]) -> None:
@@ -23,21 +21,17 @@ def play_part(part: Part, strategy: Strategy, ask: Callable[[str], str], say: Ca
             break
         told = len(position.play)
         position = player.follow([*position.choices, _choice(position.asked, ask, say)])
-    say("The team wins." if position.won else f"{position.fault} The team loses.".lstrip())
+    say(ending(position.won, position.fault))
 
 
 def _choice(call: Call, ask: Callable[[str], str], say: Callable[[str], None]) -> int:
-    cells = call.options.cells
-    listed = abridge((cell or "(empty)" for cell in cells), LISTED_OPTIONS)
     while True:
-        typed = ask(f"Choose {call.name}: {listed}")
+        typed = ask(question(call))
         fitting = _fitting(typed, call.options)
         if len(fitting) == 1:
             return call.options.index[fitting[0]]
-        if fitting:
-            say(f"{typed} could be {abridge(fitting)}.")
-        elif typed:
-            say(f"{typed:.60} is not an option. {suggest(typed, cells)}")
+        if fitting or typed:
+            say(misfit(typed, call, fitting))
 
 
 def _fitting(typed: str, options: Options) -> list[str]:

@@ -4,7 +4,7 @@ from synth.formats.privacy import without_paths
 from synth.kernel.game import Game
 from synth.kernel.tables import Strategy
 from synth.prose.story import story_of
-from synth.prose.tables import tables_in_words
+from synth.prose.tables import finding, tables_in_words
 from synth.render.document import as_markdown, as_text
 from synth.strategies.minimisation import merged
 from synth.strategies.standing import Standing, judge, schemas_in
@@ -25,6 +25,9 @@ def compact(standing: Standing) -> Strategy:
 
 def show_lines(game: Game, strategy: Strategy, markdown: bool = False) -> list[str]:
     standings = [judge(part, strategy, schemas_in(part, strategy)) for part in game.parts]
-    page = tables_in_words([(standing, compact(standing)) for standing in standings])
-    # Text is for the user's own terminal, and its rows can be copied back into a table.
-    return (as_markdown(without_paths(page)) if markdown else as_text(page)).split("\n")
+    shown = [(standing, compact(standing)) for standing in standings]
+    page = [block for each in shown for block in tables_in_words(*each)]
+    notes = finding(standings, any(table.has_wildcards for _, tables in shown for table in tables.values()))
+    # Text is for the user's own terminal, and Markdown is for posting.
+    write, page = (as_markdown, without_paths(page)) if markdown else (as_text, page)
+    return f"{write(page)}\n\n{write(notes)}".split("\n")

@@ -5,29 +5,32 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from synth.formats.document import Items, Paragraph
 from synth.kernel.checker import LEAVES
 from synth.kernel.errors import Rejected, abridge, counted
 from synth.kernel.verdicts import Lost
-from synth.render.document import as_text
-from synth.render.layout import NOT_KEPT
-from synth.search.result import Result
-from synth.strategies.checking import Check, losing_play
+from synth.prose.search import conflict_in_words
+from synth.prose.story import story_of
 
 if TYPE_CHECKING:
+    from synth.search.result import Result
+    from synth.strategies.checking import Check
     from synth.studies.records import ChainResult
 
+NOT_KEPT = "Nothing was written: add --out DIR to keep it."
 SHOWN_CHANGES = 10
 
 
-def result_lines(result: Result, has_given: bool = False) -> list[str]:
+def result_lines(result: "Result", has_given: bool = False) -> list[str]:
     lines = [f"Verdict: {result.verdict}. {result.reason}"]
     lines += [f"Game: {result.summary}"] * bool(result.summary)
     if result.verdict == "unknown":
         return lines
     checked = "checked by the referee" if result.verdict == "strategy" else "the certificate was checked"
     lines.append(f"Found by {result.solver}, and {checked}, in {result.seconds:.1f} s.")
-    if result.conflict:
-        lines += as_text(result.conflict.in_words()).splitlines()
+    for block in conflict_in_words(result.conflict) if result.conflict else ():
+        assert isinstance(block, Items | Paragraph)
+        lines += [f"- {item}" for item in block.items] if isinstance(block, Items) else [block.text]
     lines += _distance(result, has_given)
     for change in result.changes[:SHOWN_CHANGES]:
         where = "" if change.situation in change.row else f", for {change.situation}"
@@ -40,7 +43,7 @@ def result_lines(result: Result, has_given: bool = False) -> list[str]:
 
 
 def next_steps(
-    result: Result,
+    result: "Result",
     game: str,
     settings: Iterable[str],
     given: str | None,
@@ -60,11 +63,15 @@ def next_steps(
     return _written(result.out, _sizes(result.rows) or files, commands)
 
 
-def check_lines(check: Check, has_given: bool = False) -> list[str]:
+def check_lines(check: "Check", has_given: bool = False) -> list[str]:
     finding = "Invalid" if not check.valid else "Valid" + f": {check.verdict}" * (check.verdict != "unknown")
     story = (f"  {line}" for line in check.losing_play)
     notes = [*check.in_common, *_distance(check, has_given), *filter(None, [check.hint])]
     return [f"{finding}. {check.reason}", *story, *notes]
+
+
+def losing_play(lost: Lost) -> tuple[str, ...]:
+    return (*story_of(lost.part).narrate(lost.loss.play), lost.loss.fault or "The team loses.")
 
 
 def rejection(error: Rejected) -> str:
@@ -83,7 +90,7 @@ def chain_steps(chain: "ChainResult") -> list[str]:
     return _written(chain.out, _sizes(chain.rows), [["check", "casino", str(chain.out), *settings]])
 
 
-def _distance(found: Result | Check, has_given: bool) -> list[str]:
+def _distance(found: "Result | Check", has_given: bool) -> list[str]:
     if found.distance is None:
         return []
     proved = "proved least" + " under the given rows" * has_given if found.least else "not proved least"

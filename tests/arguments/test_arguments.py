@@ -8,19 +8,20 @@ from decks import classes, plain_verdict, random_game
 from support import ROOT
 
 import synth
+from synth.families.family import family_of
 from synth.families.loader import load_game
 from synth.families.rules.counting import refute
 from synth.kernel.certificate import CASES, CLAUSAL, check_certificate, read_certificate
 from synth.kernel.checker import check_cases
 from synth.kernel.game import Goal
 from synth.kernel.model import Model, total
-from synth.prose.argument import NO_SHORT_ARGUMENT, argument_of, short_certificate
+from synth.prose.argument import NO_SHORT_ARGUMENT, argument_of
 from synth.render.document import as_text
 from synth.solvers.branch_and_bound import search
 
 
 def words(game, certificate=None):
-    certificate = certificate or short_certificate(game.parts[0], Goal())
+    certificate = certificate or family_of(game.parts[0]).short_certificate(Goal())
     check_certificate(game, certificate, Goal())
     return " ".join(as_text(argument_of(game, certificate, Goal())).split())
 
@@ -52,7 +53,7 @@ def test_short_proofs_check_and_agree_with_a_plain_encoding():
     for _ in range(150):
         game = random_game(chance, most_cards=6, rounds=(0, 1, 2, 2, 3))
         for part in game.parts:
-            if certificate := short_certificate(part, Goal()):
+            if certificate := family_of(part).short_certificate(Goal()):
                 kinds.append(certificate.kind)
                 assert part.setting.rounds > 2 or plain_verdict(part.setting) is not True
                 sides = re.findall(
@@ -64,7 +65,7 @@ def test_short_proofs_check_and_agree_with_a_plain_encoding():
 
 @pytest.mark.parametrize("sizes", [(4, 4), (2, 4), (1, 1, 4), (3, 5)])
 def test_a_deck_that_can_be_won_has_no_short_proof(sizes):
-    assert short_certificate(classes(*sizes).parts[0], Goal()) is None
+    assert family_of(classes(*sizes).parts[0]).short_certificate(Goal()) is None
 
 
 @pytest.mark.parametrize(

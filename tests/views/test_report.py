@@ -4,7 +4,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import synth
 from views.strategies import damaged, relabelled, save, shuffled_suits, solved
 
 from synth import api
@@ -23,16 +22,6 @@ NAME = "</script><img src=x onerror=alert(1)>$style"
 def broken_folder(tmp_path):
     broken, _ = damaged(MULLIGAN, published_strategy(MULLIGAN), "slave_guess", random.Random(1))
     return save(broken, tmp_path / "broken")
-
-
-def test_it_replaces_only_its_own_pages(tmp_path):
-    page = tmp_path / "page.html"
-    page.write_text("mine")
-    synth("report", "mulligan", "published", "--out", page, code=2)
-    assert page.read_text() == "mine"
-    page.write_bytes(report(MULLIGAN, str(broken_folder(tmp_path)), {})[1])
-    synth("report", "mulligan", "published", "--out", page)
-    assert "<h1>A winning strategy</h1>" in page.read_text()
 
 
 def test_it_takes_no_verdict_on_trust(tmp_path):

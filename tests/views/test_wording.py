@@ -6,13 +6,14 @@ import pytest
 from support import ROOT
 
 import synth
+from synth.families.family import family_of
 from synth.families.loader import load_game
 from synth.families.rules import relabelling
 from synth.kernel.cells import encode
 from synth.kernel.certificate import check_certificate
 from synth.kernel.game import Goal
 from synth.kernel.tables import Column, Schema, Table
-from synth.prose.argument import argument_of, short_certificate
+from synth.prose.argument import argument_of
 from synth.prose.forms import shown
 from synth.prose.listing import stated
 from synth.prose.proofs import why_impossible
@@ -41,7 +42,7 @@ def written(folder, body):
 
 def argued(folder, body):
     game = load_game(written(folder, body))
-    certificate = short_certificate(game.parts[0], Goal())
+    certificate = family_of(game.parts[0]).short_certificate(Goal())
     reason = why_impossible(game, check_certificate(game, certificate, Goal()))
     return reason, prose(argument_of(game, certificate, Goal()))
 
@@ -189,7 +190,7 @@ def test_the_mulligan_page_settles_ties_and_overlaps():
 
 def test_one_count_for_two_cases_says_why():
     game = load_game("seven-cards")
-    page = prose(argument_of(game, short_certificate(game.parts[0], Goal()), Goal()))
+    page = prose(argument_of(game, family_of(game.parts[0]).short_certificate(Goal()), Goal()))
     assert "These two cases are mirror images, so one count serves for both." in page
 
 

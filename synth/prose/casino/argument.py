@@ -3,17 +3,10 @@
 from synth.formats.document import Block, Document, Grid, Paragraph
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted
-from synth.kernel.game import Goal
-from synth.kernel.games.casino.bounds import KIND, NAME, VERSION, check_bounds, reach
+from synth.kernel.games.casino.bounds import KIND, check_bounds, reach
 from synth.kernel.games.casino.part import Casino
 
 MAX_TABLE_ROUNDS, MAX_CLAIMS = 20, 30
-
-
-def short_certificate(part: Casino, goal: Goal) -> Certificate | None:
-    if reach(part.rounds, min(part.mulligans, part.rounds)) == 1 << part.rounds:
-        return None
-    return Certificate(KIND, part.name, {"name": NAME, "version": VERSION}, "")
 
 
 def argument(part: Casino, certificate: Certificate) -> Document | None:

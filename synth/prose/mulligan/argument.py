@@ -8,21 +8,14 @@ from synth.families.mulligan.counting import Answer, Position, Proof, Reply, sho
 from synth.formats.document import Document, Grid, Paragraph, listed
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted
-from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.part import MulliganPart
 from synth.kernel.games.mulligan.setting import Setting
 from synth.prose.mulligan.statement import COLOUR_NAMES
 
 
-def short_certificate(part: MulliganPart, goal: Goal) -> Certificate | None:
-    """It assumes nothing of the goal."""
+def argument(part: MulliganPart, certificate: Certificate) -> Document | None:
     proof = short_proof(part.setting)
-    return certify(part.encoding, proof) if proof else None
-
-
-def argument(part: MulliganPart, certificate: Certificate, goal: Goal) -> Document | None:
-    proof = short_proof(part.setting)
-    if proof is None or certificate != short_certificate(part, goal):
+    if proof is None or certificate != certify(part.encoding, proof):
         return None
     return [*_covering(part.setting, proof), *_cases(part.setting, proof)]
 

@@ -67,7 +67,7 @@ class MulliganStory(RoundsStory):
     def argument(self, certificate: Certificate, goal: Goal) -> Document | None:
         from synth.prose.mulligan.argument import argument
 
-        return argument(self.part, certificate, goal)
+        return argument(self.part, certificate)
 
 
 story_of = MulliganStory

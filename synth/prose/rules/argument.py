@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from synth.formats.cases import count_lines
 from synth.formats.document import Block, Document, Grid, Paragraph, listed
 from synth.kernel.calls import Call, Play
-from synth.kernel.certificate import CASES, COUNTING, Certificate
+from synth.kernel.certificate import CASES, Certificate
 from synth.kernel.errors import counted
 from synth.kernel.game import Goal
 from synth.kernel.games.rules import horizon
@@ -21,12 +20,6 @@ from synth.prose.rules.like_terms import cases_in_words
 
 _PLAIN_COUNT = {"name": horizon.NAME, "version": horizon.VERSION, "horizons": [0]}
 MAX_ROWS, MAX_NAMED, MAX_WALKED = 12, 6, 5_000
-
-
-def short_certificate(part: RulesPart, goal: Goal) -> Certificate | None:
-    if not horizon.formulate(part.encoding.volume(goal), _PLAIN_COUNT).bounds:
-        return None
-    return Certificate(COUNTING, part.name, _PLAIN_COUNT, count_lines({0: 1})).under(goal, part)
 
 
 def argument(part: RulesPart, certificate: Certificate, goal: Goal) -> Document | None:
