@@ -34,7 +34,7 @@ def _searching(name: str, wanted: str, description: str) -> Callable[..., int]:
         as_json: options.Json = False,
     ) -> int:
         result = shell.call(name, {key: it for key, it in locals().items() if key not in ("name", "wanted")})
-        from synth.render.verdicts import next_steps, result_lines
+        from synth.prose.verdicts import next_steps, result_lines
 
         steps = next_steps(result, game, settings or (), given, near, ignore or ())
         if work and result.verdict == "unknown":
@@ -86,7 +86,7 @@ def check(
     Exit 0: valid. 1: invalid.
     """
     found = shell.call("check", locals(), shows_progress=False)
-    from synth.render.verdicts import check_lines
+    from synth.prose.verdicts import check_lines
 
     shell.tell(found, as_json, lambda: check_lines(found, bool(given)))
     return 0 if found.valid else shell.NO

@@ -62,7 +62,7 @@ def guarded(command: Callable[..., int | None]) -> Callable[..., None]:
         except Undecided as error:
             code = _fail(str(error), UNDECIDED, arguments)
         except Rejected as error:
-            from synth.render.verdicts import rejection
+            from synth.prose.verdicts import rejection
 
             code = _fail(rejection(error), NO, arguments)
         except SynthError as error:

@@ -88,6 +88,6 @@ def chain(
     Exit 0: a strategy. 1: the tables in DIR lose.
     """
     chained = shell.call("chain", locals(), shows_progress=False)
-    from synth.render.verdicts import chain_lines, chain_steps
+    from synth.prose.verdicts import chain_lines, chain_steps
 
     shell.tell(chained, as_json, lambda: [*chain_lines(chained), *chain_steps(chained)])

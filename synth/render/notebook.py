@@ -5,7 +5,8 @@ from html import escape
 from itertools import islice
 from typing import Any
 
-from synth.render import boundary, design, verdicts
+from synth.prose import verdicts
+from synth.render import boundary, design
 from synth.render.analyses import answer_lines
 from synth.render.diff_text import diff_lines
 from synth.render.document import as_html
