@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from results.benchmark import page
+from results.benchmark import ablation, page
 from results.benchmark.cases import EVERYTHING, PEERS, RELEASED
 from results.benchmark.figures import Figures, Timing
 from results.benchmark.running import OTHER, Failure, Runner, require_agreement
@@ -23,6 +23,7 @@ def main() -> None:
     parser.add_argument("--resume", action="store_true", help="time only the cases that have no figures")
     parser.add_argument("--against", metavar="DIR", type=Path, help="also time this checkout of synth")
     parser.add_argument("--synth-only", action="store_true", help="run no peer; keep their stored figures")
+    parser.add_argument("--without", metavar="JOBS", help="leave these jobs out, and store nothing")
     parser.add_argument("--timeout-scale", metavar="X", type=float, default=1, help="scales peers' timeouts")
     parser.add_argument(
         "--out", metavar="DIR", type=Path, default=Path(__file__).parent, help="where to write"
@@ -39,13 +40,26 @@ def main() -> None:
     if options.against and not (options.against / "synth" / "__main__.py").is_file():
         parser.error(f"--against {options.against} is no checkout of synth.")
     try:
-        figures = _stored(options.out) if options.only or options.resume or options.synth_only else Figures()
+        partial = options.only or options.resume or options.synth_only or options.without
+        figures = _stored(options.out) if partial else Figures()
     except (OSError, ValueError) as error:
         parser.error(f"cannot read {options.out / FIGURES}. Mend or remove it.\n{error}")
 
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
-    runner = Runner(figures.begin(), () if options.synth_only else PEERS, options.timeout_scale)
+    runner = Runner(
+        figures.begin(), () if options.synth_only or options.without else PEERS, options.timeout_scale
+    )
+    if (
+        options.without
+        and not options.only
+        and not (chosen := ablation.won_by(options.without, chosen, figures))
+    ):
+        parser.error(f"no stored case was won by {options.without}. Choose the cases with --only.")
     runner.warm_up(options.against)
+    if options.without:
+        for line in ablation.table(options.without, chosen, figures):
+            print(line, flush=True)
+        return
     chosen = [case for case in chosen if not (options.resume and case.name in figures.cases)]
     failures: list[str] = []
     compared: dict[str, tuple[Timing, Timing]] = {}

@@ -23,6 +23,7 @@ class Sample(BaseModel):
     outcome: str
     seconds: float
     megabytes: float
+    cpu_seconds: float | None = None
     rows: int | None = None
     plays: int | None = None
     engine: str | None = None

@@ -43,6 +43,8 @@ class Measurement:
     code: int
     output: str
     errors: str
+    # Of the processes that were waited for, which is all of them unless it was stopped.
+    cpu_seconds: float
 
 
 class _Watcher(threading.Thread):
@@ -97,13 +99,15 @@ def measure(command: Sequence[str], limits: Limits, folder: Path = ROOT) -> Meas
             _signal_group(process.pid, signal.SIGKILL)
             watcher.done.set()
             watcher.join()
+            before = sum(os.times()[2:4])
             code = process.wait()
+            cpu = sum(os.times()[2:4]) - before
         output.seek(0)
         errors.seek(0)
         stopped: Literal["timeout", "memory"] | None = None if ended else "timeout"
         if watcher.megabytes > limits.megabytes:
             stopped = "memory"
-        return Measurement(seconds, watcher.megabytes, stopped, code, output.read(), errors.read())
+        return Measurement(seconds, watcher.megabytes, stopped, code, output.read(), errors.read(), cpu)
 
 
 def _prepare(limits: Limits) -> None:

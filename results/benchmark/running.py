@@ -179,4 +179,7 @@ def _mostly_stopped(samples: list[Sample], wanted: int) -> bool:
 
 
 def _sample(done: Measurement, outcome: str) -> Sample:
-    return Sample(outcome=outcome, seconds=round(done.seconds, 3), megabytes=round(done.megabytes, 1))
+    cpu = None if done.stopped else round(done.cpu_seconds, 2)
+    return Sample(
+        outcome=outcome, seconds=round(done.seconds, 3), megabytes=round(done.megabytes, 1), cpu_seconds=cpu
+    )

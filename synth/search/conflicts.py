@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from synth.families.family import family_of
-from synth.formats.document import Document
 from synth.kernel.certificate import Certificate, claimed
 from synth.kernel.errors import Undecided
 from synth.kernel.game import Game, Goal, Part
 from synth.kernel.tables import Situation, Strategy, Table
-from synth.prose.search import Stage, conflict_in_words
+from synth.prose.search import Stage
 from synth.runtime.deadline import NEVER, Deadline
 from synth.runtime.executor import TICK
 from synth.runtime.processes import Processes, core_count
@@ -49,9 +48,6 @@ class Conflict:
 
     rows: tuple[GivenRow, ...]
     minimal: bool
-
-    def in_words(self) -> Document:
-        return conflict_in_words(self)
 
 
 def minimal_rows(game: Game, certificate: Certificate, goal: Goal) -> Conflict | None:

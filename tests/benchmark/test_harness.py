@@ -150,6 +150,12 @@ def test_the_command_writes_its_page_and_fails_on_a_disagreement(tmp_path):
     assert benchmark("--only", TINY, "--out", tmp_path, "--resume", "--synth-only").returncode == 0
     assert json.loads(stored.read_text()) == figures
 
+    winner = figures["cases"][TINY]["synth"]["samples"][0]["engine"]
+    done = benchmark("--out", tmp_path, "--without", winner)
+    _, _, stored_cell, without, _ = done.stdout.splitlines()[-1].split("|")
+    assert f"strategy, {winner}," in stored_cell and "strategy" in without and f" {winner}," not in without
+    assert json.loads(stored.read_text()) == figures
+
     figures["cases"][TINY]["clingo"]["samples"][0]["outcome"] = "impossible"
     stored.write_text(json.dumps(figures))
     done = benchmark("--only", TINY, "--out", tmp_path, "--synth-only")
