@@ -77,5 +77,8 @@ class Model(System):
         self.at_most(other, one)
 
     def at_most(self, small: Linear | int, large: Linear | int, *, demand: bool = False) -> None:
-        excess = total((small, large * -1))
+        if isinstance(small, Linear) and isinstance(large, int):
+            excess = Linear(small.terms, small.constant - large)
+        else:
+            excess = total((small, large * -1))
         self.limit(excess.terms, -excess.constant, demand=demand)

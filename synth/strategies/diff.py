@@ -7,19 +7,21 @@ from itertools import product, starmap
 from math import prod
 from typing import NamedTuple
 
+from synth.families.family import family_of
+from synth.families.relabelling import Relabelling, RowMap
 from synth.kernel.cells import Cell
-from synth.kernel.errors import InputError, counted
+from synth.kernel.errors import InputError
 from synth.kernel.game import Game, Verdict
 from synth.kernel.games.mulligan.setting import sequences
 from synth.kernel.tables import Situation, Strategy, Table
-from synth.prose.story import Relabelling, story_of
+from synth.prose import diff as words
+from synth.prose.story import story_of
 from synth.strategies.checking import winning_reason
 from synth.strategies.comparison import Alignment, Diff, Difference, Entry, Side, TableDiff
 from synth.strategies.loading import PUBLISHED, StrategySource, load_strategy, source_name
 from synth.strategies.playing import Player
 from synth.strategies.published import Way, published_answer
 from synth.strategies.standing import Standing, judge
-from synth.strategies.summary import summary
 
 MAX_OUTCOME_PLAYS = 20_000
 MAX_SPELT_OUT = 100_000
@@ -46,7 +48,7 @@ def contender(game: Game, name: str, strategy: Strategy, way: Way | None = None)
 
 
 def contenders(game: Game, reference: StrategySource) -> list[Contender]:
-    if game.parts[0].family == "endless":
+    if not all(family_of(part).finite for part in game.parts):
         raise InputError(
             "An endless game has no list of plays to compare. Read each side with `synth explain`."
         )
@@ -66,20 +68,21 @@ def compare(firsts: Sequence[Contender], seconds: Sequence[Contender]) -> Diff:
     alignments, alike, sentences, relabelled = {}, [], [], dict[str, Table]()
     for ours, theirs, (relabelling, _) in zip(a.standings, b.standings, fits, strict=True):
         found = {name: _table_diff(name, ours, theirs, relabelling) for name in ours.arising}
-        images = {name: _image(table, relabelling) for name, table in theirs.arising.items()}
-        names, lines = summary(ours, theirs, images, found, b.way is not None)
+        images = {name: _image(table, relabelling.apply) for name, table in theirs.arising.items()}
+        names, lines = words.summary(ours, theirs, images, found, b.way is not None)
         alike += names
         sentences += lines
         tables |= found
         playable = theirs.intended() if relabelling.details else theirs.written
-        faithful = replace(relabelling, apply=relabelling.faithfully or relabelling.apply)
+        faithful = relabelling.faithfully or relabelling.apply
         relabelled |= {name: _image(playable[name], faithful) for name in theirs.written}
+        details = words.spelt_out(relabelling.details, ours.part.schemas)
         alignments[ours.part.name] = Alignment(
-            tried=relabelling.tried,
-            chosen=relabelling.chosen,
+            tried=words.tried(relabelling),
+            chosen=words.chosen(details),
             best=relabelling.best,
             complete=relabelling.complete,
-            details=relabelling.details,
+            details=details,
         )
     sides = _side(a), _side(b)
     if not any(side.wins for side in sides) and not any(t.agree or t.rows for t in tables.values()):
@@ -161,20 +164,13 @@ def _situations(table: Table) -> Iterator[Situation]:
             yield from product(*values)
 
 
-def _image(table: Table, relabelling: Relabelling) -> Table:
-    return Table(table.schema, dict(relabelling.apply(table.schema.name, *row) for row in table.rows.items()))
+def _image(table: Table, apply: RowMap) -> Table:
+    return Table(table.schema, dict(apply(table.schema.name, *row) for row in table.rows.items()))
 
 
 def _misfits(ours: Strategy, theirs: Strategy, relabelling: Relabelling) -> int:
-    return sum(
-        len(
-            {
-                situation
-                for situation, _ in _image(theirs[name], relabelling).rows.items() ^ table.rows.items()
-            }
-        )
-        for name, table in ours.items()
-    )
+    images = {name: _image(theirs[name], relabelling.apply) for name in ours}
+    return sum(len(dict(images[name].rows.items() ^ table.rows.items())) for name, table in ours.items())
 
 
 def _may_be_same(a: Standing, b: Standing) -> bool:
@@ -183,7 +179,7 @@ def _may_be_same(a: Standing, b: Standing) -> bool:
 
 def _fit(a: Standing, b: Standing) -> _Fit:
     def fit(ours: Strategy, theirs: Strategy) -> _Fit:
-        relabelling = story_of(a.part).align(theirs, ours)
+        relabelling = family_of(a.part).align(theirs, ours)
         return _Fit(relabelling, _misfits(ours, theirs, relabelling))
 
     if a.wins and b.wins:
@@ -243,11 +239,8 @@ def _side(side: Contender) -> Side:
     replays = {each.part.name: each.replay for each in side.standings if each.replay}
     plays = {name: replay.plays for name, replay in replays.items()}
     lost = sum(replay.lost for replay in replays.values())
-    reason = " ".join(each.refusal for each in side.standings if each.refusal)
-    if not reason and any(map(_is_partial, side.standings)):
-        reason = "It lacks a table, so it cannot win."
-    if not reason and lost:
-        reason = f"The tables fail in {lost:,} of {counted(sum(plays.values()), 'play')}."
+    refusals, is_partial = [each.refusal for each in side.standings], any(map(_is_partial, side.standings))
+    reason = words.why_losing(refusals, is_partial, lost, sum(plays.values()))
     return Side(
         name=side.name,
         wins=all(each.wins for each in side.standings),

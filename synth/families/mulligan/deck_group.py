@@ -3,7 +3,7 @@
 Cards and cases are numbered together, as points. A symmetry is the array of each point's image.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 from typing import TypeAlias
 
@@ -11,6 +11,7 @@ import igraph
 import numpy as np
 from numpy.typing import NDArray
 
+from synth.families.relabelling import numbered
 from synth.kernel.games.mulligan.setting import Setting
 
 Images: TypeAlias = NDArray[np.intp]
@@ -25,7 +26,7 @@ class DeckGroup:
         self.size = len(cards) + len(cases)
         self.identity: Images = np.arange(self.size)
         # Only points with the same traits can take each other's place.
-        self.traits: list[object] = [("card", card is None) for card in cards]
+        self.traits: list[Hashable] = [("card", card is None) for card in cards]
         self.traits += [("case", not case.name, case.mulligans, case.cost) for case in cases.values()]
         self.edges = sorted(
             (self.cards[card], self.cases[name]) for name, case in cases.items() for card in case.cards
@@ -71,8 +72,3 @@ class DeckGroup:
                     reached.add(image)
                     steps.append(generators[at][step])
         return steps
-
-
-def numbered(traits: Sequence[object]) -> list[int]:
-    palette: dict[object, int] = {}
-    return [palette.setdefault(trait, len(palette)) for trait in traits]

@@ -1,16 +1,18 @@
-"""Symmetries and recolourings worth trying between two strategies, as there are too many to list."""
+"""Relabellings worth trying between two strategies, as there are too many to list.
+
+An exact one is a graph isomorphism. Close ones are only guessed at here, and `overlap` then judges them.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import TypeAlias
 
-import igraph
 import numpy as np
 
-from synth.families.mulligan.deck_group import DeckGroup, Images, numbered
-from synth.families.mulligan.outline import History, Outline
-from synth.families.mulligan.recolouring import Recolouring
+from synth.families.mulligan.deck_group import DeckGroup, Images
+from synth.families.mulligan.outline import Branch, Outline, Recolouring
+from synth.families.relabelling import Drawing
 from synth.kernel.games.mulligan.setting import COLOURS, OTHER_COLOUR, sequences
 
 BEAM_WIDTH = 32
@@ -24,13 +26,8 @@ def exact_match(deck: DeckGroup, source: Outline, target: Outline) -> tuple[Reco
     """A relabelling under which, with some free bits flipped, the two are the same. None if there is none."""
     pasts = [past for done in range(source.rounds + 1) for past in sequences(done)]
     points = {past: point for point, past in enumerate(pasts, deck.size)}
-    (one, ours), (other, theirs) = _graph(deck, points, source), _graph(deck, points, target)
-    colours = numbered(ours + theirs)
-    first, second = colours[: len(ours)], colours[len(ours) :]
-    if sorted(first) != sorted(second):
-        return None
-    found, images, _ = one.isomorphic_bliss(other, return_mapping_12=True, color1=first, color2=second)
-    if not found:
+    images = _drawing(deck, points, source).isomorphism(_drawing(deck, points, target))
+    if images is None:
         return None
     after = (past[:-1] for past in pasts[1:] if pasts[images[points[past]] - deck.size][-1] != past[-1])
     return Recolouring(source.rounds, frozenset(after)), np.array(images[: deck.size])
@@ -131,35 +128,30 @@ def close_matches(deck: DeckGroup, source: Outline, target: Outline) -> list[Ima
     return [symmetry for _, symmetry, _ in beam]
 
 
-def _graph(deck: DeckGroup, pasts: Mapping[str, int], outline: Outline) -> tuple[igraph.Graph, list[object]]:
+def _drawing(deck: DeckGroup, pasts: Mapping[str, int], outline: Outline) -> Drawing:
     """The deck, the tree of Bob's plays and the strategy as one coloured graph.
 
     No vertex is coloured Red or Black, and a free bit's branches look alike.
     """
-    traits: list[object] = [*deck.traits, *(("past", len(past)) for past in pasts)]
-    edges = [*deck.edges, *((pasts[past[:-1]], point) for past, point in pasts.items() if past)]
-
-    def vertex(trait: object, parent: int, targets: list[int]) -> int:
-        edges.extend([(parent, len(traits)), *((len(traits), target) for target in targets)])
-        traits.append(trait)
-        return len(traits) - 1
-
+    drawing = Drawing(list(deck.traits), list(deck.edges))
+    for past in pasts:
+        drawing.vertex(("past", len(past)), *([pasts[past[:-1]]] if past else []))
     for (card, bob), pick in outline.picks.items():
-        vertex("pick", card, [pick, pasts[bob]])
+        drawing.vertex("pick", drawing.vertex("for", card), pick, pasts[bob])
     waiting = [(told, "", "", root) for told, root in outline.roots.items()]
     for parent, bob, master, history in waiting:
         # The Slave's play is the past that it would make, were it Bob's.
         ends = [pasts[bob], *([pasts[bob + history.play]] if history.play else [])]
-        here = vertex(("history", master), parent, [*history.cards, *ends])
+        here = drawing.vertex(("history", master), parent, *history.cards, *ends)
         if history.guess is not None:
-            vertex("guess", here, [history.guess])
+            drawing.vertex("guess", here, history.guess)
         for (play, answer), child in _branches(outline, history):
             kind = {play: "same", OTHER_COLOUR[play]: "other"}.get(answer, "free")
             waiting.append((here, bob + play, kind, child))
-    return igraph.Graph(len(traits), edges, directed=True), traits
+    return drawing
 
 
-def _branches(outline: Outline, history: History) -> Iterator[tuple[tuple[str, str], History]]:
+def _branches(outline: Outline, history: Branch) -> Iterator[tuple[tuple[str, str], Branch]]:
     """Each next history, with Bob's play and what no relabelling of free bits can change of the Master's."""
     for (bob, master), child in history.children.items():
         yield (bob, "?" if outline.is_free(history, bob) else master), child

@@ -12,9 +12,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from synth.families.mulligan.deck_group import DeckGroup, Images
-from synth.families.mulligan.recolouring import Recolouring
 from synth.kernel.games.mulligan.moves import Moves
-from synth.kernel.games.mulligan.setting import COLOURS, OTHER_COLOUR
+from synth.kernel.games.mulligan.setting import COLOURS, OTHER_COLOUR, sequences
 
 # What was told, Bob's plays up to and including the round, and the Master's plays before it.
 FreeBit: TypeAlias = tuple[int, str, str]
@@ -22,14 +21,46 @@ FreeBit: TypeAlias = tuple[int, str, str]
 Scores: TypeAlias = Any
 
 
+@dataclass(frozen=True)
+class Recolouring:
+    """Swaps Red and Black in a round if Bob's plays before it, in their old colours, are among `after`.
+
+    A round asks only whether three plays agree, and all three players have seen Bob's earlier plays.
+    """
+
+    rounds: int
+    after: frozenset[str] = frozenset()
+
+    @classmethod
+    def throughout(cls, rounds: int) -> "Recolouring":
+        return cls(rounds, frozenset(past for done in range(rounds) for past in sequences(done)))
+
+    @property
+    def is_throughout(self) -> bool:
+        return len(self.after) == (1 << self.rounds) - 1
+
+    def __call__(self, bob: str, plays: str, first: int = 0) -> str:
+        """Anyone's plays from the round `first` on, in a game where Bob plays `bob`."""
+        if not self.after:
+            return plays
+        rounds = enumerate(plays, first)
+        return "".join([OTHER_COLOUR[play] if bob[:now] in self.after else play for now, play in rounds])
+
+    @property
+    def length(self) -> int:
+        """How much there is to state: the rounds that are always swapped, and each of the others."""
+        rounds = Counter(map(len, self.after))
+        return len({None if count == 1 << done else done for done, count in rounds.items()})
+
+
 @dataclass(eq=False, slots=True)
-class History:
+class Branch:
     """`children` go by Bob's and the Master's next play. `cards` are Bob's for which the Master ends here."""
 
     play: str | None = None
     guess: int | None = None
     cards: list[int] = field(default_factory=list)
-    children: dict[tuple[str, str], "History"] = field(default_factory=dict)
+    children: dict[tuple[str, str], "Branch"] = field(default_factory=dict)
 
 
 class Outline:
@@ -38,7 +69,7 @@ class Outline:
     def __init__(self, deck: DeckGroup, moves: Moves, recolour: Recolouring) -> None:
         cards, cases = deck.cards, deck.cases
         self.rounds, self.size = recolour.rounds, sum(map(len, moves.tables().values()))
-        self.roots: dict[int, History] = defaultdict(History)
+        self.roots: dict[int, Branch] = defaultdict(Branch)
         self.picks = {
             (cards[card], recolour(bob, bob)): cards[pick] for (card, bob), pick in moves.master_card.items()
         }
@@ -57,15 +88,15 @@ class Outline:
         for (told, bob, master), guess in moves.slave_guess.items():
             self._history(cases[told], recolour(bob, bob), recolour(bob, master)).guess = cases[guess]
 
-    def is_free(self, history: History, bob: str) -> bool:
+    def is_free(self, history: Branch, bob: str) -> bool:
         """A history that the Slave does not live to see gives the Master's play no meaning either."""
         return self.slave_plays and history.play != bob
 
-    def _history(self, told: int, bob: str, master: str) -> History:
+    def _history(self, told: int, bob: str, master: str) -> Branch:
         history = self.roots[told]
         for plays in zip(bob, master, strict=True):
             if plays not in history.children:
-                history.children[plays] = History()
+                history.children[plays] = Branch()
             history = history.children[plays]
         return history
 
@@ -135,9 +166,9 @@ class _Overlay:
 
     source: Outline
     images: Images
-    crossed: set[tuple[History, History, str]] | None = None
+    crossed: set[tuple[Branch, Branch, str]] | None = None
 
-    def score(self, one: History, other: History) -> Scores:
+    def score(self, one: Branch, other: Branch) -> Scores:
         total: Scores = 0
         if one.play and other.play:
             total = 1 + (one.play == other.play)
@@ -158,7 +189,7 @@ class _Overlay:
             total = total + best
         return total
 
-    def _branches(self, one: History, other: History, bob: str, flip: bool) -> Scores:
+    def _branches(self, one: Branch, other: Branch, bob: str, flip: bool) -> Scores:
         total: Scores = 0
         for master in COLOURS:
             child = one.children.get((bob, master))

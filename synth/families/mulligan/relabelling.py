@@ -8,22 +8,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
 from itertools import starmap
-from math import log10
 from typing import NamedTuple
 
 import numpy as np
 
 from synth.families.mulligan.deck_group import DeckGroup, Images
 from synth.families.mulligan.isomorphism import close_matches, close_recolourings, exact_match
-from synth.families.mulligan.outline import Outline, flipped_bits, overlap, slaves_agree
-from synth.families.mulligan.recolouring import Recolouring
+from synth.families.mulligan.outline import Outline, Recolouring, flipped_bits, overlap, slaves_agree
+from synth.families.relabelling import Relabelling
 from synth.kernel.cells import Cell, encode
-from synth.kernel.errors import abridge, counted
 from synth.kernel.games.mulligan.moves import moves_of
 from synth.kernel.games.mulligan.rules import schemas
 from synth.kernel.games.mulligan.setting import OTHER_COLOUR, Setting
 from synth.kernel.tables import Schema, Situation, Strategy
-from synth.prose.story import Relabelling
 
 MAX_LISTED = 20_000
 _deck_of = lru_cache(maxsize=4)(DeckGroup)
@@ -78,7 +75,7 @@ def align(setting: Setting, rows: Strategy, target: Strategy) -> Relabelling:
     def closest(recolour: Recolouring, symmetries: Images) -> _Finalist:
         scores, moved = overlap(source(recolour), goal, symmetries), (symmetries != deck.identity).sum(axis=1)
         at = np.lexsort((moved, -scores))[0]
-        words = moved[at] + len(recolour.phrases()) + (recolour not in (kept, throughout))
+        words = moved[at] + recolour.length + (recolour not in (kept, throughout))
         return _Finalist((source(kept).size + goal.size - scores[at], words), recolour, symmetries[at])
 
     listed = deck.order <= MAX_LISTED
@@ -119,24 +116,4 @@ def align(setting: Setting, rows: Strategy, target: Strategy) -> Relabelling:
         "round_swapped_after": [] if recolour.is_throughout else sorted(recolour.after),
         "free_bits_flipped": sorted(flips),
     }
-    is_exact = not misfits()
-    return Relabelling(
-        renaming.apply, _tried(deck, is_exact), _describe(renaming), is_exact, details, faithful.apply
-    )
-
-
-def _tried(deck: DeckGroup, is_exact: bool) -> str:
-    count = f"{deck.order:,}" if deck.order < 10**9 else f"about 10^{log10(deck.order):.0f}"
-    names = f"all {count} symmetries of the deck" if deck.order > 1 else "the same names"
-    doubt = "" if is_exact else ". None is exact, and the closest may have been missed"
-    return f"{names}, with any swaps of colours and free bits{doubt}"
-
-
-def _describe(renaming: Renaming) -> str:
-    moved = renaming.cards or renaming.cases
-    changes = [
-        abridge((f"{old} -> {new}" for old, new in moved.items()), 2),
-        *renaming.recolour.phrases(),
-        f"{counted(len(renaming.flips), 'free bit')} flipped" if renaming.flips else "",
-    ]
-    return "; ".join(filter(None, changes)) or "nothing relabelled"
+    return Relabelling("deck", not misfits(), renaming.apply, details, faithful.apply, deck.order)

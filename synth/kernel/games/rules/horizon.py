@@ -14,7 +14,7 @@ from synth.kernel.encoding import Formulation, Recipe, require_recipe
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.games.rules.graph import LOSS, WIN, reachable
 from synth.kernel.games.rules.volume import Region, Volume
-from synth.kernel.model import Linear, Model, total
+from synth.kernel.model import Linear, Model, Name, total
 
 NAME, VERSION = "rules-volume", 1
 MAX_HORIZONS, MAX_CUBES = 12, 500_000
@@ -88,9 +88,8 @@ class _Encoder:
 
     def _declare(self, decision: int) -> None:
         table, situation, options = self.volume.game.decisions[decision]
-        self.moves[decision] = self.model.one_of(
-            [("move", table, *situation, cell) for cell in options.cells]
-        )
+        names: list[Name] = [("move", table, *situation, cell) for cell in options.cells]
+        self.moves[decision] = self.model.one_of(names)
 
     def _ways(self, passed: list[int], targets: set[int]) -> dict[int, set[Cube]]:
         """For each target, cubes under which a play from the root reaches it.

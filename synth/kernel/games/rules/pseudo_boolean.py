@@ -28,9 +28,7 @@ class PseudoBoolean(NamedTuple):
     def require(self, model: Model, move: Callable[[int, int], int], waived: Linear) -> None:
         """Unless `waived` is 1. `move` gives the variable for a decision and an option."""
         pairs = zip(self.decisions, self.weights, strict=True)
-        count = Linear(
-            {move(each, at): weight for each, weights in pairs for at, weight in enumerate(weights)}
-        )
+        count = Linear({move(each, at): weight for each, own in pairs for at, weight in enumerate(own)})
         for excess in (count - self.high, self.low - count):
             model.at_most(excess, waived * max(model.highest(excess), 0))
 
