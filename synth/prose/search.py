@@ -80,7 +80,7 @@ def solved_afresh(search: "Nearest") -> str:
 def conflict_in_words(conflict: "Conflict") -> Document:
     rows = conflict.rows
     if not rows:
-        return [Paragraph("No given row is to blame: the game is lost without them as well.")]
+        return [Paragraph("No given row is to blame: the verdict is the same without them.")]
     if len(rows) == 1:
         claim = "This given row cannot hold" + ", even alone" * conflict.minimal
     else:

@@ -85,11 +85,18 @@ def _narrow(game: Game, part: Part, goal: Goal, certificate: Certificate, effort
         kept = replace(goal, given=_spelt_out(goal.given, {row: governed[row] for row in rows}))
         portfolio = Portfolio(game, [part], kept, effort)
         try:
-            return isinstance(portfolio.run(NEVER, min(budget, work)), Disproved)
+            outcome = portfolio.run(NEVER, min(budget, work))
         except Undecided:
             return None
         finally:
             work -= portfolio.spent
+        if isinstance(outcome, Disproved):
+            return True
+        # The first guess may come from an easier game, which lacks some situations that these rows govern.
+        met = list(_met(goal.given, rows, outcome[part.name].replay.used))
+        for row, situation, _ in met:
+            governed[row].add(situation)
+        return False if all(obeyed for _, _, obeyed in met) else lost(rows, budget)
 
     def reached(rows: list[_Row]) -> list[_Row]:
         keep(Conflict(tuple(_described(goal.given, *row) for row in rows), settled.issuperset(rows)))
@@ -115,7 +122,7 @@ def _narrow(game: Game, part: Part, goal: Goal, certificate: Certificate, effort
 
 def first_guess(
     part: Part, goal: Goal, certificate: Certificate
-) -> tuple[dict[_Row, dict[Situation, int]], list[_Row]]:
+) -> tuple[dict[_Row, set[Situation]], list[_Row]]:
     """The situations that each row governs, and some rows that seem to conflict."""
     from synth.solvers.cores import clausal_core, counted_core
 
@@ -137,14 +144,23 @@ def first_guess(
     rows, groups = list(governed), [list(variables.values()) for variables in governed.values()]
     core = counted_core(model, groups) if len(model.constraints) <= MAX_LP_CONSTRAINTS else None
     core = clausal_core(model, groups) if core is None else core
-    return governed, rows if core is None else [rows[at] for at in core]
+    return {row: set(governed[row]) for row in rows}, rows if core is None else [rows[at] for at in core]
+
+
+def _met(given: Strategy, rows: Sequence[_Row], used: Strategy) -> Iterator[tuple[_Row, Situation, bool]]:
+    """Each situation of `used` in which one of these rows is the best fit, and whether it is obeyed."""
+    kept = set(rows)
+    for name in given.keys() & used.keys():
+        for situation, move in used[name].rows.items():
+            if (row := given[name].row_for(situation)) is not None and (name, row) in kept:
+                yield (name, row), situation, move == given[name].rows[row]
 
 
 def _spelt_out(given: Strategy, governed: Mapping[_Row, Iterable[Situation]]) -> Strategy:
     """Without wildcards, so that a row does not spread to the situations of one that is left out."""
     tables = {name: Table(table.schema) for name, table in given.items()}
     for (name, row), situations in governed.items():
-        tables[name].rows |= dict.fromkeys(situations, given[name].rows[row])
+        tables[name].rows |= dict.fromkeys(sorted(situations), given[name].rows[row])
     return tables
 
 

@@ -6,7 +6,8 @@ from support import synth_json
 
 import synth
 from synth.families.loader import load_game
-from synth.kernel.certificate import COUNTING, Certificate
+from synth.kernel.certificate import COUNTING, Certificate, read_certificate
+from synth.search import conflicts
 from synth.search.conflicts import first_guess
 from synth.strategies.loading import load_goal
 
@@ -69,3 +70,20 @@ def test_one_wrong_exception_is_traced_to_the_two_cases_that_it_makes_alike(tmp_
     claim = Certificate(COUNTING, "main", {**part.encoding.exact_recipe(goal), "tiers": ["large"]}, "")
     _, blamed = first_guess(part, goal, claim)
     assert {row[0] for _, row in blamed} == {"large:Q-red", "large:J-red"}
+
+
+def test_rows_are_minimal_only_by_tables_that_obey_them_everywhere(game, monkeypatch):
+    """Here the first guess knows none of the situations that the wildcard row governs."""
+    rows = game.parent / "rows"
+    (rows / "sender.csv").write_text("secret,move\n*,2\n0,1\n")
+    loaded, guess = load_game(game), conflicts.first_guess
+    goal = load_goal(loaded, rows, ())
+    certificate = read_certificate(synth.solve(game, given=rows).files)
+
+    def blind(*asked):
+        governed, _ = guess(*asked)
+        return {row: set() for row in governed}, list(governed)
+
+    monkeypatch.setattr(conflicts, "first_guess", blind)
+    conflict = conflicts.minimal_rows(loaded, certificate, goal)
+    assert conflict.minimal and [row.line for row in conflict.rows] == [2]
