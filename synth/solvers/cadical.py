@@ -16,7 +16,7 @@ from synth.kernel.errors import Undecided
 from synth.kernel.model import Model
 from synth.solvers.automorphisms import generators
 from synth.solvers.engine import PLAIN, Answer, GaveUp, ProofLost, Query, Refuted, Solved
-from synth.solvers.trimming import active_variables, trimmed
+from synth.solvers.traces import active_variables, trimmed
 
 # The trace is a hidden temporary file. Its size is looked at after each stretch of conflicts.
 STRETCH, MAX_TRACE_BYTES = 200_000, 2 * 10**9

@@ -38,7 +38,7 @@ def chain(
     if isinstance(part, FlatCasino):
         composed = part.strategy(*flat_rows(links, used))
     else:
-        from synth.families.casino.folding import chain_graph
+        from synth.families.casino.chain_graph import chain_graph
 
         table = chain_graph(links, used).table()
         composed = {table.schema.name: table}

@@ -10,7 +10,7 @@ from support import ROOT
 import synth
 from synth.families.family import family_of
 from synth.families.loader import load_game
-from synth.families.rules.counting import refute
+from synth.families.rules.volume_proofs import refute
 from synth.kernel.certificate import CASES, CLAUSAL, check_certificate, read_certificate
 from synth.kernel.checker import check_cases
 from synth.kernel.game import Goal

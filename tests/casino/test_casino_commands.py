@@ -8,8 +8,8 @@ from support import ROOT, synth, synth_json
 
 from synth import api
 from synth.families.casino.chain import plan_chain
+from synth.families.casino.chain_graph import chain_graph
 from synth.families.casino.family import tables_of
-from synth.families.casino.folding import chain_graph
 from synth.families.casino.spec import casino
 from synth.families.loader import load_game
 from synth.kernel.errors import InputError, Rejected

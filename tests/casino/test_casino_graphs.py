@@ -5,9 +5,9 @@ import random
 import pytest
 
 from synth.families.casino.family import tables_of
-from synth.families.casino.playing import Team
-from synth.families.casino.search import find_graph
+from synth.families.casino.graph_search import find_graph
 from synth.families.casino.spec import casino
+from synth.families.casino.team import Team
 from synth.kernel.calls import Then
 from synth.kernel.errors import Rejected
 from synth.kernel.games.casino import rules

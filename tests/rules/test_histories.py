@@ -12,8 +12,8 @@ from rules.test_volume import guessing_game
 from support import ROOT
 
 from synth.families.loader import load_game
-from synth.families.rules import sequences
-from synth.families.rules.sequences import RECIPE, counted_proof, counted_strategy, has_signals
+from synth.families.rules import counted_histories as sequences
+from synth.families.rules.counted_histories import RECIPE, counted_proof, counted_strategy, has_signals
 from synth.kernel.calls import Then
 from synth.kernel.certificate import check_certificate, read_certificate
 from synth.kernel.errors import Rejected, TooLarge

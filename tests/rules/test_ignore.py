@@ -6,7 +6,7 @@ from random import Random
 
 from rules.kit import winning_tables
 
-from synth.families.rules.streamliner import formula_strategy
+from synth.families.rules.formula_search import formula_strategy
 from synth.kernel.calls import Then
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.part import RulesPart

@@ -6,7 +6,7 @@ import pytest
 from rules.kit import written
 from rules.test_merging import compared
 
-from synth.families.rules.decoding import arising
+from synth.families.rules.decoder import arising
 from synth.families.rules.size import obstacle
 from synth.kernel.merging.merger import Merger
 

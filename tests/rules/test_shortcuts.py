@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from synth.families.loader import load_game
-from synth.families.rules.decoding import arising
+from synth.families.rules.decoder import arising
 from synth.kernel.calls import KnownCalls, Mistake, spelling_of
 from synth.kernel.cells import decode, encode
 from synth.kernel.referee import replay

@@ -11,7 +11,7 @@ from rules.test_brute_force import as_strategy, least_distance, random_game, ran
 from support import ROOT
 
 from synth.families.loader import load_game
-from synth.families.rules.counting import refute, volume_recipe
+from synth.families.rules.volume_proofs import refute, volume_recipe
 from synth.kernel.calls import Then
 from synth.kernel.certificate import check_certificate, read_certificate
 from synth.kernel.errors import Rejected

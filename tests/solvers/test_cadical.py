@@ -11,7 +11,8 @@ from synth.formats.cnf import Cnf
 from synth.kernel.checker import check_refutation
 from synth.kernel.errors import Undecided
 from synth.kernel.model import Model
-from synth.solvers import cadical, trimming
+from synth.solvers import cadical
+from synth.solvers import traces as trimming
 
 
 def pigeons(holes):

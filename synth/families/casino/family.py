@@ -3,9 +3,9 @@
 import sys
 from dataclasses import replace
 
+from synth.families.casino.graph_search import find_graph
 from synth.families.casino.needs import refute
-from synth.families.casino.playing import Team
-from synth.families.casino.search import find_graph
+from synth.families.casino.team import Team
 from synth.families.family import Direct, Job
 from synth.families.mulligan.family import MulliganFamily
 from synth.kernel.certificate import Certificate

@@ -1,7 +1,7 @@
 """A Slave who plays one word for each case, with as few exceptions as can be found."""
 
 from synth.families.family import Problem
-from synth.families.mulligan.decoding import decode_counts
+from synth.families.mulligan.decoder import decode_counts
 from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.histories import CountingModel
 from synth.kernel.games.mulligan.moves import Moves

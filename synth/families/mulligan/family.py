@@ -8,10 +8,10 @@ from random import Random
 
 from synth.families.family import Build, Direct, Encoded, Family, Job, Problem
 from synth.families.mulligan import exceptions
-from synth.families.mulligan.certifying import certify
 from synth.families.mulligan.copies import Embedding, likely_copies, one_copy, repeat
-from synth.families.mulligan.counting import short_proof
-from synth.families.mulligan.decoding import decode_counts
+from synth.families.mulligan.count_certificate import certify
+from synth.families.mulligan.decoder import decode_counts
+from synth.families.mulligan.history_counts import short_proof
 from synth.families.mulligan.symmetry import Symmetry, on_variables, promising_symmetries
 from synth.families.relabelling import Relabelling
 from synth.kernel.cells import encode

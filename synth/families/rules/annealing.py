@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from math import exp
 from random import Random
 
-from synth.families.rules.decoding import arising
+from synth.families.rules.decoder import arising
 from synth.kernel.cells import Cell
 from synth.kernel.games.rules.graph import LOSS, WIN, reachable
 from synth.kernel.games.rules.part import RulesPart

@@ -13,7 +13,7 @@ from itertools import combinations_with_replacement, islice
 from math import comb, inf, prod
 from typing import TypeAlias
 
-from synth.families.rules.decoding import arising
+from synth.families.rules.decoder import arising
 from synth.families.rules.stages import Stages
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.graph import LOSS

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from synth.families.family import Problem
-from synth.families.rules.decoding import problem_of
+from synth.families.rules.decoder import problem_of
 from synth.kernel.cells import ANY, Cell
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.part import RulesPart

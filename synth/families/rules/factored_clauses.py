@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from synth.families.rules.decoding import arising, problem_of
+from synth.families.rules.decoder import arising, problem_of
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import FACTORED, break_symmetries, factored
 from synth.kernel.encoding import Recipe

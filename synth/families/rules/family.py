@@ -5,15 +5,17 @@ from functools import partial
 
 from synth.families.family import Direct, Encoded, Family, Job, Problem
 from synth.families.relabelling import Relabelling
-from synth.families.rules import counting, exceptions, factored_clauses, sequences
+from synth.families.rules import counted_histories as sequences
+from synth.families.rules import exceptions, factored_clauses
+from synth.families.rules import volume_proofs as counting
 from synth.families.rules.annealing import annealed_strategy
 from synth.families.rules.beliefs import belief_strategy
-from synth.families.rules.decoding import arising, problem_of
+from synth.families.rules.decoder import arising, problem_of
+from synth.families.rules.formula_search import formula_strategy
 from synth.families.rules.lazy import lazy_strategy
 from synth.families.rules.signals import matched_strategy, signals_of
 from synth.families.rules.size import collecting_seldom
 from synth.families.rules.stages import Stages
-from synth.families.rules.streamliner import formula_strategy
 from synth.kernel.certificate import Certificate
 from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal

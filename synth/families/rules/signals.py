@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from synth.families.rules.decoding import arising
+from synth.families.rules.decoder import arising
 from synth.kernel.games.rules.graph import LOSS, WIN, Graph, reachable
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.tables import Strategy

@@ -67,7 +67,7 @@ class GraphStory(Story):
         ]
 
     def policy(self, strategy: Strategy) -> Policy:
-        from synth.families.casino.playing import Team
+        from synth.families.casino.team import Team
 
         return Team(self.part.graph(strategy)).policy
 

@@ -93,7 +93,7 @@ class EndlessStory(Story):
         ]
 
     def policy(self, strategy: Strategy) -> Policy:
-        from synth.families.casino.playing import Team
+        from synth.families.casino.team import Team
 
         cycle = self.part.cycle(strategy)
         team = Team(_Circuit(cycle))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from synth.families.mulligan.certifying import certify
-from synth.families.mulligan.counting import Answer, Position, Proof, Reply, short_proof, with_count
+from synth.families.mulligan.count_certificate import certify
+from synth.families.mulligan.history_counts import Answer, Position, Proof, Reply, short_proof, with_count
 from synth.formats.document import Document, Grid, Paragraph, listed
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from synth.families.mulligan.counting import Answer, Proof, Reply, Split
+from synth.families.mulligan.history_counts import Answer, Proof, Reply, Split
 from synth.formats.cases import count_leaf, count_lines, split
 from synth.formats.cnf import LOWERING
 from synth.kernel.certificate import CASES, COUNTING, Certificate

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from synth.families.rules.decoding import policy_of
+from synth.families.rules.decoder import policy_of
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import TooLarge
 from synth.kernel.game import Goal

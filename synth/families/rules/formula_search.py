@@ -13,7 +13,7 @@ from itertools import groupby, product
 from operator import add, xor
 
 from synth.families.formulas import TIES, Formula, Variable, variables_of
-from synth.families.rules.decoding import arising
+from synth.families.rules.decoder import arising
 from synth.kernel.cells import Cell
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.explore import Explored
