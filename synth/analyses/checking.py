@@ -1,37 +1,39 @@
-"""`synth check` on what `value` or `deduce` stored. No solver is imported.
+"""`synth check` on what an analysis stored. No solver is imported.
 
-The answer is worked out again from the evidence alone, and result.json must then agree with it.
+The answer is built again from the evidence alone, as the command built it. Then result.json, and each table
+that only shows the answer, must agree with it.
 """
 
 import json
-import sys
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from synth.analyses.evidence import EVIDENCE, FORMAT, Confirmed, Stored
+from synth.analyses.evidence import EVIDENCE, FORMAT, Stored, agrees, table_rows
+from synth.analyses.records import PLACES, Answer, OddsAnswer
 from synth.families.loader import GameSource, load_game
 from synth.formats.bundled import locate
 from synth.formats.folders import RECORD, record_in
 from synth.formats.hints import mismatch_hint
-from synth.formats.text import read_text, read_toml
-from synth.kernel.cells import encode
-from synth.kernel.errors import Rejected, TooLarge, abridge
+from synth.formats.text import read_bytes, read_text, read_toml
+from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Game, Verdict
+from synth.prose import analyses as prose
 from synth.strategies.checking import Check, check_folder
 
-# Each kind of analysis: what it is about, and the package whose `checking.confirm` judges it.
+# Each kind of analysis: what it is about, and the package whose `answer.confirm` builds its answer again.
 KINDS = {
     "odds": ("a team's odds", "odds"),
     "payoffs": ("a game with payoffs", "payoffs"),
     "matrix": ("a payoff matrix", "matrices"),
     "deduction": ("Group Theory", "group_theory"),
+    "capacity": ("Mysterium's capacity", "capacity"),
 }
-# These keys of a record say what was asked. The checker of odds judges `best` itself.
-_NO_CLAIMS = ("format", "files", "game", "parameters", "notes", "best")
+# These keys of a record hold no figure of the answer.
+_NO_CLAIMS = ("format", "files", "game", "parameters", "notes")
 
 
 def check_analysis(
@@ -43,23 +45,20 @@ def check_analysis(
     alone = Path(folder).name == EVIDENCE and Path(folder).is_file()
     path = Path(folder) if alone else Path(folder, EVIDENCE)
     if not path.is_file():
-        return None
+        # A capacity has no evidence: it is simply counted again.
+        record = record_in(path.parent)
+        return _judge("capacity", source, path, {"kind": "capacity"}) if "models" in record else None
     kind, subject = _subject(source, settings or {})
     content = _content(path)
     if kind != "odds" or alone or content.get("kind", kind) != kind:
         return _judge(kind, subject, path, content)
     # A team's tables are asked what any tables are asked: whether they always win.
     if as_strategy := check_folder(subject, folder, {}):
-        return as_strategy
-    try:
-        odds = _judge(kind, subject, path, content)
-    except TooLarge:
-        return as_strategy
-    standing = "is confirmed" if odds else "does not hold"
-    hint = (
-        f"The answer of `synth value` {standing}. {odds.reason} To check only that, give {path} as the path."
-    )
-    return replace(as_strategy, hint=" ".join(filter(None, [as_strategy.hint, hint])))
+        return as_strategy if (odds := _judge(kind, subject, path, content)) else odds
+    with suppress(TooLarge):
+        hint = prose.odds_hint(_judge(kind, subject, path, content), path)
+        return replace(as_strategy, hint=" ".join(filter(None, [as_strategy.hint, hint])))
+    return as_strategy
 
 
 def _subject(source: GameSource | Game, settings: Mapping[str, Any]) -> tuple[str, Any]:
@@ -79,37 +78,49 @@ def _subject(source: GameSource | Game, settings: Mapping[str, Any]) -> tuple[st
     return "payoffs" if has_payoffs(game.parts[0].start) else "odds", game
 
 
-def _judge(kind: str, subject: object, path: Path, content: Mapping[str, Any]) -> Check:
-    (about, package), record = KINDS[kind], record_in(path.parent)
-    # Exact fractions can run to more digits than Python converts by default.
-    digits = sys.get_int_max_str_digits()
-    sys.set_int_max_str_digits(0)
-    try:
-        if not content:
-            raise Rejected(f"{path} is not evidence of format {FORMAT}, which this release reads.")
-        if content.get("kind") != kind:
-            raise Rejected(f"{path} is not about {about}.")
-        confirm = resolve_name(f"synth.analyses.{package}.checking:confirm")
-        confirmed: Confirmed = confirm(subject, Stored(path.parent, content, record))
-        answer = {"kind": kind, **confirmed.answer}
-        for key, shown in answer.items():
-            if record.get(key, shown) != shown:
-                raise Rejected(
-                    f"{RECORD} gives {key} as {record[key]!r:.80}, but the evidence shows {shown!r:.80}."
-                )
-    except Rejected as rejected:
-        hint = mismatch_hint(subject, record) if isinstance(subject, Game) and kind == "odds" else None
-        return Check(valid=False, verdict=Verdict.UNKNOWN, reason=str(rejected), hint=hint)
-    finally:
-        sys.set_int_max_str_digits(digits)
-    reason = confirmed.reason
-    if unchecked := [key for key in record if key not in {*answer, *_NO_CLAIMS}]:
-        reason += f" Not checked in {RECORD}: {abridge(list(map(encode, unchecked)))}."
-    return Check(valid=True, verdict=confirmed.verdict, reason=reason)
-
-
 def _content(path: Path) -> dict[str, Any]:
     with suppress(ValueError, RecursionError):
         if isinstance(content := json.loads(read_text(path)), dict) and content.get("format") == FORMAT:
             return content
     return {}
+
+
+@prose.all_digits()
+def _judge(kind: str, subject: object, path: Path, content: Mapping[str, Any]) -> Check:
+    (about, package), stored = KINDS[kind], Stored(path.parent, content, record_in(path.parent))
+    try:
+        if not content:
+            raise Rejected(f"{path} is not evidence of format {FORMAT}, which this release reads.")
+        if content.get("kind") != kind:
+            raise Rejected(f"{path} is not about {about}.")
+        answer: Answer = resolve_name(f"synth.analyses.{package}.answer:confirm")(subject, stored)
+        # Machines may round a capacity's last place differently, and a spreadsheet keeps 15 digits.
+        unchecked = _compare(answer, stored, 1.5 * 10**-PLACES if kind == "capacity" else 1e-14)
+    except Rejected as rejected:
+        hint = mismatch_hint(subject, stored.record) if isinstance(subject, Game) and kind == "odds" else None
+        return Check(valid=False, verdict=Verdict.UNKNOWN, reason=str(rejected), hint=hint)
+    verdict = answer.verdict if isinstance(answer, OddsAnswer) else Verdict.UNKNOWN
+    return Check(valid=True, verdict=verdict, reason=prose.confirmed(kind, answer, unchecked))
+
+
+def _compare(answer: Answer, stored: Stored, slack: float) -> list[str]:
+    """The keys of the record that no evidence speaks of. Raises Rejected if anything stored is false."""
+    shown = {each.name: getattr(answer, each.name) for each in fields(answer) if each.repr}
+    shown = json.loads(json.dumps(shown, default=lambda it: vars(it) if is_dataclass(it) else str(it)))
+    claims = {key: value for key, value in stored.record.items() if key not in _NO_CLAIMS}
+    if isinstance(stated := stored.record.get("parameters"), dict):
+        # Other values may be stored as text that differs from run to run.
+        numbers = {key: it for key, it in shown.get("parameters", {}).items() if isinstance(it, int | float)}
+        claims["parameters"], shown["parameters"] = {key: stated.get(key) for key in numbers}, numbers
+    if claims.get("best") == "solver":
+        shown.pop("best", None)
+    for key, claim in claims.items():
+        if shown.get(key) is not None and not agrees(claim, shown[key], slack):
+            true = f"{shown[key]!r:.80}"
+            raise Rejected(f"{RECORD} gives {key} as {claim!r:.80}, but the evidence shows {true}.")
+    for name, table in answer.files.items():
+        if not name.endswith(".csv") or not (path := stored.folder / name).is_file():
+            continue
+        if not agrees(table_rows(read_bytes(path), name), table_rows(table, name), slack):
+            raise Rejected(f"{name} does not list what the evidence shows.")
+    return [key for key in claims if shown.get(key) is None]

@@ -1,19 +1,20 @@
-"""The files that an analysis stores, so that `check` can confirm its answer."""
+"""The files that an analysis stores, and how they are compared with what `check` works out again."""
 
 import json
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from math import isclose
 from pathlib import Path
 from typing import Any
 
 from synth.formats.certificates import read_certificate
 from synth.formats.folders import read_folder
 from synth.formats.tables import read_strategy
-from synth.formats.text import csv_bytes
+from synth.formats.text import csv_bytes, decode_text, split_rows
 from synth.kernel.cells import encode
 from synth.kernel.certificate import CERTIFICATE, Certificate
 from synth.kernel.errors import InputError, Rejected
-from synth.kernel.game import Verdict
 from synth.kernel.tables import Schema, Strategy
 
 EVIDENCE, FORMAT = "evidence.json", 1
@@ -27,32 +28,16 @@ class Stored:
     content: Mapping[str, Any]
     record: Mapping[str, Any]
 
-    def files(self, *subfolders: str) -> Mapping[str, bytes]:
-        return read_folder(self.folder, subfolders)
-
     def tables(self, schemas: Mapping[str, Schema]) -> Strategy:
-        files = self.files(*{name.rpartition("/")[0] for name in schemas})
+        files = read_folder(self.folder, {name.rpartition("/")[0] for name in schemas})
         try:
             return read_strategy(files, schemas, str(self.folder))
         except InputError as error:
             raise Rejected(str(error)) from None
 
     def certificate(self, *claim: object) -> Certificate | None:
-        prefix = proof_folder(*claim)
-        if not (self.folder / prefix / CERTIFICATE).is_file():
-            return None
-        return read_certificate(
-            {prefix + n: data for n, data in read_folder(self.folder / prefix).items()}, prefix
-        )
-
-
-@dataclass(frozen=True)
-class Confirmed:
-    """What some evidence shows. `answer` has keys of the command's JSON, and `verdict` is on the game."""
-
-    reason: str
-    answer: Mapping[str, object]
-    verdict: Verdict = Verdict.UNKNOWN
+        place = self.folder / proof_folder(*claim)
+        return read_certificate(read_folder(place)) if (place / CERTIFICATE).is_file() else None
 
 
 def evidence_file(kind: str, **content: object) -> dict[str, bytes]:
@@ -66,3 +51,19 @@ def proof_folder(*claim: object) -> str:
 
 def table_file(rows: Iterable[Iterable[object]]) -> bytes:
     return csv_bytes([encode(cell) if isinstance(cell, str) else str(cell) for cell in row] for row in rows)
+
+
+def table_rows(data: bytes, name: str) -> list[list[str]]:
+    return [cells for _, cells in split_rows(decode_text(data, name), ",", name)]
+
+
+def agrees(stored: object, true: object, slack: float) -> bool:
+    """Whether two pieces of JSON are the same. A decimal, or the text of one, may be off by `slack`."""
+    if isinstance(true, dict) and isinstance(stored, dict):
+        return stored.keys() == true.keys() and all(agrees(stored[key], true[key], slack) for key in true)
+    if isinstance(true, list) and isinstance(stored, list):
+        return len(stored) == len(true) and all(agrees(*it, slack) for it in zip(stored, true, strict=True))
+    if isinstance(true, str | float) and stored != true and "." in str(true):
+        with suppress(ValueError):
+            return isclose(float(str(stored)), float(true), rel_tol=0, abs_tol=slack)
+    return stored == true and isinstance(stored, bool) == isinstance(true, bool)

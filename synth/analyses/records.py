@@ -1,11 +1,13 @@
 """What `value`, `capacity` and `deduce` answer. The fields that `repr` shows are the keys of their JSON."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
+from synth.kernel.game import Game, Verdict
 from synth.search.result import DecisionTable, Tables
 
 ByName: TypeAlias = Mapping[str, Fraction]
@@ -26,11 +28,15 @@ class Answer:
 class _GameAnswer(Answer):
     game: str
     parameters: Mapping[str, Any]
-    remarks: tuple[str, ...] = field(repr=False)
 
     @cached_property
     def tables(self) -> Mapping[str, DecisionTable]:
         return Tables((name[:-4] for name in self.files if name.endswith(".csv")), self.files)
+
+
+def asked(game: Game) -> dict[str, Any]:
+    """The fields of an answer that say which game it is about."""
+    return {"game": game.name, "parameters": json.loads(json.dumps(game.parameters, default=repr))}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,11 +50,21 @@ class PayoffsAnswer(_GameAnswer):
 
 @dataclass(frozen=True, kw_only=True)
 class OddsAnswer(_GameAnswer):
+    """No tables do better than `at_most`. `failures` say why a search stopped early."""
+
     kind: Literal["odds"] = "odds"
     odds: Fraction
     best: str
     at_most: Fraction
     parts: ByName
+    failures: tuple[str, ...] = field(repr=False)
+
+    @property
+    def verdict(self) -> Verdict:
+        """On whether the team can always win."""
+        if self.odds == 1:
+            return Verdict.STRATEGY
+        return Verdict.IMPOSSIBLE if self.at_most < 1 else Verdict.UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -71,6 +87,9 @@ class MatrixAnswer(Answer):
     best_column: Reply | None = field(metadata=_IF_ASKED)
     expected: Fraction | None = field(metadata=_IF_ASKED)
     notes: tuple[str, ...]
+    # The flags that it was read with, and what else a person may have meant.
+    flags: Mapping[str, str] = field(repr=False)
+    doubts: tuple[str, ...] = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -112,10 +131,3 @@ class DeductionAnswer(Answer):
 class ConflictAnswer(Answer):
     consistent: Literal[False] = False
     conflict: tuple[str, ...]
-
-
-def spoken(number: Fraction) -> str:
-    """The exact number, with its decimal form where that helps."""
-    if number.denominator == 1 or not 1e-300 < abs(number) < 1e300:
-        return str(number)
-    return f"{number} ({float(number):.6g})"

@@ -5,15 +5,13 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from synth.formats.certificates import certificate_files
-from synth.kernel.certificate import Certificate
-from synth.kernel.encoding import Formulation, Recipe
+from synth.kernel.certificate import Certificate, check_proof
+from synth.kernel.encoding import Recipe
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import MAIN
 from synth.kernel.model import Model
-from synth.kernel.proofs.checker import check_proof
 from synth.solvers import cadical
-from synth.solvers.engine import GaveUp, Query, Refuted, Solved
-from synth.solvers.engines import Engine, certificate_of, solve
+from synth.solvers.engine import BRANCH_AND_BOUND, SAT, Engine, GaveUp, Query, Refuted, Solved
 
 CASES, CONFLICTS = 60, 5_000
 MAX_ENCODING_STEPS = 5_000_000
@@ -42,22 +40,22 @@ def settle(model: Model, preferred: Sequence[int], effort: int) -> Settled:
 
 
 def settle_by_cases(model: Model, preferred: Sequence[int], most_cases: int) -> Settled:
-    return _checked(Engine.BRANCH_AND_BOUND, model, Query(work=most_cases, branch_on=preferred))
+    return _checked(BRANCH_AND_BOUND, model, Query(work=most_cases, branch_on=preferred))
 
 
 def settle_by_clauses(model: Model, conflicts: int) -> Settled:
     if cadical.encoding_steps(model) > MAX_ENCODING_STEPS:
         return GaveUp("the numbers are too large for clauses")
-    return _checked(Engine.SAT, model, Query(work=conflicts))
+    return _checked(SAT, model, Query(work=conflicts))
 
 
 def _checked(engine: Engine, model: Model, query: Query) -> Settled:
     try:
-        if not isinstance(answer := solve(engine, model, query), Refuted):
+        if not isinstance(answer := engine.solve(model, query), Refuted):
             return answer
-        if (certificate := certificate_of(engine, answer, MAIN, {})) is None:
+        if (certificate := engine.certificate(answer, MAIN, {})) is None:
             return GaveUp("there is no proof")
-        check_proof(Formulation(model, "", None), certificate)
+        check_proof(model, certificate)
     except (Rejected, TooLarge) as error:
         return GaveUp(str(error))
     return Proved(certificate=certificate)

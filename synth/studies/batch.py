@@ -7,16 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from synth.families import plan_of
+from synth.families.family import family_of
 from synth.formats.bundled import locate
 from synth.formats.text import read_bytes
 from synth.kernel.errors import SynthError
 from synth.runtime.child import can_fork
 from synth.runtime.deadline import NEVER, Deadline
 from synth.runtime.processes import Processes
-from synth.search.jobs import Effort, import_engine
+from synth.search.jobs import Effort
 from synth.search.solve import confirm
-from synth.solvers.engines import Engine
+from synth.solvers.engine import CP, SAT_FIXING
 from synth.strategies.loading import ignored_columns
 from synth.studies.instances import Instance, Outcome, failed, found, recheck, settle, spec_of
 
@@ -103,9 +103,9 @@ def _without_solving(instance: Instance) -> Outcome | None:
 
 def _warm_up(instance: Instance) -> None:
     """Pays once for what each forked child would otherwise import and build."""
-    for engine in (Engine.SAT_FIXING, Engine.CP):
-        import_engine(engine)
+    for engine in (SAT_FIXING, CP):
+        engine.load()
     with suppress(SynthError):
         if instance.spec is not None or spec_of(instance.game):
             for part in instance.load().parts:
-                _ = plan_of(part), part.encoding
+                _ = family_of(part), part.encoding

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from support import synth, synth_json
 
-from synth.analyses.capacity.bounds import capacities
+from synth.analyses.capacity.answer import capacities
 from synth.kernel.errors import InputError
 
 

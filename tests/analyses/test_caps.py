@@ -6,6 +6,7 @@ from random import Random
 
 from support import ROOT, synth
 
+from synth.analyses.odds.improving import solution_for
 from synth.analyses.settling import Proved, settle_by_cases
 from synth.families.loader import load_game
 from synth.kernel.analyses.odds.model import OddsModel
@@ -34,7 +35,7 @@ def test_any_tables_keep_their_odds_under_the_caps():
         model = OddsModel(tree)
         capped += len(model.model.constraints) > len(OddsModel(tree, capped=False).model.constraints)
         for moves in map(list, product(range(2), repeat=len(tree.decisions))):
-            values = model.solution(moves)
+            values = solution_for(model, moves)
             assert all(
                 sum(w * values[v] for v, w in terms) <= most for terms, most in model.model.constraints
             )

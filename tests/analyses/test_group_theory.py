@@ -10,8 +10,9 @@ import pytest
 from support import ROOT, synth, synth_json
 
 from synth.analyses import settling
-from synth.analyses.group_theory.deduction import Conflict, deduce, points
+from synth.analyses.group_theory.deduction import deduce
 from synth.analyses.group_theory.spec import read_knowledge
+from synth.analyses.records import ConflictAnswer
 from synth.kernel.analyses.group_theory.model import GroupModel
 from synth.kernel.analyses.group_theory.rules import (
     Checkpoint,
@@ -19,9 +20,9 @@ from synth.kernel.analyses.group_theory.rules import (
     Guess,
     Knowledge,
     Membership,
-    Question,
 )
 from synth.kernel.errors import InputError
+from synth.prose.analyses import fact_text
 from synth.solvers.engine import GaveUp, Refuted
 
 EXAMPLE = ROOT / "encodings" / "group-theory.toml"
@@ -75,12 +76,13 @@ def test_small_tables_agree_with_brute_force():
         knowledge = random_knowledge(rng)
         groupings, answer = fitting(knowledge, knowledge.facts), deduce(knowledge)
         kinds[type(answer)] += 1
-        if isinstance(answer, Conflict):
-            assert not fitting(knowledge, answer.facts)
-            assert all(fitting(knowledge, rest) for rest in combinations(answer.facts, len(answer.facts) - 1))
+        if isinstance(answer, ConflictAnswer):
+            facts = [fact for fact in knowledge.facts if fact_text(fact) in answer.conflict]
+            assert len(facts) == len(answer.conflict) and not fitting(knowledge, facts)
+            assert all(fitting(knowledge, rest) for rest in combinations(facts, len(facts) - 1))
         else:
-            assert answer.possible == {
-                q: sorted({g.answer(q) for g in groupings}) for q in knowledge.questions
+            assert answer.sizes | answer.personal == {
+                q.about: sorted({g.answer(q) for g in groupings}) for q in knowledge.questions
             }
     assert len(kinds) == 2 and min(kinds.values()) >= 8
 
@@ -109,7 +111,7 @@ def crowded():
 
 def test_sizes_that_only_counting_rules_out():
     answer = deduce(crowded())
-    assert answer.possible[Question("size", "g0")] == [2, 3]
+    assert answer.sizes["g0"] == [2, 3]
 
 
 def test_nothing_is_ruled_out_on_the_solvers_word(monkeypatch):
@@ -121,7 +123,7 @@ def test_nothing_is_ruled_out_on_the_solvers_word(monkeypatch):
 def test_only_the_guesses_left_count_and_the_best_come_first():
     knowledge = read_knowledge(EXAMPLE, {})
     answer = deduce(replace(knowledge, guesses=knowledge.guesses + knowledge.guesses[:1] * 11))
-    assert points(answer.to_make) == 6 + 2
+    assert answer.new_points == 6 + 2
 
 
 @pytest.mark.parametrize(

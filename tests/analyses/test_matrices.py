@@ -6,18 +6,22 @@ from fractions import Fraction as F
 import pytest
 from support import synth, synth_json
 
+from synth.analyses.answering import matrix_answer
 from synth.analyses.matrices.mixes import read_mix
 from synth.analyses.matrices.numbers import readings
 from synth.analyses.matrices.reading import read_matrix
-from synth.analyses.matrices.solving import saddle_points, solve_matrix
+from synth.analyses.matrices.simplex import saddle_points, solve_matrix
 from synth.kernel.analyses.matrix import confirm
 from synth.kernel.errors import InputError
 
 
 @pytest.fixture
 def read(tmp_path):
+    """The matrix, if `value` answers for it."""
+
     def read(text, **options):
         (tmp_path / "game.csv").write_text(text, encoding="utf-8")
+        matrix_answer(tmp_path / "game.csv", options.get("labels"), options.get("decimal"), None, None)
         return read_matrix(tmp_path / "game.csv", **options)
 
     return read
@@ -147,7 +151,6 @@ def test_what_is_refused(read, text, cause):
 def test_ambiguity_is_settled_by_the_file_or_by_an_option(read):
     assert read("1,234;0,5").payoffs[0][0] == read("1,234;2", decimal="comma").payoffs[0][0] == F(617, 500)
     assert read("1,234;0.5").payoffs[0][0] == read("1,234;2", decimal="point").payoffs[0][0] == 1234
-    assert "--labels" in read("0,1\n5,6\n7,8").notes[0]
     assert read("0,1\n5,6\n7,8", labels="columns").payoffs == ((5, 6), (7, 8))
     assert read("0,1\n5,6\n7,8", labels="rows").rows == ("0", "5", "7")
 
@@ -174,15 +177,146 @@ def test_bad_mixes(text, cause):
         read_mix(text, "abc", "mix")
 
 
-@pytest.mark.parametrize("text", ['"3,3","0,5"\n"5,0","1,1"\n', "3 3,0 5\n5 0,1 1\n", "3,3;0,5\n5,0;1,1\n"])
-def test_pairs_of_payoffs_are_not_taken_for_decimals(read, text):
-    with pytest.raises(InputError, match="pair of payoffs"):
+@pytest.mark.parametrize(
+    ("text", "flags", "code", "said"),
+    [
+        (",L,R,Maximin\nU,3,-1,-1\nD,-2,4,-2\n", [], 2, "'Maximin' looks like a summary"),
+        (",L,R\nU,3,-1\nD,-2,4\n# old,9,9\n", [], 2, "commented out"),
+        ("0,1\n-3,-1\n-2,-4\n", [], 2, "--labels"),
+        ("0,1\n-3,-1\n-2,-4\n", ["--labels", "columns"], 0, "Value: -5/2"),
+        ("3,3;1,4\n4,1;2,2\n", [], 2, "pair of payoffs"),
+        ("Payoffs for 2 players, 3 x 3:\n 2 -1  0\n-1  3 -2\n 0 -2  4\n", [], 0, "Value: 12/41"),
+    ],
+)
+def test_the_command_answers_rightly_or_refuses(tmp_path, text, flags, code, said):
+    (path := tmp_path / "m.csv").write_text(text)
+    run = synth("value", path, *flags, code=code)
+    assert said in run.stdout + run.stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"3,3","0,5"\n"5,0","1,1"',
+        "3 3,0 5\n5 0,1 1",
+        "3,3;0,5\n5,0;1,1",
+        "3,3 1,4\n4,1 2,2",
+        ";L;R\nU;3,3;1,4\nD;4,1;2,2",
+        "3,-3;-1,1\n-2,2;4,-4",
+        "3,-3,-1,1\n-2,2,4,-4",
+        "(3,3),(1,4)\n(4,1),(2,2)",
+        "3, 3 | 1, 4\n4, 1 | 2, 2",
+        "[3,3] [1,4]\n[4,1] [2,2]",
+        "[(3,3),(1,4)]\n[(4,1),(2,2)]",
+        "3/3,1/4\n4/1,2/2",
+    ],
+)
+def test_pairs_of_payoffs_are_not_taken_for_numbers(read, text):
+    with pytest.raises(InputError, match=r"pairs? of payoffs"):
         read(text)
 
 
-def test_doubtful_layouts_get_a_note(read):
-    assert "decimal comma" in read("0,5;1,5\n2,5;0,5\n").notes[0]
-    assert "Row 4 follows a gap" in read("1,5\n7,4\n\n5,9\n3,8\n").notes[0]
+@pytest.mark.parametrize("labels", [None, ("up", "down", "Zeile"), ("1st", "2nd", "p")])
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize(
+    ("rows", "kind"),
+    [
+        ([[3, -1], [-2, 4], [3, 4]], "maxima"),
+        ([[3, -1], [-1, 4], [2, 3]], "totals"),
+        ([[-3, -1], [-2, -4], ["3/5", "2/5"]], "probabilities"),
+    ],
+)
+def test_a_margin_that_changes_the_value_is_refused(read, rows, kind, turned, labels):
+    if turned and kind != "probabilities":
+        rows, kind = [[-cell for cell in row] for row in rows], kind.replace("maxima", "minima")
+    elif turned:
+        rows = [[3, 1], [2, 4], rows[2]]
+    rows = [[label, *row] for label, row in zip(labels, rows, strict=True)] if labels else rows
+    text = "\n".join(",".join(map(str, row)) for row in (zip(*rows, strict=True) if turned else rows))
+    with pytest.raises(InputError, match=f"margin of {kind}.*--labels"):
+        read(text)
+    matrix = read(text, labels=("columns" if turned else "rows") if labels else "none")
+    assert len(matrix.columns if turned else matrix.rows) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("3,-1,-1\n-2,4,-2\n3,4,9", "minima"),
+        ("3,-1,-1,3\n-2,4,-2,4", "minima"),
+        ("0,3,-1,-1\n1,-2,4,-2", "(?s)labels or payoffs.*minima"),
+        ("0.5,0.5\n-3,-1\n-2,-4", "probabilities"),
+        (",Total,L,R\nU,-4,-3,-1\nD,-6,-2,-4", "'Total'"),
+        ("0,3,1\n1,2,4", "first column"),
+        ("a,b,c\n1,3,5\n2,6,4", "first column"),
+        ("0,0,1\n0,3,-1\n1,-2,4", "first row"),
+        ("2023,2024\n3,-1\n-2,4", "first row"),
+        ("move,10,20\nU,3,-1\nD,-2,4", "first row"),
+        ("move,a,b\n-5,3,-1\n-9,-2,4", "first column"),
+        ("U,3,-1\n% old,9,9\nD,-2,4", "commented out"),
+        ("1,5\n7,4\n\n5,9\n3,8", "Row 4 follows a gap"),
+        ("#1,3,-1\n#2,-2,4\n# old,9,9", "commented out"),
+        ("My game\n0 1\n-3 -1\n-2 -4", "start it with #"),
+        (",Player B\n3,-1\n-2,4", "payoffs under a title"),
+        ("U,3\nM,1,2\nD,4,5", "ragged"),
+        ("U,3,oops\nM,1,2\nD,4,5", "'oops' is no number"),
+        ("abc,2\n3,4\n5,7", "'abc' is no number"),
+        ("3,4\n5,7\n2,abc", "'abc' is no number"),
+        ("3 4\n5 7\n2 abc", "'abc' is no number"),
+    ],
+)
+def test_a_doubt_that_bears_on_the_value_is_named(read, text, doubt):
+    with pytest.raises(InputError, match=doubt):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("0,1\n1,0", F(1, 2)),
+        ("1,2\n3,0", F(3, 2)),
+        ("1,2,3\n4,5,6\n7,8,9", 7),
+        ("3,-1,3\n-2,4,4", 1),
+        (",A,B,C\nU,3,-1,-1\nD,-2,4,-2", -1),
+        ("0,25;0,75\n0,5;0,125", F(11, 28)),
+        ("#1,3,-1\n#2,-2,4", 1),
+        ("1 finger,3,-1\n2 fingers,-2,4", 1),
+    ],
+)
+def test_where_no_other_reading_changes_the_value_it_is_given(read, text, value):
+    assert solve_matrix(read(text).payoffs).value == value
+
+
+@pytest.mark.parametrize("gap", [",", ";", "\t", " "])
+@pytest.mark.parametrize("rows", ["3,-1\n-2,4", ",L,R\nU,3,-1\nD,-2,4", "U,3,-1\nD,-2,4"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "Payoffs for 2 players, 3 x 3:\n{}",
+        "Exercise 4.2 from the book of 1999\n{}",
+        "Game 1, 2024\n\n{}",
+        "{}\nSource: page 12, 2024",
+        "{}\n\nValue: 1",
+        "Table 3: the game\n{}\n\nSee chapter 2 of the notes",
+        "# 2 x 2\n{}\n# 9",
+    ],
+)
+def test_a_title_or_a_footer_may_hold_numbers(read, page, rows, gap):
+    assert read(page.format(rows.replace(",", gap))).payoffs == ((3, -1), (-2, 4))
+
+
+@pytest.mark.parametrize("text", ["1O;2O;\n\n\n5\n6", "3x\n1,2\n3,4"])
+def test_a_title_that_can_be_no_row_is_noted(read, text):
+    assert read(text).skipped == (1,)
+
+
+def test_labels_in_a_comment_do_not_cost_a_row(read):
+    with pytest.raises(InputError, match="remove the #"):
+        read("# L,R\n3,-1\n-2,4\n0,0", labels="columns")
+
+
+def test_a_comment_that_can_be_no_row_is_skipped(read):
+    assert read("3,-1\n#9,9\n-2,4\n1,0").payoffs == ((3, -1), (-2, 4), (1, 0))
 
 
 @pytest.mark.parametrize(
@@ -207,7 +341,7 @@ def test_doubtful_layouts_get_a_note(read):
 )
 def test_a_matrix_as_programs_print_it(read, text):
     matrix = read(text)
-    assert (matrix.payoffs, matrix.notes) == (((3, -1), (-2, 1)), ())
+    assert (matrix.payoffs, matrix.skipped, matrix.doubts) == (((3, -1), (-2, 1)), (), ())
     assert solve_matrix(matrix.payoffs).value == F(1, 7)
 
 
@@ -233,7 +367,23 @@ def test_a_faulty_array_is_refused(read, text, said):
 
 @pytest.mark.parametrize(
     "text",
-    ["1O,2\n-3x,4", "[[3,2\n[-1,4", "nan,1\n-inf,2", "1O,2O\n1,2\n3,4", "1O;2O;\n\n\n5\n6", "3x\n1,2\n3,4"],
+    ["1O,2\n-3x,4", "[[3,2\n[-1,4", "nan,1\n-inf,2", "1O,2O\n1,2\n3,4"],
 )
-def test_a_cell_that_starts_like_a_number_is_never_passed_over_in_silence(read, text):
-    assert any("labels" in note or "title" in note for note in read(text).notes)
+def test_a_cell_that_starts_like_a_number_is_never_passed_over(read, text):
+    with pytest.raises(InputError):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "columns"),
+    [
+        ("   0  1\n0  3 -1\n1 -2  4\n", "01", "01"),
+        ("   a  b\n0  3 -1\n1 -2  4\n", "01", "ab"),
+        ("   5  7\nx  3 -1\ny -2  4\n", "xy", "57"),
+        ("      a  b\nmove      \nx     3 -1\ny    -2  4\n", "xy", "ab"),
+    ],
+)
+def test_a_printed_data_frame_is_a_matrix(tmp_path, text, rows, columns):
+    (path := tmp_path / "m.csv").write_text(text)
+    matrix = read_matrix(path)
+    assert (matrix.rows, matrix.columns, matrix.payoffs) == (tuple(rows), tuple(columns), ((3, -1), (-2, 4)))

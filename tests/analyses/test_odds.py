@@ -8,9 +8,10 @@ from itertools import product
 import pytest
 from support import synth, synth_json
 
-from synth import value
+from synth import check, value
 from synth.analyses.odds import search
-from synth.analyses.odds.parts import tables_of
+from synth.analyses.odds.improving import moves_in, solution_for
+from synth.analyses.odds.search import tables_of
 from synth.analyses.settling import settle_by_cases, settle_by_clauses
 from synth.kernel.analyses.claims import requiring
 from synth.kernel.analyses.odds.checker import explored_part, replayed_odds
@@ -18,11 +19,9 @@ from synth.kernel.analyses.odds.model import OddsModel
 from synth.kernel.analyses.odds.tree import OddsTree
 from synth.kernel.calls import Then
 from synth.kernel.games.rules.part import RulesPart
-from synth.render.facts import facts
 from synth.runtime.child import in_worker
 from synth.runtime.processes import Processes
-from synth.solvers import cpsat
-from synth.solvers.engine import Refuted
+from synth.solvers.engine import CP, Query, Refuted
 
 GAMES = {
     # Todd Ebert's puzzle: someone must guess, and nobody may be wrong.
@@ -80,20 +79,29 @@ def test_a_chain_multiplies_the_odds_of_its_parts(tmp_path):
     assert (tmp_path / "out" / "prologue" / "slave_play.csv").exists()
 
 
-def test_the_time_limit_keeps_the_best_tables_so_far(monkeypatch):
-    """The clock jumps to the last tenth of the limit as soon as the search has bettered its first tables."""
-    receive, clock = Processes._receive, time.monotonic
+@pytest.mark.parametrize("answers", [1, 2])
+def test_the_time_limit_keeps_the_best_tables_so_far(monkeypatch, tmp_path, answers):
+    """Only the parent's clock jumps past the limit, so the worker has no warning."""
+    receive, clock, kept = Processes._receive, time.monotonic, []
 
     def hasten(processes, task, child):
         receive(processes, task, child)
-        if task.progress.best and in_worker():
-            monkeypatch.setattr(time, "monotonic", lambda: clock() + 900)
+        if not in_worker() and task.progress.kept not in (None, *kept):
+            kept.append(task.progress.kept)
+            if len(kept) == answers:
+                monkeypatch.setattr(time, "monotonic", lambda: clock() + 2000)
 
     monkeypatch.setattr(Processes, "_receive", hasten)
     monkeypatch.setattr("synth.runtime.processes.Processes", lambda: Processes(fork=True))
-    monkeypatch.setattr(search._Search, "guarantee", lambda *_: None)
-    answer = facts(value("hats", parameters={"players": 5, "colours": 4}, time_limit=1000))
-    assert answer["best"] == "unknown" and F(1, 2) < F(answer["odds"]) < F(answer["at_most"])
+    monkeypatch.setattr(search, "_guarantee", lambda *_: None)
+    parameters = {"players": 5, "colours": 4}
+    answer = value("hats", parameters=parameters, time_limit=1000, out=tmp_path / "out")
+    assert answer.best == "unknown" and answer.odds == max(each.odds for each in kept) < answer.at_most
+    assert answers == 1 or answer.odds > F(1, 2)
+    assert (
+        f"odds of {answer.odds}"
+        in check("hats", tmp_path / "out/evidence.json", parameters=parameters).reason
+    )
 
 
 def test_an_impossible_deck_that_is_too_large_is_refused():
@@ -127,10 +135,12 @@ def test_random_games_agree_with_trying_every_table(seed):
     assert all(each == 1 or each <= 1 - tree.least_loss() for each in odds)
 
     model = OddsModel(tree)
-    for hint in map(model.solution, every):
+    for hint in (solution_for(model, moves) for moves in every):
         assert all(sum(w * hint[v] for v, w in terms) <= bound for terms, bound in model.model.constraints)
-    found = cpsat.solve(model.model, maximize=model.objective).values
-    assert F(model.objective.value(found), model.units) == max(odds) == odds[every.index(model.moves(found))]
+    found = CP.solve(model.model, Query(maximize=model.objective)).values
+    assert (
+        F(model.objective.value(found), model.units) == max(odds) == odds[every.index(moves_in(model, found))]
+    )
     reached, better = (
         requiring(model.model, model.objective, int(max(odds) * model.units) + n) for n in (0, 1)
     )

@@ -8,11 +8,13 @@ import sys
 import pytest
 from support import ROOT, synth, synth_json
 
+from synth import capacity, check, value
 from synth.analyses import settling
 from synth.analyses.checking import check_analysis
 from synth.analyses.group_theory.deduction import deduce
 from synth.analyses.group_theory.spec import read_knowledge
 from synth.formats.folders import publish
+from synth.kernel.cells import encode
 
 STORED = ROOT / "tests" / "fixtures" / "release-2" / "analyses"
 # Each result's source and settings, and what its check says.
@@ -38,8 +40,8 @@ def copy(tmp_path):
 
 @pytest.mark.parametrize("name", RESULTS)
 def test_stored_results_are_confirmed(name):
-    check = checked(name)
-    assert check.valid and check.verdict == RESULTS[name][2] and RESULTS[name][3] in check.reason
+    found = checked(name)
+    assert found.valid and found.verdict == RESULTS[name][2] and RESULTS[name][3] in found.reason
 
 
 def test_no_solver_is_needed():
@@ -53,9 +55,9 @@ def test_no_solver_is_needed():
 
 
 def test_tables_that_can_lose_are_never_a_valid_strategy():
-    check = check_analysis(STORED / "ebert.py", {}, STORED / "odds-best")
-    assert not check.valid and check.verdict == "unknown" and "fail in 2 of 8 plays" in check.reason
-    assert "is confirmed" in check.hint and "3/4" in check.hint
+    found = check_analysis(STORED / "ebert.py", {}, STORED / "odds-best")
+    assert not found.valid and found.verdict == "unknown" and "fail in 2 of 8 plays" in found.reason
+    assert "is confirmed" in found.hint and "3/4" in found.hint
 
 
 def test_a_folder_without_evidence_is_left_to_the_usual_check(copy):
@@ -86,20 +88,25 @@ def test_a_folder_without_evidence_is_left_to_the_usual_check(copy):
         ("matrix", "row_mix.csv", "3/7", "3/0", "exact probability"),
         ("matrix", "result.json", '"1/7"', '"1/6"', "gives value as"),
         ("matrix", "evidence.json", '"labels": null', '"labels": []', "how the matrix was read"),
+        ("matrix", "row_mix.csv", "0.428", "0.528", "row_mix.csv does not list"),
+        ("matrix", "column_mix.csv", "0.7142857142857143", "", "column_mix.csv does not list"),
+        ("deduction", "possible.csv", "to make", "made", "possible.csv"),
+        ("conflict", "conflict.csv", "Cy", "Ben", "conflict.csv"),
+        ("odds-best", "result.json", '"proved"', '"unknown"', "gives best as"),
         ("deduction", "evidence.json", '["A", "B"', '["B", "A"', "do not all fit"),
-        ("deduction", "evidence.json", '["A", "B"', '[1, "B"', "groupings is not"),
+        ("deduction", "evidence.json", '["A", "B"', '[1, "B"', "groupings[1]"),
         ("deduction", "possible.csv", "size of B,2 3", "size of B,2", "possible.csv"),
         ("deduction", "proofs/1/proof.txt", "count", "count\n1 999", "not closed"),
         ("conflict", "evidence.json", '"conflict": [', '"conflict": [99, ', "lacks"),
-        ("conflict", "evidence.json", '"groupings": [', '"groupings": [], "x": [', "needs this fact"),
+        ("conflict", "evidence.json", "]}]}", ']}], "groupings": []}', "needs this fact"),
     ],
 )
 def test_tampered_evidence_is_invalid(copy, name, file, old, new, fault):
     text = (path := copy(name) / file).read_text()
     assert old in text
     path.write_text(text.replace(old, new, 1))
-    check = checked(name, path.parents[file.count("/")])
-    assert not check.valid and check.verdict == "unknown" and fault in check.reason
+    found = checked(name, path.parents[file.count("/")])
+    assert not found.valid and found.verdict == "unknown" and fault in found.reason
 
 
 @pytest.mark.parametrize("name", RESULTS)
@@ -170,3 +177,80 @@ def test_fresh_results_are_confirmed(tmp_path):
     assert f"guarantee {points} points" in check_analysis("group-theory", {}, tmp_path / "guesses").reason
     synth("value", "rock-paper-scissors", "--labels", "both", "--out", tmp_path / "mixes")
     assert check_analysis("rock-paper-scissors", {}, tmp_path / "mixes").valid
+
+
+def figures(content, path=()):
+    """Where each value lies in some JSON."""
+    if not isinstance(content, dict | list):
+        return [path]
+    pairs = content.items() if isinstance(content, dict) else enumerate(content)
+    return [place for key, each in pairs for place in figures(each, (*path, key))]
+
+
+def assert_every_figure_is_checked(folder, judge):
+    text = (path := folder / "result.json").read_text()
+    assert judge() and "Not checked" not in judge().reason
+    places = [it for it in figures(json.loads(text)) if it[0] not in ("format", "files", "game", "seal")]
+    for *parents, key in places:
+        holder = record = json.loads(text)
+        for parent in parents:
+            holder = holder[parent]
+        old = holder[key]
+        holder[key] = not old if isinstance(old, bool) else "5/9" if isinstance(old, str) else old + 1
+        path.write_text(json.dumps(record))
+        assert not judge(), (*parents, key)
+    path.write_text(text)
+    assert len(places) > 1
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_every_figure_in_a_record_is_checked(copy, name):
+    folder = copy(name)
+    assert_every_figure_is_checked(folder, lambda: checked(name, folder))
+
+
+def test_replies_to_given_mixes_are_checked(tmp_path):
+    (path := tmp_path / "m.csv").write_text("3,-1\n-2,4\n")
+    value(path, row_mix=[1, 0], column_mix="40%,60%", out=(out := tmp_path / "out"))
+    assert_every_figure_is_checked(out, lambda: check(path, out))
+    # Release 2 did not store the given mixes.
+    (out / "evidence.json").write_text('{"format": 1, "kind": "matrix"}')
+    assert "Not checked in result.json: best_row, best_column, expected." in check(path, out).reason
+
+
+def test_a_capacity_is_counted_again(tmp_path):
+    capacity(deck=9, hand=2, out=(out := tmp_path / "out"))
+    assert_every_figure_is_checked(out, lambda: check("mysterium", out))
+    assert not check("hats", out)
+    (out / "capacity.csv").write_text((out / "capacity.csv").read_text().replace("guess,1", "guess,2"))
+    assert "capacity.csv does not list" in check("mysterium", out).reason
+
+
+def test_the_record_of_tables_that_always_win_is_checked(tmp_path):
+    value("hats", out=(out := tmp_path / "out"))
+    assert check("hats", out).verdict == "strategy"
+    (out / "result.json").write_text(
+        (out / "result.json").read_text().replace('"odds": "1"', '"odds": "1/2"')
+    )
+    assert "gives odds as" in check("hats", out).reason
+
+
+def test_a_false_claim_about_ties_is_rejected(tmp_path):
+    def rules(game):
+        return {"one": 0, "two": game.player("one").decide("gift", range(2))}
+
+    out = tmp_path / "out"
+    assert value(rules, ties="last", out=out).ties_matter
+    assert_every_figure_is_checked(out, lambda: check(rules, out))
+    (out / "result.json").write_text((out / "result.json").read_text().replace('"last"', '"first"'))
+    assert "breaks ties otherwise" in check(rules, out).reason
+
+
+def test_stored_mixes_say_which_reading_they_are_for(copy, tmp_path):
+    """Release 2 answered for files that may be read in two ways."""
+    (path := tmp_path / "m.csv").write_text(",left,right\nup,3,-1\n#down,-2,1\n")
+    for file in (folder := copy("matrix")).iterdir():
+        file.write_text(
+            file.read_text().replace("down", encode("#down") if file.suffix == ".csv" else "#down")
+        )
+    assert (found := check(path, folder)) and "no other reading" in found.reason

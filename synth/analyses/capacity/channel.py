@@ -12,12 +12,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, pairwise
 from math import comb, factorial
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from synth.analyses.arrays import Floats, Integers
 from synth.kernel.errors import Undecided
+
+Floats: TypeAlias = NDArray[np.float64]
+Integers: TypeAlias = NDArray[np.int64]
 
 _CHUNK_CELLS = 1 << 18
 

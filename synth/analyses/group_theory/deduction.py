@@ -5,19 +5,17 @@ from dataclasses import replace
 from functools import cache
 
 from synth.analyses.evidence import evidence_file, proof_folder
-from synth.analyses.group_theory.answers import Conflict as Conflict
-from synth.analyses.group_theory.answers import Deduction as Deduction
-from synth.analyses.group_theory.answers import deduction_of
-from synth.analyses.group_theory.answers import points as points
+from synth.analyses.group_theory.answer import conflict_answer, deduction_answer
+from synth.analyses.records import ConflictAnswer, DeductionAnswer
 from synth.analyses.settling import Proved, settle
 from synth.kernel.analyses.group_theory.model import RECIPE, GroupModel
-from synth.kernel.analyses.group_theory.rules import Fact, Grouping, Guess, Knowledge, Question
+from synth.kernel.analyses.group_theory.rules import Checkpoint, Fact, Grouping, Guess, Knowledge, Question
 from synth.kernel.errors import Undecided
 from synth.kernel.model import Model
 from synth.solvers.engine import GaveUp
 
 
-def deduce(knowledge: Knowledge) -> Deduction | Conflict:
+def deduce(knowledge: Knowledge) -> DeductionAnswer | ConflictAnswer:
     groups = GroupModel(knowledge)
     first = _example(groups, groups.model)
     if isinstance(first, Proved):
@@ -39,18 +37,27 @@ def deduce(knowledge: Knowledge) -> Deduction | Conflict:
                 proofs |= found.files(proof_folder(number), RECIPE)
                 break
             note(found)
-    return deduction_of(knowledge, knowledge.shown_by(examples), _evidence(examples) | proofs)
+    return deduction_answer(knowledge, knowledge.shown_by(examples), _evidence(examples) | proofs)
 
 
 def _example(groups: GroupModel, model: Model) -> Grouping | Proved:
     """`model` is that of `groups`, or a stricter one."""
-    effort = 1
-    while isinstance(answer := settle(model, groups.pivots(), effort), GaveUp):
+    knowledge, effort = groups.knowledge, 1
+    # With these variables settled, the rest is a flow of players into groups, which a count decides.
+    guessed = [
+        groups.right(it) for fact in knowledge.facts if isinstance(fact, Checkpoint) for it in fact.guesses
+    ]
+    pivots = [v for it in (*guessed, *groups.is_social.values(), *groups.reaches.values()) for v in it.terms]
+    while isinstance(answer := settle(model, pivots, effort), GaveUp):
         effort *= 4
     if isinstance(answer, Proved):
         return answer
-    grouping = groups.grouping(answer.values)
-    if not groups.knowledge.allows(grouping):
+    social = [pair for pair, chosen in groups.social.items() if chosen.value(answer.values)]
+    grouping = Grouping(
+        dict(pair for pair, chosen in groups.personal.items() if chosen.value(answer.values)),
+        {player: frozenset(g for p, g in social if p == player) for player in knowledge.players},
+    )
+    if not knowledge.allows(grouping):
         raise Undecided("The solver's grouping breaks the rules.")
     return grouping
 
@@ -68,7 +75,7 @@ def _with_relatives(grouping: Grouping, seen: set[Guess]) -> Iterator[Grouping]:
                 )
 
 
-def _conflict(knowledge: Knowledge) -> Conflict:
+def _conflict(knowledge: Knowledge) -> ConflictAnswer:
     examples: list[Grouping] = []
 
     @cache
@@ -97,7 +104,7 @@ def _conflict(knowledge: Knowledge) -> Conflict:
     if not isinstance(proof, Proved) or len(groupings) < len(facts):
         raise Undecided("The conflict that was found did not pass its check.")
     evidence = _evidence(groupings, conflict=[knowledge.facts.index(fact) + 1 for fact in facts])
-    return Conflict(facts, evidence | proof.files(proof_folder("conflict"), RECIPE))
+    return conflict_answer(facts, evidence | proof.files(proof_folder("conflict"), RECIPE))
 
 
 def _evidence(groupings: Iterable[Grouping], **more: object) -> dict[str, bytes]:

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TypeAlias
 
 from synth.analyses.matrices.numbers import readings
-from synth.analyses.records import spoken
+from synth.kernel.analyses.matrix import Mix
 from synth.kernel.cells import loosen
 from synth.kernel.errors import InputError, abridge, counted, suggest
-
-Mix: TypeAlias = tuple[Fraction, ...]
+from synth.prose.analyses import spoken
 
 # A bare comma comes late, since it may be a decimal mark.
 _SEPARATORS = (r";", r",\s+", r"\s+(?![\s%])", r",", r"(?<=%),")

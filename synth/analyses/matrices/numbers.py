@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 Mark: TypeAlias = Literal["point", "comma"]
@@ -22,13 +23,17 @@ _DECIMAL: dict[Mark, re.Pattern[str]] = {
     )
     for mark, (point, thousands) in _MARKS.items()
 }
-_NUMBERISH = re.compile(r"\W*(?:[\d¼-¾⅐-⅞∞]|(?:nan|inf(?:inity)?)\W*$)", re.IGNORECASE)
+_NUMBERISH = re.compile(
+    r"[^\w#]*(?:[\d¼-¾⅐-⅞∞](?!.*(?:[^\W\d]{2}|:)).*|(?:nan|inf(?:inity)?)\W*)", re.IGNORECASE
+)
 
 
-def starts_like_a_number(text: str) -> bool:
-    return bool(_NUMBERISH.match(text))
+def is_mistyped(text: str) -> bool:
+    """Whether it is no number, though it starts like one and holds no word: 1O, 3* or nan, but not 1st."""
+    return bool(_NUMBERISH.fullmatch(text)) and not readings(text)
 
 
+@lru_cache(1 << 16)
 def readings(text: str) -> dict[Mark, Fraction]:
     """The number under each decimal mark that fits. Empty if the text is no number."""
     text = _VULGAR.sub(lambda found: " " + unicodedata.normalize("NFKC", found[0]), text)

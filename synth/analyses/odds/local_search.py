@@ -1,12 +1,15 @@
 """Local search: each decision leans, step by step, toward the moves that do best against the rest."""
 
 from collections.abc import Iterator
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from synth.analyses.arrays import Floats, Integers
 from synth.kernel.analyses.odds.tree import Moves, OddsTree, chances
 from synth.kernel.games.rules.graph import WIN
+
+Floats: TypeAlias = NDArray[np.float64]
 
 STEPS = 120
 
@@ -65,12 +68,12 @@ class _Hill:
         self.constants = np.array(constants)
         self.layers = [np.array(layers[level]).T.copy() for level in sorted(layers) if layers[level]]
 
-    def firmest(self, leanings: Floats) -> Integers:
+    def firmest(self, leanings: Floats) -> NDArray[np.int64]:
         """The slot of each decision's favourite move."""
         favourites = np.flatnonzero(leanings == self._each(np.maximum, leanings))
         return np.asarray(favourites[np.searchsorted(favourites, self.starts)], np.int64)
 
-    def odds(self, chosen: Integers) -> float:
+    def odds(self, chosen: NDArray[np.int64]) -> float:
         shares = np.zeros(self.slots)
         shares[chosen] = 1
         return float(self._values(np.concatenate([shares, self.constants]))[self.root])

@@ -1,26 +1,32 @@
-"""The best odds of a game: first the search for a guarantee, then for the likeliest tables."""
+"""The best odds of a game: first the search for a guarantee, then for the likeliest tables.
 
-from dataclasses import dataclass, field
-from fractions import Fraction
-from math import prod
+Each better answer is replayed and handed to the parent at once, so the deadline may fall at any moment.
+"""
 
-from synth.analyses.evidence import evidence_file, proof_folder
-from synth.analyses.odds.improving import Best as Best
-from synth.analyses.odds.improving import Improver, Standing
+from collections.abc import Iterator
+from dataclasses import replace
+
+from synth.analyses.evidence import proof_folder
+from synth.analyses.odds.answer import PartOdds, odds_answer, refuse_many_plays
+from synth.analyses.odds.improving import Improver, Incumbent
 from synth.analyses.odds.local_search import far_sighted
-from synth.analyses.odds.parts import refuse_many_plays, tables_of
+from synth.analyses.records import OddsAnswer
 from synth.formats.certificates import certificate_files
 from synth.formats.tables import read_strategy, strategy_files
-from synth.kernel.analyses.odds.checker import explored_part, replayed_odds
+from synth.kernel.analyses.odds.checker import explored_part, file_name, replayed_odds
 from synth.kernel.analyses.odds.model import RECIPE
-from synth.kernel.analyses.odds.tree import OddsTree
-from synth.kernel.errors import TooLarge, Undecided
+from synth.kernel.analyses.odds.tree import Moves, OddsTree
+from synth.kernel.cells import Cell
+from synth.kernel.errors import InputError, TooLarge, Undecided
 from synth.kernel.game import Game, Goal, Part
+from synth.kernel.games.rules.explore import Explored
 from synth.kernel.games.rules.part import RulesPart
+from synth.kernel.referee import replay
+from synth.kernel.tables import Situation, Strategy
 from synth.runtime.deadline import NEVER, Deadline
 from synth.runtime.executor import TICK
 from synth.runtime.processes import Processes
-from synth.runtime.progress import report
+from synth.runtime.progress import keep, report
 from synth.search.jobs import Effort
 from synth.search.portfolio import Disproved, Won, run_portfolio
 
@@ -29,126 +35,107 @@ STAGE_SECONDS = 60.0
 PROOF_SECONDS = 15.0
 
 
-@dataclass(frozen=True)
-class Odds:
-    """The tables in `files` win with probability `odds`, and the proofs there show that none beat `at_most`.
+def best_odds(game: Game, effort: Effort, deadline: Deadline) -> OddsAnswer:
+    """The deadline only shares out the time. Without one, each stage of the work has STAGE_SECONDS."""
 
-    `failures` say why a search stopped early, and `caveat` whether the answer rests on a spot check.
-    """
+    def seconds(share: float) -> float:
+        return share * (STAGE_SECONDS if deadline == NEVER else deadline.left)
 
-    odds: Fraction
-    best: Best
-    at_most: Fraction
-    parts: dict[str, Fraction]
-    files: dict[str, bytes] = field(repr=False)
-    failures: tuple[str, ...] = ()
-    caveat: str = ""
-
-
-def best_odds(game: Game, effort: Effort, deadline: Deadline) -> Odds:
-    """Without a deadline, each stage of the work has STAGE_SECONDS."""
     report("Reading the game")
     _ = game.schemas
-    search = _Search(game, effort, deadline)
-    verdicts = {part.name: search.guarantee(part, _guarantee_share(part)) for part in game.parts}
-    found = {name: _certain(name, won) for name, won in verdicts.items() if isinstance(won, Won)}
-    for part in game.parts:
-        if not isinstance(verdict := verdicts[part.name], Won):
-            found[part.name] = search.likeliest(part, verdict, 1 / (len(game.parts) - len(found)))
-    return _chained([found[part.name] for part in game.parts])
-
-
-def _chained(parts: list[Odds]) -> Odds:
-    """The parts of a chain share no tables, so their odds multiply."""
-    odds = prod((each.odds for each in parts), start=Fraction(1))
-    at_most = prod((each.at_most for each in parts), start=Fraction(1))
-    return Odds(
-        odds,
-        Best.PROVED if odds == at_most else max((each.best for each in parts), key=list(Best).index),
-        at_most,
-        {name: own for each in parts for name, own in each.parts.items()},
-        {name: data for each in parts for name, data in each.files.items()} | evidence_file("odds"),
-        tuple(failure for each in parts for failure in each.failures),
-        max(each.caveat for each in parts),
-    )
-
-
-def _guarantee_share(part: Part) -> float:
+    found, searches = dict[str, PartOdds](), list[_Likeliest]()
     # A family's own search reaches games that are far too large to explore.
-    return 0.25 if isinstance(part, RulesPart) else 0.6
+    shares = [0.25 if isinstance(part, RulesPart) else 0.6 for part in game.parts]
+    verdicts = [
+        _guarantee(game, part, effort, seconds(it)) for part, it in zip(game.parts, shares, strict=True)
+    ]
+    for part, verdict in zip(game.parts, verdicts, strict=True):
+        if not isinstance(verdict, Won):
+            try:
+                searches.append(search := _Likeliest(part, verdict))
+                found[part.name] = search.checked(search.first)
+                continue
+            except TooLarge:
+                # It ends before the deadline, so that the refusal below can say why.
+                verdict = verdict or _guarantee(game, part, effort, seconds(0.8))
+        too_many = "It has too many plays to weigh them all"
+        if verdict is None:
+            raise Undecided(f"No tables that always win {game.name} were found in time. {too_many}.")
+        if isinstance(verdict, Disproved):
+            raise TooLarge(f"No tables always win {game.name}. {too_many}, so try a smaller game.")
+        found[part.name] = PartOdds(files=verdict.files)
+    keep(odds_answer(game, found))
+    for done, search in enumerate(searches):
+        until = Deadline.after(seconds(1 / (len(searches) - done)))
+        for better in search.improvements(found[search.part.name], effort, until):
+            found[search.part.name] = better
+            keep(odds_answer(game, found))
+    return odds_answer(game, found)
 
 
-def _certain(name: str, won: Won) -> Odds:
-    return Odds(
-        Fraction(1), Best.PROVED, Fraction(1), {name: Fraction(1)}, won.files, caveat=won.replay.caveat
-    )
+def tables_of(part: Part, explored: Explored, moves: Moves) -> Strategy:
+    chosen = {
+        (table, situation): options.cells[move]
+        for (table, situation, options), move in zip(explored.decisions, moves, strict=True)
+    }
+
+    def policy(table: str, situation: Situation) -> Cell:
+        seen = dict(zip(part.schemas[table].header, situation, strict=False))
+        name = file_name(table)
+        return chosen[name, tuple(seen[column] for column in explored.columns[name])]
+
+    return replay(part.start, part.schemas, policy).used
 
 
-@dataclass(frozen=True)
-class _Search:
-    game: Game
-    effort: Effort
-    deadline: Deadline
+def _guarantee(game: Game, part: Part, effort: Effort, seconds: float) -> Won | Disproved | None:
+    try:
+        outcome = run_portfolio(game, [part], Goal(), effort, seconds)
+    except (Undecided, TooLarge):
+        return None
+    return outcome if isinstance(outcome, Disproved) else outcome[part.name]
 
-    def seconds(self, share: float) -> float:
-        return share * (STAGE_SECONDS if self.deadline == NEVER else self.deadline.left)
 
-    def guarantee(self, part: Part, share: float) -> Won | Disproved | None:
-        try:
-            outcome = run_portfolio(self.game, [part], Goal(), self.effort, self.seconds(share))
-        except (Undecided, TooLarge):
-            return None
-        return outcome if isinstance(outcome, Disproved) else outcome[part.name]
+class _Likeliest:
+    """The search in one part, for which no tables are known that always win."""
 
-    def likeliest(self, part: Part, must_lose: Disproved | None, share: float) -> Odds:
+    def __init__(self, part: Part, must_lose: Disproved | None) -> None:
         report("Exploring every play")
-        try:
-            refuse_many_plays(part)
-            explored = explored_part(part)
-        except TooLarge:
-            return self._guarantee_or_refuse(part, must_lose is not None, share)
-        tree = OddsTree(explored)
-        ceiling, until = tree.ceiling(must_lose is not None), Deadline.after(self.seconds(share))
-        found, failures = _improve(Improver(tree, far_sighted(tree), ceiling, self.effort, until))
-        report("Replaying the tables")
-        files = strategy_files(tables_of(part, explored, found.moves))
+        refuse_many_plays(part)
+        self.part, self.must_lose, self.explored = part, must_lose, explored_part(part)
+        self.tree = tree = OddsTree(self.explored)
+        self.ceiling = tree.ceiling(must_lose is not None)
+        self.first = Incumbent.of(tree, far_sighted(tree))
+
+    def checked(self, found: Incumbent) -> PartOdds:
+        part = self.part
+        files = strategy_files(tables_of(part, self.explored, found.moves))
         odds = replayed_odds(part, read_strategy(files, part.schemas, ""))
-        if odds != found.odds or odds > ceiling:
-            raise Undecided("Replaying the tables gave other odds than the search.")
+        if odds != found.odds or odds > self.ceiling:
+            # As Undecided, this would leave an earlier answer standing, with a bound from the same graph.
+            raise InputError(
+                "The rules gave other odds when replayed than when explored, so they get no answer."
+            )
         if found.proof:
             files |= found.proof.files(proof_folder(part.name, "best"), RECIPE, part.name)
-        elif must_lose and ceiling < tree.ceiling(must_lose=False):
-            files |= certificate_files(must_lose.certificate, proof_folder(part.name, "loss"))
-        return Odds(
-            odds,
-            found.best,
-            odds if found.proof else ceiling,
-            {part.name: odds},
-            files,
-            failures,
-            part.caveat,
-        )
+        elif self.must_lose and self.ceiling < self.tree.ceiling(must_lose=False):
+            files |= certificate_files(self.must_lose.certificate, proof_folder(part.name, "loss"))
+        return PartOdds(odds, odds if found.proof else self.ceiling, files, found.optimal)
 
-    def _guarantee_or_refuse(self, part: Part, must_lose: bool, share: float) -> Odds:
-        verdict = None if must_lose else self.guarantee(part, share)
-        if isinstance(verdict, Won):
-            return _certain(part.name, verdict)
-        too_many = "It has too many plays to weigh them all"
-        if must_lose or verdict:
-            raise TooLarge(f"No tables always win {self.game.name}. {too_many}, so try a smaller game.")
-        raise Undecided(f"No tables that always win {self.game.name} were found in time. {too_many}.")
-
-
-def _improve(improver: Improver) -> tuple[Standing, tuple[str, ...]]:
-    """The standing when the search ends, fails or runs out of time, and the failure if there was one."""
-    standing, until = improver.standing, improver.until
-    if standing.best is Best.PROVED:
-        return standing, ()
-    report("Searching for the likeliest tables")
-    with Processes() as processes:
-        task = processes.submit(improver.run)
-        while not until.passed and not processes.wait(until.within(TICK)):
-            if task.progress.best and task.progress.best.best is Best.SOLVER:
-                report("Proving that no tables do better")
-                until = until.within(PROOF_SECONDS)
-    return task.progress.best or standing, (str(task.error),) if task.error else ()
+    def improvements(self, best: PartOdds, effort: Effort, until: Deadline) -> Iterator[PartOdds]:
+        """A child searches on while its latest tables are replayed here."""
+        if best.odds == best.at_most:
+            return
+        report("Searching for the likeliest tables")
+        with Processes() as processes:
+            task = processes.submit(Improver(self.tree, self.first, self.ceiling, effort, until).run)
+            seen = None
+            while processes and not until.passed:
+                processes.wait(until.within(TICK))
+                if task.progress.best is not seen:
+                    seen = task.progress.best
+                    yield (best := self.checked(seen))
+                    if seen.optimal:
+                        report("Proving that no tables do better")
+                        until = until.within(PROOF_SECONDS)
+        if task.error:
+            yield replace(best, failure=str(task.error))

@@ -1,9 +1,8 @@
 """An analysis proves a bound by refuting a model that demands more."""
 
-from synth.kernel.certificate import Certificate
-from synth.kernel.encoding import Formulation, Recipe, require_recipe
+from synth.kernel.certificate import Certificate, check_proof
+from synth.kernel.encoding import Recipe, require_recipe
 from synth.kernel.model import Linear, Model
-from synth.kernel.proofs.checker import check_proof
 
 
 def requiring(model: Model, expression: Linear, least: int) -> Model:
@@ -16,4 +15,4 @@ def requiring(model: Model, expression: Linear, least: int) -> Model:
 def check_claim(model: Model, recipe: Recipe, certificate: Certificate) -> None:
     """Raises Rejected unless the certificate cites the recipe, and refutes the model that it built."""
     require_recipe(certificate.recipe, recipe["name"], recipe["version"])
-    check_proof(Formulation(model, "", None), certificate)
+    check_proof(model, certificate)

@@ -7,6 +7,7 @@ from itertools import combinations_with_replacement, islice, product
 from math import prod
 from typing import Any, TypeAlias
 
+from synth.formats.privacy import without_paths
 from synth.formats.specs import parse_value
 from synth.kernel.cells import encode
 from synth.kernel.errors import InputError, TooLarge
@@ -66,7 +67,7 @@ def cell_name(settings: Mapping[str, Any]) -> str:
     """A folder name that any file system keeps apart from those of other settings."""
     pairs = sorted(settings.items())
     name = ",".join(f"{key}={label(value)}" for key, value in pairs)
-    plain = re.sub(r"^\W|[^a-z0-9_.,=+-]|\.$", "_", name.lower())[:100]
+    plain = re.sub(r"^\W|[^a-z0-9_.,=+-]|\.$", "_", without_paths(name).lower())[:100]
     mistakable = any(isinstance(value, str) and not re.fullmatch(r"[a-z][\w-]*", value) for _, value in pairs)
     return name if plain == name and not mistakable else f"{plain}-{digest_of(repr(pairs))[:8]}"
 

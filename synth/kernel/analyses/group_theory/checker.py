@@ -20,7 +20,9 @@ def check_possible(
     for question, answers in possible.items():
         if set(answers) != set(knowledge.answers(question)):
             if question not in proofs:
-                raise Rejected(f"No proof rules out the other values for the {question}.")
+                raise Rejected(
+                    f"No proof rules out the other values for the {question.kind} guess on {question.about}."
+                )
             check_claim(groups.other_than(question, answers), RECIPE, proofs[question])
     return possible
 
@@ -33,4 +35,5 @@ def check_conflict(
     for fact in facts:
         others = replace(knowledge, facts=tuple(other for other in facts if other != fact))
         if not any(map(others.allows, groupings)):
-            raise Rejected(f"No grouping shows that the conflict needs this fact: {fact}.")
+            number = knowledge.facts.index(fact) + 1
+            raise Rejected(f"No grouping shows that the conflict needs this fact: number {number}.")

@@ -7,7 +7,6 @@ from synth.kernel.analyses.group_theory.rules import (
     SOCIAL_GROUPS,
     Checkpoint,
     Fact,
-    Grouping,
     Guess,
     Knowledge,
     Question,
@@ -54,24 +53,6 @@ class GroupModel:
         """The model of the groupings in which the question has none of these answers."""
         others = (Guess(question, each) for each in self.knowledge.answers(question) if each not in answers)
         return requiring(self.model, total(map(self.right, others)), 1)
-
-    def pivots(self) -> list[int]:
-        """With these variables settled, the rest is a flow of players into groups, which a count decides."""
-        checkpoints = [fact for fact in self.knowledge.facts if isinstance(fact, Checkpoint)]
-        guessed = [self.right(guess) for checkpoint in checkpoints for guess in checkpoint.guesses]
-        return [
-            v for each in (*guessed, *self.is_social.values(), *self.reaches.values()) for v in each.terms
-        ]
-
-    def grouping(self, solution: Sequence[int]) -> Grouping:
-        letters = self.knowledge.letters
-        return Grouping(
-            {p: g for (p, g), chosen in self.personal.items() if chosen.value(solution)},
-            {
-                p: frozenset(g for g in letters if self.social[p, g].value(solution))
-                for p in self.knowledge.players
-            },
-        )
 
     def _count_members(self, g: str) -> None:
         players, reaches = self.knowledge.players, self.reaches

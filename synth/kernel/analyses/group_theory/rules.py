@@ -18,9 +18,6 @@ class Question(NamedTuple):
     kind: Literal["size", "personal"]
     about: str
 
-    def __str__(self) -> str:
-        return f"size of {self.about}" if self.kind == "size" else f"personal group of {self.about}"
-
 
 class Guess(NamedTuple):
     question: Question
@@ -56,11 +53,6 @@ class Membership:
         member = personal or social
         return {"groups": member, "not_in": not member, "social": social, "personal": personal}[self.relation]
 
-    def __str__(self) -> str:
-        if self.relation in ("social", "personal"):
-            return f"{self.letter} is a {self.relation} group of {self.player}"
-        return f"{self.player} is {'in' if self.relation == 'groups' else 'not in'} {self.letter}"
-
 
 @dataclass(frozen=True)
 class Checkpoint:
@@ -72,10 +64,6 @@ class Checkpoint:
 
     def holds(self, grouping: Grouping) -> bool:
         return sum(grouping.answer(question) != answer for question, answer in self.guesses) == self.wrong
-
-    def __str__(self) -> str:
-        verb = "was" if self.wrong == 1 else "were"
-        return f"{self.wrong} of guesses {self.after - len(self.guesses) + 1} to {self.after} {verb} wrong"
 
 
 Fact: TypeAlias = Membership | Checkpoint

@@ -5,13 +5,12 @@ at least its objective. All odds are counted in whole units, and each node has t
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from fractions import Fraction
 from math import floor, lcm
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from synth.kernel.analyses.claims import requiring
-from synth.kernel.analyses.odds.tree import Moves, OddsTree, chances
+from synth.kernel.analyses.odds.tree import OddsTree, chances
 from synth.kernel.errors import TooLarge
 from synth.kernel.games.rules.graph import LOSS, WIN, Node
 from synth.kernel.model import Linear, Model, total
@@ -38,56 +37,35 @@ class OddsModel:
     def __init__(self, tree: OddsTree, capped: bool = True) -> None:
         self.tree, self.model = tree, Model()
         self._uses = Counter(tree.nodes[at].decision for at in tree.live)
-        self._moves: dict[int, dict[int, Linear]] = defaultdict(dict)
-        self._settled: dict[int, int] = {}
-        self._odds = {LOSS: _Odds(Linear(), 1), WIN: _Odds(Linear(constant=1), 1)}
+        self.moves: dict[int, dict[int, Linear]] = defaultdict(dict)
+        self.settled: dict[int, int] = {}
+        self.odds = {LOSS: _Odds(Linear(), 1), WIN: _Odds(Linear(constant=1), 1)}
         for at in tree.live:
-            self._odds[at] = odds = self._node(at, tree.nodes[at])
+            self.odds[at] = odds = self._node(at, tree.nodes[at])
             if odds.wins.terms and odds.units > MAX_UNITS:
                 raise TooLarge("The game's probabilities are too fine for the solver.")
         if capped:
             draws = [tree.nodes[at] for at in tree.live if tree.nodes[at].kind != "decide"]
             for head in sorted({child for node in draws for child in node.children}):
                 self._cap(head)
-        for moves in self._moves.values():
+        for moves in self.moves.values():
             self.model.at_most(total(moves.values()), 1)
-        self.objective, self.units = self._odds[tree.root]
+        self.objective, self.units = self.odds[tree.root]
 
     def better_than(self, odds: Fraction) -> Model:
         return requiring(self.model, self.objective, floor(odds * self.units) + 1)
 
-    def moves(self, solution: Sequence[int]) -> Moves:
-        taken = {
-            d: m for d, moves in self._moves.items() for m, is_it in moves.items() if is_it.value(solution)
-        }
-        return [self._settled.get(d, taken.get(d, 0)) for d in range(len(self.tree.decisions))]
-
-    def solution(self, moves: Moves) -> list[int]:
-        """The values that stand for some moves, as a start for the solver."""
-        moves = [self._settled.get(decision, move) for decision, move in enumerate(moves)]
-        values = self.tree.values(moves)
-
-        def value(name: tuple[Any, ...]) -> int:
-            group, at, part = name
-            if group == "move":
-                return int(moves[at] == part)
-            node = self.tree.nodes[at]
-            taken = group == "odds" or node.children[moves[node.decision]] == part
-            return int(values[part] * self._odds[part].units) if taken else 0
-
-        return list(map(value, self.model.names))
-
     def _node(self, at: int, node: Node) -> _Odds:
         if node.kind != "decide":
-            pairs = zip(chances(node), map(self._odds.__getitem__, node.children), strict=True)
+            pairs = zip(chances(node), map(self.odds.__getitem__, node.children), strict=True)
             return _sum([(p / units, wins) for p, (wins, units) in pairs])
         if len(set(node.children)) == 1:
-            return self._odds[node.children[0]]
-        if self._uses[node.decision] == 1 and not any(self._odds[c].wins.terms for c in node.children):
+            return self.odds[node.children[0]]
+        if self._uses[node.decision] == 1 and not any(self.odds[c].wins.terms for c in node.children):
             # Nothing else hangs on this move, so the best is taken without asking the solver.
             best = max(node.children, key=self.tree.ceilings.__getitem__)
-            self._settled[node.decision] = node.children.index(best)
-            return self._odds[best]
+            self.settled[node.decision] = node.children.index(best)
+            return self.odds[best]
         leading: dict[int, list[Linear]] = defaultdict(list)
         for move, child in enumerate(node.children):
             if self.tree.ceilings[child]:
@@ -105,7 +83,7 @@ class OddsModel:
         A play may meet the decision at any of several nodes, and the LP would count its move at each.
         """
         nodes, ceilings = self.tree.nodes, self.tree.ceilings
-        wins, units = self._odds[head]
+        wins, units = self.odds[head]
         run = self.tree.run(head, MAX_RUN_EDGES) if wins.terms else []
         for decision, uses in sorted(Counter(nodes[at].decision for at in run).items()):
             if uses == 1:
@@ -124,12 +102,12 @@ class OddsModel:
                 )
 
     def _move(self, decision: int, move: int) -> Linear:
-        if move not in self._moves[decision]:
-            self._moves[decision][move] = self.model.integer(("move", decision, move), 1)
-        return self._moves[decision][move]
+        if move not in self.moves[decision]:
+            self.moves[decision][move] = self.model.integer(("move", decision, move), 1)
+        return self.moves[decision][move]
 
     def _via(self, at: int, child: int, taken: Linear) -> tuple[Fraction, Linear]:
-        wins, units = self._odds[child]
+        wins, units = self.odds[child]
         if not wins.terms:
             return Fraction(wins.constant, units), taken
         most = floor(self.tree.ceilings[child] * units)

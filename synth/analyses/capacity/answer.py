@@ -6,14 +6,14 @@ The medium always sees how many cards were passed. So each number of cards is a 
 
 from collections.abc import Sequence
 from math import ceil, comb, floor, fsum, log2
+from pathlib import Path
 
 import numpy as np
 
-from synth.analyses.arrays import Floats
-from synth.analyses.capacity.channel import SILENT, Channel, cells_to_count, passing, plain_channel
-from synth.analyses.evidence import table_file
+from synth.analyses.capacity.channel import SILENT, Channel, Floats, cells_to_count, passing, plain_channel
+from synth.analyses.evidence import Stored, table_file
 from synth.analyses.records import PLACES, Capacity, CapacityAnswer
-from synth.kernel.errors import InputError, TooLarge, Undecided
+from synth.kernel.errors import InputError, Rejected, TooLarge, Undecided
 
 MAX_DECK, MAX_HAND, MAX_CELLS = 100_000, 12, 150_000_000
 # The bounds close to within GAP. ROUNDING is far more than floating point can cost them.
@@ -38,6 +38,15 @@ def capacities(deck: int, hand: int) -> CapacityAnswer:
     header = ("model", "lower", "upper", *(f"pass_{count + 1}" for count in range(hand)))
     files = {"capacity.csv": table_file([header, *((m.model, m.lower, m.upper, *m.passes) for m in models)])}
     return CapacityAnswer(deck=deck, hand=hand, models=models, confusion=tuple(confusion), files=files)
+
+
+def confirm(game: object, stored: Stored) -> CapacityAnswer:
+    deck, hand = stored.record.get("deck"), stored.record.get("hand")
+    if not isinstance(game, str | Path) or Path(game).stem != "mysterium":
+        raise Rejected(f"{stored.folder} holds a capacity of Mysterium. Give mysterium as the game.")
+    if type(deck) is not int or type(hand) is not int or not 1 <= hand <= deck:
+        raise Rejected(f"{stored.folder} does not say which deck and hand it is about.")
+    return capacities(deck, hand)
 
 
 def _require_countable(deck: int, hand: int) -> None:
