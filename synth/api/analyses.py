@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from synth.api.boundary import Parameters, Place, Progress, effort_of, one_of, path_of, public
+from synth.api.boundary import DecimalMark, Labels, Parameters, Place, Progress, effort_of, path_of, public
 from synth.families.loader import GameSource
 from synth.formats.bundled import locate
 from synth.formats.folders import check_destination, publish
@@ -28,8 +28,8 @@ def value(
     ties: str | None = None,
     row_mix: Mix = None,
     column_mix: Mix = None,
-    labels: str | None = None,
-    decimal: str | None = None,
+    labels: Labels | None = None,
+    decimal: DecimalMark | None = None,
     time_limit: float | None = None,
     workers: int | None = None,
     seed: int = 0,
@@ -40,6 +40,7 @@ def value(
 
     path = None if callable(game) or isinstance(game, Mapping) else locate(game)
     is_matrix = path is not None and path.suffix.lower() == ".csv"
+    name = path.stem if path else None
     for_matrices = {
         "--row-mix": row_mix,
         "--column-mix": column_mix,
@@ -48,17 +49,14 @@ def value(
     }
     for flag, given in ({"--set": parameters or None, "--ties": ties} if is_matrix else for_matrices).items():
         if given is not None:
-            name = game if path else "this game"
-            raise InputError(
-                f"{flag} does not apply to {name}, which is {'a' if is_matrix else 'no'} matrix."
-            )
+            what = f"{game if path else 'this game'}, which is {'a' if is_matrix else 'no'} matrix"
+            raise InputError(f"{flag} does not apply to {what}.")
     if is_matrix:
-        labels = one_of("labels", labels, "none", "rows", "columns", "both")
-        reading = labels, one_of("decimal", decimal, "point", "comma"), _typed(row_mix), _typed(column_mix)
-        return _answer(matrix_answer, (path, *reading), path and path.stem, out, time_limit, progress)
+        reading = labels, decimal, _typed(row_mix), _typed(column_mix)
+        return _answer(matrix_answer, (path, *reading), name, out, time_limit, progress)
     effort = effort_of("auto", workers, seed)
     question = game, dict(parameters or {}), ties, effort, Deadline.after(time_limit)
-    return _answer(game_answer, question, path and path.stem, out, time_limit, progress)
+    return _answer(game_answer, question, name, out, time_limit, progress)
 
 
 @public
@@ -73,7 +71,7 @@ def capacity(
     """How many bits a turn of Mysterium can carry."""
     from synth.analyses.answering import capacity_answer
 
-    return _answer(capacity_answer, (int(deck), int(hand)), "capacity", out, time_limit, progress)
+    return _answer(capacity_answer, (deck, hand), "capacity", out, time_limit, progress)
 
 
 @public

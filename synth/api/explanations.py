@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
-from synth.api.boundary import Parameters, names_of, one_of, public
+from synth.api.boundary import PageFormat, Parameters, names_of, public
 from synth.families.loader import GameSource, load_game
 from synth.formats.privacy import without_paths
 from synth.formats.specs import set_flags
@@ -22,13 +22,13 @@ def explain(
     game: GameSource,
     path: StrategySource,
     *,
-    format: str = "text",
+    format: PageFormat = "text",
     parameters: Parameters = None,
     given: StrategySource | None = None,
     ignore: Iterable[str] | None = None,
 ) -> Explanation:
     """Checks a result, and states the game with its strategy as rules or its impossibility as an argument."""
-    format, names = one_of("format", format, *_FORMATS), names_of(ignore)
+    names = names_of(ignore)
     loaded = load_game(game, parameters)
     evidence = checked_evidence(loaded, path, load_goal(loaded, given, names))
     words = ["synth", "check", _name(game, "GAME"), _name(path, "DIR")]

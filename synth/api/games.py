@@ -3,16 +3,32 @@
 import time
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Literal, Unpack
+from typing import Literal, TypedDict, Unpack
 
-from synth.analyses.checking import check_analysis
-from synth.api.boundary import Parameters, SearchOptions, effort_of, names_of, path_of, public
+from synth.api.boundary import Parameters, Place, Progress, effort_of, names_of, path_of, public
 from synth.families.loader import GameSource, load_game
 from synth.formats.bundled import bundled_files, summary
 from synth.search.result import Result
 from synth.strategies.checking import Check, checked_evidence
 from synth.strategies.loading import StrategySource, load_goal, load_rows
-from synth.studies.design.layout import cover_at
+
+
+class SearchOptions(TypedDict, total=False):
+    """The flags of `synth solve`. `parameters` is `--set`, and `progress` gets lines of text."""
+
+    out: Place | None
+    parameters: Parameters
+    given: StrategySource | None
+    near: StrategySource | None
+    ignore: Iterable[str] | None
+    simple: bool
+    time_limit: float | None
+    solver: str
+    workers: int | None
+    seed: int
+    work: Place | None
+    scheduler: str | None
+    progress: Progress
 
 
 @public
@@ -42,6 +58,9 @@ def check(
     ignore: Iterable[str] | None = None,
 ) -> Check:
     """Replays a strategy, or checks a certificate. No solver is imported."""
+    from synth.analyses.checking import check_analysis
+    from synth.studies.design.layout import cover_at
+
     names = names_of(ignore)
     plain = given is None and near is None and not names
     if plain and (cover := cover_at(path)):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from os import PathLike
 from pathlib import Path
 
-from synth.api.boundary import Parameters, Place, Progress, names_of, one_of, path_of, public
+from synth.api.boundary import ExportFormat, Parameters, Place, Progress, names_of, path_of, public
 from synth.api.games import solve
 from synth.families.loader import GameSource, load_game
 from synth.formats.bundled import bundled_files, locate
@@ -91,7 +91,7 @@ def export(
     game: GameSource,
     path: StrategySource | None = None,
     *,
-    format: str = "dimacs",
+    format: ExportFormat = "dimacs",
     out: Place | None = None,
     parameters: Parameters = None,
     given: StrategySource | None = None,
@@ -103,9 +103,8 @@ def export(
     The proof of a tree of cases may not fit in memory, so with `out` it is in the file and not in `text`.
     """
     from synth.families.casino.ibm import write_answer
-    from synth.search.exporting import FORMATS, exported
+    from synth.search.exporting import exported
 
-    one_of("format", format, *FORMATS, "ibm")
     loaded = load_game(game, parameters)
     goal = load_goal(loaded, given, names := names_of(ignore))
     lines: Iterable[str]

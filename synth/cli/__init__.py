@@ -1,83 +1,38 @@
 """The `synth` command: a thin shell that turns records and errors into text and exit codes."""
 
 import gc
-import inspect
 import os
 import sys
-from collections.abc import Callable
-from enum import StrEnum
-from pathlib import Path
-from types import UnionType
-from typing import get_args, get_origin
+from typing import Annotated
 
-import click
+import typer
 
-from synth.cli import analyses, explanations, games, shell, streams, studies, views
-from synth.cli.options import Argument
+from synth.cli import shell, streams
+from synth.cli.commands import COMMANDS
 
-COMMANDS = (
-    *(games.init, games.list_, games.solve, games.prove, games.check),
-    *(explanations.explain, views.show, views.play, views.diff, views.report, views.export),
-    *(studies.sweep, studies.design, studies.chain),
-    *(analyses.value, analyses.capacity, analyses.deduce),
+# Plain help, since rich takes longer to import than a small game takes to solve.
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
 )
+for command in COMMANDS:
+    app.command(command.__name__.rstrip("_"))(shell.guarded(command))
 
 
-def _say_version(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
+def _say_version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
 
         streams.say(f"synth {version('mulligan-synth')}")
-        context.exit()
+        raise typer.Exit
 
 
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
-
-
-def build_app() -> click.Group:
-    version = click.Option(
-        ["--version"],
-        is_flag=True,
-        expose_value=False,
-        callback=_say_version,
-        help="Show the version and exit.",
-    )
-    return _Commands(
-        commands=[_command(function) for function in COMMANDS],
-        params=[version],
-        help="Decision tables that always win, or a checkable proof that none exist.",
-        epilog="Start with: synth solve mulligan --out out/mulligan",
-    )
-
-
-def _command(function: Callable[..., int | None]) -> click.Command:
-    """Typer would do this, but it imports pydantic, which takes longer than a small game does."""
-    return click.Command(
-        function.__name__.rstrip("_"),
-        callback=shell.guarded(function),
-        params=[_parameter(each) for each in inspect.signature(function).parameters.values()],
-        help=function.__doc__,
-    )
-
-
-def _parameter(parameter: inspect.Parameter) -> click.Parameter:
-    kind, about = get_args(parameter.annotation)
-    kind = get_args(kind)[0] if isinstance(kind, UnionType) else kind
-    [kind] = get_args(kind) if (repeated := get_origin(kind) is list) else [kind]
-    required = parameter.default is parameter.empty
-    traits = {"metavar": about.metavar, "help": about.help, "required": required, "type": kind}
-    if kind is Path:
-        traits["type"] = click.Path(path_type=Path, readable=False)
-    elif issubclass(kind, StrEnum):
-        traits["type"] = click.Choice([each.value for each in kind])
-    if not required and parameter.default is not None:
-        traits["default"] = str(parameter.default) if issubclass(kind, StrEnum) else parameter.default
-    if isinstance(about, Argument):
-        return click.Argument([parameter.name], **traits)
-    names = [about.flag, parameter.name]
-    return click.Option(names, is_flag=kind is bool or None, multiple=repeated, show_default=True, **traits)
+@app.callback(epilog="Start with: synth solve mulligan --out out/mulligan")
+def _synth(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_say_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Decision tables that always win, or a checkable proof that none exist."""
 
 
 def main() -> None:
@@ -88,7 +43,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     streams.watch()
     try:
-        build_app()(prog_name="synth")
+        app(prog_name="synth")
     except SystemExit as ended:
         if ended.code and not shell.command_began and "--json" in sys.argv:
             shell.say_json_failure("The command line is wrong. Standard error says how.")

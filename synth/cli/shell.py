@@ -9,7 +9,10 @@ from contextlib import redirect_stdout
 from functools import wraps
 from typing import Any
 
+from synth import api
+from synth.api.boundary import keywords_of
 from synth.cli import streams
+from synth.formats.specs import parse_settings
 from synth.kernel.errors import Rejected, SynthError, Undecided
 from synth.render.layout import printable
 
@@ -18,18 +21,12 @@ NO, BAD_INPUT, UNDECIDED, INTERRUPTED, BROKEN_PIPE = 1, 2, 3, 130, 141
 command_began = False
 
 
-def call(name: str, flags: Mapping[str, Any], shows_progress: bool = True) -> Any:
-    """Calls the API's function of that name. A command's parameters are named as its keywords are."""
-    from synth import api
-    from synth.formats.specs import parse_settings
-
-    keywords = {key: value for key, value in flags.items() if key not in ("settings", "as_json")}
-    if "settings" in flags:
-        keywords["parameters"] = parse_settings(flags["settings"] or ())
-    if not shows_progress:
-        return getattr(api, name)(**keywords)
+def call(name: str, flags: Mapping[str, Any]) -> Any:
+    """Calls the API's function of that name, with those of the `flags` that are its keywords."""
+    function = getattr(api, name)
     with streams.progress() as progress:
-        return getattr(api, name)(**keywords, progress=progress)
+        flags = {"parameters": parse_settings(flags.get("settings") or ()), "progress": progress, **flags}
+        return function(**{key: flags[key] for key in keywords_of(function) if key in flags})
 
 
 def tell(record: object, as_json: bool, lines: Callable[[], Iterable[str]]) -> None:
@@ -41,7 +38,7 @@ def tell(record: object, as_json: bool, lines: Callable[[], Iterable[str]]) -> N
         streams.say(*lines())
 
 
-def verdict_code(verdict: str, wanted: str = "strategy") -> int:
+def verdict_code(verdict: str, wanted: str) -> int:
     return UNDECIDED if verdict == "unknown" else int(verdict != wanted)
 
 

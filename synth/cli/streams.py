@@ -1,6 +1,6 @@
 """Standard output and error. A failed write raises nothing: it is noted, and decides the exit code.
 
-Left alone, click and Python would end with 0, 1 or 120, and scripts read the first two as verdicts.
+Left alone, typer and Python would end with 0, 1 or 120, and scripts read the first two as verdicts.
 """
 
 import errno
@@ -9,7 +9,8 @@ import mmap
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any, TextIO
 
 from synth.render.layout import printable
@@ -95,6 +96,14 @@ def progress() -> Iterator[Callable[[str], None] | None]:
     if not sys.stderr.isatty():
         yield None
         return
+    with ExitStack() as stack:
+        # Most runs end before their first line, and never wait for rich to load.
+        started = cache(lambda: stack.enter_context(_spinning()))
+        yield lambda message: started()(message)
+
+
+@contextmanager
+def _spinning() -> Iterator[Callable[[str], None]]:
     from rich.console import Console
     from rich.live import Live
     from rich.spinner import Spinner

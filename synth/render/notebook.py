@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from synth.prose import verdicts
+from synth.prose.keywords import keyword_notes
 from synth.render import boundary, design
 from synth.render.analyses import answer_lines
 from synth.render.diff_text import diff_lines
@@ -22,7 +23,8 @@ SHOWN_ROWS, SHOWN_LINES = 20, 200
 _FRAME = '<div class="tex2jax_ignore mathjax_ignore">{}</div>'
 
 
-def html(record: Any, notes: list[str]) -> str:
+def html(record: Any) -> str:
+    notes = keyword_notes(getattr(record, "reason", ""))
     return _FRAME.format(_body(record) + _text(notes) * bool(notes))
 
 

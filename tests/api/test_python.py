@@ -13,6 +13,7 @@ from support import synth_json
 
 import synth
 from synth import cli
+from synth.api.boundary import keywords_of
 from synth.render.facts import facts
 
 HOSTILE = "<script>alert(1)</script>"
@@ -104,23 +105,21 @@ def test_each_command_that_answers_is_a_function_with_its_flags():
         if command.__name__ not in ("init", "list_", "play"):
             function = getattr(synth, command.__name__)
             assert inspect.isfunction(function)
-            keywords = {*inspect.signature(function).parameters}
-            if "options" in keywords:
-                keywords |= synth.api.boundary.SearchOptions.__annotations__.keys()
-            assert {*inspect.signature(command).parameters} - {"settings", "as_json"} <= keywords
+            flags = {*inspect.signature(command).parameters} - {"settings", "axes", "as_json"}
+            assert flags <= set(keywords_of(function))
 
 
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: synth.solve(3), "game must be a bundled name, .* not the int 3"),
-        (lambda: synth.solve(None), "game must be"),
-        (lambda: synth.solve("liar", time_limit="9"), "time_limit must be a number"),
-        (lambda: synth.solve("liar", parameters=["items=3"]), "parameters must be a dict"),
-        (lambda: synth.solve("liar", parameters={3: 4}), "parameters must be a dict"),
-        (lambda: synth.prove("liar", workers=1.5), "workers must be a whole number"),
+        (lambda: synth.solve(3), "game: it should be text or a path or a dict or a function, not 3"),
+        (lambda: synth.solve(None), "game: it should be"),
+        (lambda: synth.solve("liar", time_limit="9"), "time_limit: it should be a number, not '9'"),
+        (lambda: synth.solve("liar", parameters=["items=3"]), "parameters: it should be a dict"),
+        (lambda: synth.solve("liar", parameters={3: 4}), "parameters: its keys should be text"),
+        (lambda: synth.prove("liar", workers=1.5), "workers: it should be a whole number"),
         (lambda: synth.check("liar", hats), "A strategy is a path"),
-        (lambda: synth.export("liar", format="cnf"), "format cannot be 'cnf'"),
+        (lambda: synth.export("liar", format="cnf"), "format: it should be 'dimacs' or .*, not 'cnf'"),
         (lambda: synth.sweep("liar", parameters={"items": []}), "no values"),
         (lambda: synth.sweep("liar", parameters={"items": range(10**9)}), "over 10,000 cells"),
         (lambda: synth.solve("liar", time_limit=-1), "In Python, --time-limit is time_limit="),
