@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from synth.families.mulligan.graphs import Graph
+from synth.families.mulligan.graphs import ColouredGraph
 from synth.kernel.model import Model, total
 from synth.solvers.descent import descend
 
@@ -67,7 +67,7 @@ def test_isomorphisms_agree_with_brute_force():
         chance = Random(seed)
         traits = [chance.random() < 0.1 for _ in range(5)]
         one, other = (chance.sample(list(combinations(range(5), 2)), 4) for _ in range(2))
-        found = Graph(traits, one).isomorphism(Graph(traits, other), chance)
+        found = ColouredGraph(traits, one).isomorphism(ColouredGraph(traits, other), chance)
         assert is_isomorphism(found) if found else not any(map(is_isomorphism, permutations(range(5))))
         outcomes.add(found is None)
     assert outcomes == {True, False}

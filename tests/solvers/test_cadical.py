@@ -11,8 +11,7 @@ from synth.formats.cnf import Cnf
 from synth.kernel.checker import check_refutation
 from synth.kernel.errors import Undecided
 from synth.kernel.model import Model
-from synth.solvers import cadical
-from synth.solvers import traces as trimming
+from synth.solvers import cadical, traces
 
 
 def pigeons(holes):
@@ -43,7 +42,7 @@ def test_the_users_settings_change_nothing_and_are_kept(monkeypatch, setting):
 def test_a_trace_cut_anywhere_is_a_failure_or_still_a_proof(monkeypatch):
     model, failures = pigeons(3), 0
     for size in range(400):
-        monkeypatch.setattr(cadical, "trimmed", lambda trace, n, size=size: trimming.trimmed(trace[:size], n))
+        monkeypatch.setattr(cadical, "trimmed", lambda trace, n, size=size: traces.trimmed(trace[:size], n))
         try:
             check_refutation(Cnf(model).clauses, cadical.solve(model).proof)
         except Undecided as failure:

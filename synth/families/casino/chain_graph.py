@@ -15,7 +15,7 @@ from synth.kernel.games.mulligan.setting import COLOURS
 from synth.kernel.tables import Strategy
 
 
-class _History(NamedTuple):
+class _ToldHistory(NamedTuple):
     told: Cells
     master: str
     level: int
@@ -25,14 +25,14 @@ class _Position(NamedTuple):
     """Bob's plays so far in the current game, and the histories that are still of use."""
 
     bob: str
-    histories: list[_History]
+    histories: list[_ToldHistory]
 
 
 def chain_graph(links: list[Link], strategy: Strategy) -> Graph:
     """`strategy` wins, and has a plain row for all that arises."""
     rounds, mulligans = links[-1].stop, links[0].level(())
     splits: dict[Node, Counts] = {}
-    positions = [_Position("", [_History((), "", mulligans)])]
+    positions = [_Position("", [_ToldHistory((), "", mulligans)])]
     for link, following in zip(links, [*links[1:], None], strict=True):
         slave = rows_of(link, strategy, "slave_play")
         for left in range(rounds - link.start, rounds - link.stop, -1):
@@ -52,16 +52,16 @@ def chain_graph(links: list[Link], strategy: Strategy) -> Graph:
     return Graph(splits, rounds, mulligans)
 
 
-def _counts(histories: Iterable[_History], rounds_left: int) -> Counts:
+def _counts(histories: Iterable[_ToldHistory], rounds_left: int) -> Counts:
     levels = Counter(min(history.level, rounds_left) for history in histories)
     return tuple(levels[level] for level in range(max(levels, default=-1) + 1))
 
 
-def _heirs(moves: dict[_History, str], bob: str) -> Iterator[_History]:
+def _heirs(moves: dict[_ToldHistory, str], bob: str) -> Iterator[_ToldHistory]:
     for history, slave in moves.items():
         for master in COLOURS:
             if (level := history.level - (not bob == master == slave)) >= 0:
-                yield _History(history.told, history.master + master, level)
+                yield _ToldHistory(history.told, history.master + master, level)
 
 
 def _after_guess(position: _Position, link: Link, following: Link, strategy: Strategy) -> _Position:
@@ -70,5 +70,5 @@ def _after_guess(position: _Position, link: Link, following: Link, strategy: Str
     guesses = {
         (guess,) for one in position.histories if (guess := rows.get((*one.told, position.bob, one.master)))
     }
-    histories = [_History(told, "", following.level(told)) for told in sorted(guesses)]
+    histories = [_ToldHistory(told, "", following.level(told)) for told in sorted(guesses)]
     return _Position("", [history for history in histories if history.level >= 0])

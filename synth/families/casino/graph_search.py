@@ -42,7 +42,7 @@ def find_graph(rounds: int, mulligans: int) -> Graph | None:
 def _search_graph(rounds: int, mulligans: int) -> Graph | None:
     """Takes the styles in turn, with ever more patience for dead ends. What one has won, all may use."""
     won = [_Won(left, mulligans) for left in range(rounds + 1)]
-    searches, patience = [_Search(won, Balancer(style)) for style in STYLES], FIRST_PATIENCE
+    searches, patience = [_GraphSearch(won, Balancer(style)) for style in STYLES], FIRST_PATIENCE
     while searches:
         for search in list(searches):
             search.patience = patience
@@ -105,7 +105,7 @@ class _Won:
         return _row(self._totals, possible[one]), _row(self._totals, possible[partners[one]])
 
 
-class _Search:
+class _GraphSearch:
     def __init__(self, won: list[_Won], balancer: Balancer) -> None:
         self.patience = 0
         self._won, self._balancer = won, balancer

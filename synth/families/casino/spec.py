@@ -10,7 +10,7 @@ from synth.kernel.games.casino.endless import EndlessCasino
 from synth.kernel.games.casino.part import MAX_FLAT_ROUNDS, MAX_ROUNDS, FlatCasino, GraphCasino
 
 
-class Spec(Shape):
+class CasinoSpec(Shape):
     game: Literal["casino"]
     rounds: Count
     mulligans: Count
@@ -18,7 +18,7 @@ class Spec(Shape):
 
 
 def load(name: str, document: Mapping[str, Any], source: str) -> Game:
-    spec = validate(Spec, document, source)
+    spec = validate(CasinoSpec, document, source)
     if spec.rounds > MAX_ROUNDS:
         raise TooLarge(f"{source}: rounds: {spec.rounds:,} rounds is past the limit of {MAX_ROUNDS}.")
     if not spec.repeat:

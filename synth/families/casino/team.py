@@ -9,8 +9,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple, Protocol
 
 from synth.kernel.cells import Cell
-from synth.kernel.games.casino.flat import Rows
 from synth.kernel.games.casino.graph import Counts, Node
+from synth.kernel.games.casino.part import Rows
 from synth.kernel.games.casino.rules import SLAVE
 from synth.kernel.games.mulligan.setting import COLOURS, OTHER_COLOUR
 from synth.kernel.tables import Situation

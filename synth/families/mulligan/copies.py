@@ -6,7 +6,7 @@ from math import gcd
 from random import Random
 from typing import TypeAlias
 
-from synth.families.mulligan.graphs import Graph
+from synth.families.mulligan.graphs import ColouredGraph
 from synth.kernel.games.mulligan.moves import Moves
 from synth.kernel.games.mulligan.setting import Card, Case, Setting
 
@@ -70,7 +70,7 @@ def _similar_components(setting: Setting) -> list[list[_Component]]:
     return list(similar.values())
 
 
-def _graph(component: _Component) -> Graph:
+def _graph(component: _Component) -> ColouredGraph:
     cards, cases = component
     edges = [
         (at, len(cards) + number)
@@ -78,4 +78,4 @@ def _graph(component: _Component) -> Graph:
         for at, card in enumerate(cards)
         if card in case.cards
     ]
-    return Graph([*[None] * len(cards), *(case.tier for case in cases)], edges)
+    return ColouredGraph([*[None] * len(cards), *(case.tier for case in cases)], edges)

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from synth.kernel.cells import encode
 from synth.kernel.games.mulligan.histories import CountingModel
-from synth.kernel.games.mulligan.moves import Moves
+from synth.kernel.games.mulligan.moves import COLUMNS, Moves, silent_columns
 from synth.kernel.games.mulligan.reductions import BobGroup, Listener, PickGroup
-from synth.kernel.games.mulligan.setting import COLOURS, Card, Case, sequences
+from synth.kernel.games.mulligan.setting import COLOURS, Card, Case, Setting, sequences
+from synth.kernel.referee import Policy
 
 
 class _History(NamedTuple):
@@ -57,7 +59,7 @@ def _play_rounds(
                 alike[counts.past_after(listener, bob, history.master), history.left].append(history)
             for (past, left), histories in alike.items():
                 rows = [(history.told.name, bob, history.master) for history in histories]
-                colours = [counts.chosen(solution, "slave_play", row) for row in rows]
+                colours = [_chosen(counts, solution, "slave_play", row) for row in rows]
                 if None in colours:
                     split = counts.splits[listener, bob, past]
                     colours = [
@@ -104,7 +106,7 @@ def _assign_guesses(
         card = group.cards[index]
         row = card, bob, listener.cases[0].name
         asked = [rows.master_plays.get(row) for rows in (counts.given, counts.near)]
-        asked.insert(0, counts.chosen(solution, "master_plays", row))
+        asked.insert(0, _chosen(counts, solution, "master_plays", row))
         past = next(p for p in (*asked, *made) if p in made and made[p].covering(group).value(solution))
         chosen = made[past].shared
         shared = [case for case in group.shared if case in chosen and chosen[case].value(solution)]
@@ -119,3 +121,25 @@ def _assign_guesses(
             moves.slave_guess[history.told.name, bob, history.master] = case.name
             carriers.update(dict.fromkeys(cases[case], history))
     return carriers
+
+
+def _chosen(counts: CountingModel, solution: Sequence[int], table: str, situation: tuple[Any, ...]) -> Any:
+    """The move that a solution fixes there, or None where it leaves only counts."""
+    if table == "slave_play":
+        told, bob, _ = situation
+        for listener, words in counts.words.items():
+            if told in (names := [case.name for case in listener.cases]):
+                dealt = [word for word, count in words.items() for _ in range(count.value(solution))]
+                return dealt[names.index(told)][len(bob)]
+    made = counts.choices.get(counts.seen(table, situation), {}) if counts.choices else {}
+    return next((move for move, choice in made.items() if choice.value(solution)), None)
+
+
+def policy_of(moves: Moves, setting: Setting) -> Policy:
+    silent, rows = silent_columns(setting), {}
+    for kind, table in moves.tables().items():
+        kept = [at for at, column in enumerate(COLUMNS[kind]) if column not in silent]
+        rows[setting.table(kind)] = {
+            tuple([encode(key[at]) for at in kept]): encode(move) for key, move in table.items()
+        }
+    return lambda table, situation: rows[table].get(situation)

@@ -10,7 +10,7 @@ from synth.families.family import Build, Direct, Encoded, Family, Job, Problem
 from synth.families.mulligan import exceptions
 from synth.families.mulligan.copies import Embedding, likely_copies, one_copy, repeat
 from synth.families.mulligan.count_certificate import certify
-from synth.families.mulligan.decoder import decode_counts
+from synth.families.mulligan.decoder import decode_counts, policy_of
 from synth.families.mulligan.history_counts import short_proof
 from synth.families.mulligan.symmetry import Symmetry, on_variables, promising_symmetries
 from synth.families.relabelling import Relabelling
@@ -144,7 +144,9 @@ class MulliganFamily(Family[MulliganPart]):
         setting, counts = self.part.setting, self.part.encoding.formulate(recipe, goal).counts
         if recipe["tiers"] != setting.tiers:
             return Problem(counts.model, None, recipe)
-        return Problem(counts.model, lambda solution: decode_counts(counts, solution).policy(setting), recipe)
+        return Problem(
+            counts.model, lambda solution: policy_of(decode_counts(counts, solution), setting), recipe
+        )
 
     def short_certificate(self, goal: Goal) -> Certificate | None:
         return self._count()
@@ -216,6 +218,6 @@ def streamlined(setting: Setting, copies: int, symmetry: int | None) -> Problem 
 
     def policy(solution: Sequence[int]) -> Policy:
         moves = decode_counts(counts, folded.unfold(solution) if folded else solution)
-        return (repeat(moves, embeddings) if embeddings else moves).policy(setting)
+        return policy_of(repeat(moves, embeddings) if embeddings else moves, setting)
 
     return Problem((folded or counts).model, policy)

@@ -6,7 +6,7 @@ from random import Random
 MAX_STEPS = 50_000
 
 
-class Graph:
+class ColouredGraph:
     """Vertices are numbered. `order` has each one next to as many earlier ones as it can."""
 
     def __init__(self, traits: Sequence[Hashable], edges: Iterable[tuple[int, int]]) -> None:
@@ -25,7 +25,7 @@ class Graph:
             for other in self.neighbours[vertex] & links.keys():
                 links[other] += 1
 
-    def isomorphism(self, target: "Graph", chance: Random) -> list[int] | None:
+    def isomorphism(self, target: "ColouredGraph", chance: Random) -> list[int] | None:
         """Each vertex's image under a random one. None if none is found."""
         if sorted(self.colours) != sorted(target.colours):
             return None

@@ -1,7 +1,7 @@
 """Short proofs that a Mulligan game is lost: Bob fixes what he tells, answers the Slave, and then counts.
 
 A position is how many of the Slave's histories have 0, 1, 2, ... Mulligans left. Nothing here is trusted:
-`families.mulligan.certifying` turns a proof into a tree of cases for the kernel.
+`count_certificate` turns a proof into a tree of cases for the kernel.
 """
 
 from collections import Counter
@@ -81,14 +81,14 @@ def short_proof(setting: Setting) -> Proof | None:
         for start, told in _tellings(deck).items():
             searches += [(tiers, told, start, weights) for weights in weighings if start not in starts]
             starts.add(start)
-    solvers: dict[tuple[object, ...], _Search] = {}
+    solvers: dict[tuple[object, ...], _ProofSearch] = {}
     best = None
     try:
         for lines in LINES:
             for tiers, told, start, weights in searches:
                 key = len(start), *weights.items()
                 if key not in solvers:
-                    solvers[key] = _Search(setting, weights, len(start), steps)
+                    solvers[key] = _ProofSearch(setting, weights, len(start), steps)
                 search = solvers[key]
                 if found := search.position(setting.rounds, start, lines):
                     best, lines = Proof(tiers, told, weights, search.covers, start, found[1]), found[0] - 1
@@ -172,7 +172,7 @@ def _best_guess(setting: Setting, weights: Mapping[Card, int], mulligans: int) -
 _Found: TypeAlias = tuple[int, Answer | None]
 
 
-class _Search:
+class _ProofSearch:
     """Each method returns the proof of fewest lines, if that is at most `lines`."""
 
     def __init__(

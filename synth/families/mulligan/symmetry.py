@@ -6,9 +6,9 @@ It can find a strategy, and its failure proves nothing.
 import random
 from typing import TypeAlias
 
-from synth.families.mulligan.graphs import Graph
+from synth.families.mulligan.graphs import ColouredGraph
 from synth.kernel.games.mulligan.reductions import Reduced
-from synth.kernel.games.mulligan.setting import OTHER_COLOUR, swap_colours
+from synth.kernel.games.mulligan.setting import OTHER_COLOUR
 from synth.kernel.model import Model, Name
 from synth.solvers.orbits import Permutation, orbits
 
@@ -45,7 +45,7 @@ def on_variables(model: Model, symmetry: Symmetry) -> Permutation:
 
 def _mirrored(name: Name, images: Symmetry) -> Name:
     variable, first, bob, *rest = map(str, name)
-    bob = swap_colours(bob)
+    bob = "".join([OTHER_COLOUR[play] for play in bob])
     if variable == "send":
         return variable, images["bob", first], bob, images["pick", rest[0]]
     if variable in OTHER_COLOUR:
@@ -74,7 +74,7 @@ def _automorphisms(deck: Reduced) -> tuple[list[tuple[str, str]], list[list[int]
     index = {thing: at for at, thing in enumerate(traits)}
     edges_by_index = [(index[one], index[other]) for one, other in edges]
     graph, chance = (
-        Graph([(kind, trait) for (kind, _), trait in traits.items()], edges_by_index),
+        ColouredGraph([(kind, trait) for (kind, _), trait in traits.items()], edges_by_index),
         random.Random(0),
     )
     return list(traits), list(filter(None, (graph.isomorphism(graph, chance) for _ in range(GENERATORS))))

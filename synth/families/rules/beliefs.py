@@ -13,13 +13,13 @@ from itertools import combinations_with_replacement, islice
 from math import comb, inf, prod
 from typing import TypeAlias
 
-from synth.families.rules.decoder import arising
+from synth.families.rules.decoder import arising, widened
 from synth.families.rules.stages import Stages
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.graph import LOSS
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.reduce import ILLEGAL
-from synth.kernel.games.rules.restriction import restricted, widened
+from synth.kernel.games.rules.restriction import restricted
 from synth.kernel.tables import Strategy
 
 # How many moves are ranked at a time.
@@ -59,7 +59,7 @@ def search(stages: Stages, given: Move, bold: bool) -> Move | None:
     """
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 4 * len(stages.of)))
     with suppress(_TooManyMoves):
-        return _Search(stages, given, bold).run()
+        return _BeliefSearch(stages, given, bold).run()
     return None
 
 
@@ -67,7 +67,7 @@ class _TooManyMoves(Exception):
     pass
 
 
-class _Search:
+class _BeliefSearch:
     def __init__(self, stages: Stages, given: Move, bold: bool) -> None:
         self.stages, self.bold = stages, bold
         self.sizes = Counter(stages.of.values())

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from synth.families.rules.decoder import policy_of
+from synth.families.rules.decoder import policy_of, widened
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import TooLarge
 from synth.kernel.game import Goal
@@ -11,7 +11,6 @@ from synth.kernel.games.rules import histories
 from synth.kernel.games.rules.graph import Graph
 from synth.kernel.games.rules.histories import EMPTY, Histories, HistoriesFormulation
 from synth.kernel.games.rules.part import RulesPart
-from synth.kernel.games.rules.restriction import widened
 from synth.kernel.model import Linear
 from synth.kernel.referee import replay
 from synth.kernel.tables import Strategy

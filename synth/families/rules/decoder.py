@@ -6,11 +6,12 @@ from synth.families.family import Problem
 from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.encoding import RulesFormulation
+from synth.kernel.games.rules.explore import Explored
 from synth.kernel.games.rules.formula import RELEASED
 from synth.kernel.games.rules.graph import WIN, reachable
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.reduce import ILLEGAL, Reduced
-from synth.kernel.games.rules.restriction import widened
+from synth.kernel.games.rules.restriction import kept_columns, project
 from synth.kernel.referee import Policy
 from synth.kernel.tables import Strategy, Table
 
@@ -23,6 +24,12 @@ def problem_of(part: RulesPart, recipe: Recipe, goal: Goal) -> Problem:
     return Problem(
         formulation.model, lambda values: widened(decode(formulation, values), part.explored, goal), recipe
     )
+
+
+def widened(policy: Policy, explored: Explored, goal: Goal) -> Policy:
+    """A policy for `restricted(explored, goal)`, as one for the game itself."""
+    kept = kept_columns(explored, goal)
+    return (lambda table, situation: policy(table, project(kept, table, situation))) if kept else policy
 
 
 def arising(part: RulesPart, policy: Policy) -> Strategy:

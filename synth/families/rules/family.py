@@ -5,9 +5,7 @@ from functools import partial
 
 from synth.families.family import Direct, Encoded, Family, Job, Problem
 from synth.families.relabelling import Relabelling
-from synth.families.rules import counted_histories as sequences
-from synth.families.rules import exceptions, factored_clauses
-from synth.families.rules import volume_proofs as counting
+from synth.families.rules import counted_histories, exceptions, factored_clauses, volume_proofs
 from synth.families.rules.annealing import annealed_strategy
 from synth.families.rules.beliefs import belief_strategy
 from synth.families.rules.decoder import arising, problem_of
@@ -70,7 +68,7 @@ def structure_of(part: RulesPart, goal: Goal) -> Structure:
     game.matching = not game.small and free and bool(signals_of(graph))
     if goal.within is None and not game.matching:
         stages = Stages(graph)
-        game.signals = not covering and sequences.has_signals(graph, stages.live)
+        game.signals = not covering and counted_histories.has_signals(graph, stages.live)
         # Players who move at once make one huge stage, which no search of moves can take.
         narrow = game.small or 2 * stages.widest < len(stages.of)
         game.adaptive = not covering and stages.observations > 1 and narrow
@@ -103,8 +101,8 @@ class RulesFamily(Family[RulesPart]):
         fixing = 2 if game.dense or game.covering else 0.5
 
         flow_alone = Direct("max flow without a model", lambda _: matched_strategy(part), finds="strategy")
-        plays = Direct("counting plays", lambda _: counting.plain_count(part, goal), finds="proof")
-        volumes = Direct("counting plays", lambda _: counting.refute(part, goal), finds="proof")
+        plays = Direct("counting plays", lambda _: volume_proofs.plain_count(part, goal), finds="proof")
+        volumes = Direct("counting plays", lambda _: volume_proofs.refute(part, goal), finds="proof")
         factored = Direct("CaDiCaL on factored clauses", lambda _: factored_clauses.by_factoring(part, goal))
         bold = Direct("belief-state search", lambda _: belief_strategy(part, goal, True), finds="strategy")
         wary = Direct(
@@ -144,12 +142,15 @@ class RulesFamily(Family[RulesPart]):
         histories = [
             history(
                 "local search on counted histories",
-                partial(sequences.counted_strategy, part, goal),
+                partial(counted_histories.counted_strategy, part, goal),
                 finds="strategy",
                 share=2,
             ),
             history(
-                "counting histories", lambda _: sequences.counted_proof(part, goal), finds="proof", share=3
+                "counting histories",
+                lambda _: counted_histories.counted_proof(part, goal),
+                finds="proof",
+                share=3,
             ),
         ]
         return [*jobs, *histories] if game.small else [*histories, *jobs]
@@ -165,11 +166,11 @@ class RulesFamily(Family[RulesPart]):
         return lazy_strategy(self.part.start, seconds)
 
     def short_certificate(self, goal: Goal) -> Certificate | None:
-        count = counting.plain_count(self.part, goal)
+        count = volume_proofs.plain_count(self.part, goal)
         return count and count.under(goal, self.part)
 
     def tree_of_counts(self, goal: Goal) -> Certificate | None:
-        return counting.tree_of_counts(self.part, goal)
+        return volume_proofs.tree_of_counts(self.part, goal)
 
     def factored_recipe(self, goal: Goal) -> Recipe | None:
         return factored_clauses.factored_recipe(self.part, goal)

@@ -46,7 +46,7 @@ def formula_strategy(part: RulesPart, goal: Goal, seed: int, plain: bool = False
         return None
     explored, rng = part.explored, random.Random(seed)
     for templates in _shapes(explored, goal, plain):
-        if (move := _Search(explored, goal, templates, rng).run()) is not None:
+        if (move := _WeightSearch(explored, goal, templates, rng).run()) is not None:
             break
     else:
         return None
@@ -97,7 +97,7 @@ def _template(
     )
 
 
-class _Search:
+class _WeightSearch:
     """`met` holds the adversary's choices that the model answers: for a node, some of its children.
 
     A value is a list of variables, one for each thing that it may be. The true one is forced to 1, and a
