@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from synth.formats.display import Displayed
 from synth.kernel.cells import decode, encode
 from synth.kernel.errors import InputError, suggest
 from synth.kernel.game import Verdict
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from synth.search.conflicts import Conflict
 
 
-class DecisionTable:
+class DecisionTable(Displayed):
     """One table, with the Python values that the rules use. Call it with its columns to get the move."""
 
     def __init__(self, name: str, data: bytes) -> None:
@@ -59,7 +60,7 @@ class Tables(dict[str, DecisionTable]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result:
+class Result(Displayed):
     """A checked verdict. `files` are the tables or the certificate, by their paths in a result folder."""
 
     verdict: Verdict

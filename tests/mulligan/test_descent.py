@@ -11,7 +11,7 @@ from synth.families.mulligan.graphs import ColouredGraph
 from synth.kernel.model import Model, total
 from synth.solvers.descent import descend
 
-HEAVY = {"ortools", "numpy", "igraph", "pydantic", "rich", "psutil", "numba", "dask", "typer"}
+HEAVY = {"ortools", "numpy", "igraph", "pydantic", "rich", "psutil", "numba", "dask"}
 # Head starts go by the clock, so they are lengthened for a busy machine. Children report their imports too.
 SMALL_RUN = """
 import synth.families.mulligan.family as decks, synth.families.rules.family as rules
@@ -35,7 +35,7 @@ def test_a_small_run_imports_nothing_heavy(words, unused):
     command = [sys.executable, "-X", "importtime", "-c", SMALL_RUN, *words.split()]
     run = subprocess.run(command, capture_output=True, text=True)
     packages = {line.rpartition("|")[2].strip().partition(".")[0] for line in run.stderr.splitlines()}
-    assert run.returncode == 0 and "click" in packages
+    assert run.returncode == 0 and "typer" in packages
     assert not packages & (HEAVY | unused)
 
 

@@ -29,7 +29,7 @@ def saved(tmp_path, text, encoding="utf-8"):
             "information.small.mulligans: it should be greater than or equal to 0",
         ),
         ("mulligans = 2", "", "information.small.mulligans: this key is missing"),
-        ("rounds = 4", "rounds = true", "rounds: it should be a valid integer"),
+        ("rounds = 4", "rounds = true", "rounds: it should be a whole number"),
         ("rounds = 4", "rounds = 10000000000", "past the limit"),
         ("rounds = 4", "rounds = 14", "too large"),
         ("rounds = 4", "rounds = ", "not valid TOML"),
