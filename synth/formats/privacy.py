@@ -8,7 +8,8 @@ from typing import Any, TypeVar, cast
 _T = TypeVar("_T")
 # A slash that follows a word, a bracket or a wildcard is a fraction, a tag, a link or a pattern of plays.
 _START = r"(?:(?<![\w/.?*<)\]}~])|(?<=://)|(?<=\\[nt])|(?<=:///))"
-_ROOT = r"(?:(?:\.\./)*(?:\.\.)?/(?=\.?[^\W\d])|[A-Za-z]:[\\/])"
+# A path that climbs several folders can give as much away as one from the root.
+_ROOT = r"(?:(?:\.\.(?:/\.\.)+)?/(?=\.?[^\W\d])|[A-Za-z]:[\\/])"
 _NAMES = r"""[^\s'",;()\[\]]*[/\\]"""
 # Only a quoted path shows where it ends, if its folders have spaces in their names.
 _FOLDER = rf"""(?<=['"]){_ROOT}[^'"\n]*[/\\](?=[^'"\n]*['"])|{_START}{_ROOT}{_NAMES}"""

@@ -9,7 +9,7 @@ from synth.kernel.referee import Replay
 from synth.prose.forms import shown
 
 _PARTIAL = (
-    "This account is partial. The whole game could not be explored, so it has only the picks and moves that "
+    "This account is partial: the whole game was not explored, so it has only the picks and moves that "
     "arise under the strategy below."
 )
 

@@ -30,7 +30,6 @@ from synth.strategies.diff import compare, contenders
 from synth.strategies.loading import PUBLISHED, StrategySource, load_strategy
 from synth.strategies.standing import Standing, judge
 
-SIGNATURE = b'<meta name="generator" content="synth report">'
 _PAGE = Path(__file__).parent / "page"
 _SCRIPTS = ("elements.js", "tables.js", "plays.js", "page.js")
 

@@ -87,7 +87,20 @@ def test_values_that_are_paths_stay_distinct(home):
 
 @pytest.mark.parametrize(
     "text",
-    ["R?/BR, ?/R/", "(1/2)/x/y", "a / b / c", "'/'", "</b></i>", "https://a.org/b/c", "~/a/b", "out/a/b.csv"],
+    [
+        "R?/BR, ?/R/",
+        "(1/2)/x/y",
+        "a / b / c",
+        "'/'",
+        "</b></i>",
+        "https://a.org/b/c",
+        "~/a/b",
+        "../out/a/b.csv",
+    ],
 )
 def test_other_slashes_are_left_alone(text):
     assert without_paths(text) == text
+
+
+def test_a_path_that_climbs_to_the_root_is_hidden_too():
+    assert without_paths("check ../../home/ann/out") == "check FOLDER/out"
