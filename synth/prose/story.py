@@ -1,38 +1,16 @@
 """A family's narration: how its strategies are stated, played out and argued for a person."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
 
 from synth.formats.document import Document
 from synth.kernel.calls import Play
-from synth.kernel.cells import Cell
 from synth.kernel.certificate import Certificate
 from synth.kernel.game import Goal, Ignored, Part
 from synth.kernel.referee import Policy, Replay, follow
-from synth.kernel.tables import Situation, Strategy
+from synth.kernel.tables import Strategy
 from synth.prose.calls import calls_in_words, picker, seen_in
 from synth.prose.forms import Form, named, shown
-
-
-@dataclass(frozen=True)
-class Relabelling:
-    """A symmetry of one part. `apply` takes a table's name and a row, and returns the row's image.
-
-    `tried` and `chosen` are for a person; `details` spells it out as JSON. It is `best` if none fits better.
-    The search was `complete` if it would have found any symmetry that fits exactly.
-    """
-
-    apply: Callable[[str, Situation, Cell], tuple[Situation, Cell]]
-    tried: str
-    chosen: str
-    best: bool = True
-    details: Mapping[str, Any] = field(default_factory=dict)
-    # For playing the image: `apply`, less any change that is a symmetry of the target alone.
-    faithfully: Callable[[str, Situation, Cell], tuple[Situation, Cell]] | None = None
-    complete: bool = True
 
 
 class Story:
@@ -85,15 +63,6 @@ class Story:
     def outcome(self, play: Play) -> dict[str, int | str]:
         """What there is to say of a finished play besides who won, such as `mulligans_left`."""
         return {}
-
-    def align(self, rows: Strategy, target: Strategy) -> Relabelling:
-        """The symmetry that brings `rows` closest to `target`, and onto it if any can. No wildcards."""
-        return Relabelling(
-            lambda table, situation, move: (situation, move),
-            "none, as synth knows no symmetry of these tables",
-            "nothing relabelled",
-            complete=False,
-        )
 
 
 def story_of(part: Part) -> Story:

@@ -16,9 +16,9 @@ from synth.formats.tables import sorted_rows
 from synth.kernel.errors import InputError, Rejected
 from synth.kernel.game import Game, Goal, Ignored
 from synth.kernel.tables import Strategy, Table
+from synth.prose import diff as diff_words
 from synth.prose import report as words
 from synth.prose.explanation import game_in_words
-from synth.render import diff_text
 from synth.render.document import as_html
 from synth.render.explanation import explanation_of
 from synth.render.grouping import item_column
@@ -141,11 +141,11 @@ def _diff(game: Game, diff: Diff) -> dict[str, Any]:
         if table.rows
     ]
     return {
-        "headline": diff_text.headline(diff),
+        "headline": diff_words.headline(diff),
         "summary": diff.summary,
-        "notes": [*diff_text.side_lines(diff), *diff_text.relabelling_lines(diff)],
-        "counts": diff_text.count_rows(diff),
-        "outcomes": diff_text.outcome_rows(diff),
-        "relabelling": diff_text.relabelling_rows(diff),
+        "notes": [*diff_words.side_lines(diff), *diff_words.relabelling_lines(diff)],
+        "counts": diff_words.count_rows(diff),
+        "outcomes": diff_words.outcome_rows(diff),
+        "relabelling": diff_words.relabelling_rows(diff),
         "tables": tables,
     }

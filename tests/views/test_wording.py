@@ -235,5 +235,5 @@ def test_diff_opens_with_the_tables_that_are_alike(tmp_path):
 
 def test_a_family_needs_no_words_of_its_own(monkeypatch):
     monkeypatch.setattr("synth.prose.story.find_spec", lambda name: None)
-    page = " ".join(synth.explain("casino", ROOT / "results/games/casino").text.split())
-    assert "The adversary picks bob_plays: one of 512 options" in page and page.endswith("The team wins.")
+    page = " ".join(synth.explain("mulligan", "published").text.split())
+    assert "bob_plays: one of 16 options" in page and page.endswith("The team wins.")

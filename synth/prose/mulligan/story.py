@@ -12,7 +12,7 @@ from synth.kernel.tables import Strategy
 from synth.prose.forms import Form
 from synth.prose.mulligan import statement
 from synth.prose.mulligan.scheme import Scheme
-from synth.prose.story import Relabelling, Story
+from synth.prose.story import Story
 
 _DOING = {
     "master_card": "Master picks",
@@ -51,12 +51,6 @@ class RoundsStory(Story):
     def outcome(self, play: Play) -> dict[str, int | str]:
         """`mulligans_left` is counted after paying for the guess, and is negative if the team ran out."""
         return _retell(self.setting, play)[1]
-
-    def align(self, rows: Strategy, target: Strategy) -> Relabelling:
-        # Imported late, as it needs numpy and igraph.
-        from synth.families.mulligan.relabelling import align
-
-        return align(self.setting, rows, target)
 
 
 class MulliganStory(RoundsStory):

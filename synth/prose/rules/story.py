@@ -6,7 +6,6 @@ import re
 from functools import cached_property
 from textwrap import shorten
 
-from synth.families.rules.relabelling import symmetry_onto
 from synth.formats.document import Document, Paragraph, listed
 from synth.formats.privacy import without_paths
 from synth.kernel.certificate import Certificate
@@ -14,9 +13,8 @@ from synth.kernel.errors import InputError
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.referee import Replay
-from synth.kernel.tables import Strategy
 from synth.prose.calls import calls_in_words
-from synth.prose.story import Relabelling, Story
+from synth.prose.story import Story
 
 
 class RulesStory(Story):
@@ -49,9 +47,6 @@ class RulesStory(Story):
         from synth.prose.rules.argument import argument
 
         return argument(self._part, certificate, goal)
-
-    def align(self, rows: Strategy, target: Strategy) -> Relabelling:
-        return symmetry_onto(self._part.explored, rows, target)
 
     @cached_property
     def _paragraphs(self) -> list[str]:
