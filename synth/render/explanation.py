@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from synth.formats.display import Displayed
 from synth.formats.document import Block, Document
 from synth.formats.privacy import without_paths
 from synth.kernel.game import MAIN, Verdict
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Explanation:
+class Explanation(Displayed):
     """`text` is the page in the `format` asked for. `rules` is how many it states for each table.
 
     `conflict` has the given rows that an impossibility rests on.

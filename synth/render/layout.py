@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from synth.formats.display import Displayed
+
 if TYPE_CHECKING:
     from synth.strategies.checking import Check
 
@@ -14,7 +16,7 @@ _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 @dataclass(frozen=True)
-class Output:
+class Output(Displayed):
     """What `show`, `export` or `report` wrote, and where. A report has the `check` that its page shows."""
 
     text: str = field(repr=False)
