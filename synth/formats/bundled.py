@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from synth.formats.text import read_text
 from synth.kernel.errors import InputError, suggest
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -39,4 +38,4 @@ def locate(
 
 def summary(path: Path) -> str:
     """A bundled file describes itself in its first line: a comment, a docstring or a title."""
-    return read_text(path).partition("\n")[0].strip('#", ')
+    return path.read_text("utf-8").partition("\n")[0].strip('#", ')

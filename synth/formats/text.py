@@ -8,9 +8,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from synth.formats.bundled import bundled_folder
 from synth.kernel.errors import InputError
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 # A row's number, as a spreadsheet shows it, and its cells.
 Row: TypeAlias = tuple[int, list[str]]
 
@@ -30,24 +31,20 @@ def read_bytes(path: Path) -> bytes:
 
 def decode_text(data: bytes, source: str) -> str:
     """Text in any of the `ENCODINGS`. Every line ends in a bare newline."""
+    import chardet
+
+    # It finds no encoding for text that merely looks binary, such as a table whose header starts with GIF8.
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     with suppress(UnicodeDecodeError):
-        if (encoding := _encoding(data)) and "\0" not in (text := data.decode(encoding)):
+        if "\0" not in (text := data.decode(encoding or "utf-8")):
             return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     raise InputError(f"{source} is not a text file. Save it as UTF-8.")
 
 
-def _encoding(data: bytes) -> str | None:
-    # What synth bundles or writes is UTF-8, and should not wait for chardet to load.
-    with suppress(UnicodeDecodeError):
-        if "\0" not in data.decode():
-            return "utf-8"
-    import chardet
-
-    return chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data))["encoding"]
-
-
 def read_text(path: Path) -> str:
-    return decode_text(read_bytes(path), str(path))
+    """A user's file may be in any encoding. That of the bundled files is known."""
+    data = read_bytes(path)
+    return data.decode() if path.is_relative_to(bundled_folder()) else decode_text(data, str(path))
 
 
 def read_toml(path: Path) -> dict[str, Any]:
