@@ -12,8 +12,8 @@ import pytest
 from support import synth_json
 
 import synth
-from synth import cli
 from synth.api.boundary import keywords_of
+from synth.cli.commands import COMMANDS
 from synth.render.facts import facts
 
 HOSTILE = "<script>alert(1)</script>"
@@ -101,7 +101,7 @@ def test_each_command_that_answers_is_a_function_with_its_flags():
         if module.name not in ("__main__", "bundled"):
             import_module(f"synth.{module.name}")
     assert all(getattr(synth, name).__name__ == name for name in synth.__all__)
-    for command in cli.COMMANDS:
+    for command in COMMANDS:
         if command.__name__ not in ("init", "list_", "play"):
             function = getattr(synth, command.__name__)
             assert inspect.isfunction(function)
