@@ -3,7 +3,7 @@
 from synth.families.family import family_of
 from synth.formats.document import Document, Paragraph
 from synth.kernel.certificate import CASES, CLAUSAL, COUNTING, Certificate, check_certificate, claimed
-from synth.kernel.game import Game, Goal, Part
+from synth.kernel.game import Game, Goal
 from synth.prose.proofs import why_impossible
 from synth.prose.story import story_of
 
@@ -32,7 +32,3 @@ def argument_of(game: Game, certificate: Certificate, goal: Goal, reason: str = 
             f"{_KINDS.get(certificate.kind, 'a proof')}, and `synth check` confirms it without a solver."
         ),
     ]
-
-
-def short_certificate(part: Part, goal: Goal) -> Certificate | None:
-    return family_of(part).short_certificate(goal)

@@ -1,4 +1,4 @@
-"""Why a game has no strategy, in a sentence or two, from what the kernel checked."""
+"""What a proof shows, in a sentence or two, from what the kernel checked."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from synth.kernel.games.casino.part import Casino
     from synth.kernel.games.mulligan.encoding import MulliganFormulation
     from synth.kernel.games.rules.horizon import VolumeFormulation
+    from synth.kernel.tables import Strategy
 
 
 def why_impossible(game: Game, refutation: Refutation) -> str:
@@ -35,6 +36,11 @@ def scope(recipe: Recipe, formulation: Formulation) -> str:
 
 def rate(part: EndlessCasino) -> str:
     return f"{counted(part.granted, 'Mulligan')} for every {counted(part.rounds, 'round')}"
+
+
+def for_ever(part: EndlessCasino, strategy: Strategy) -> str:
+    """What a cycle shows. Raises Rejected unless it can be played for ever."""
+    return f"From a reserve of {part.cycle(strategy).reserve:,}, the team plays for ever on {rate(part)}."
 
 
 def _evidence(refutation: Refutation) -> str:

@@ -12,6 +12,7 @@ from synth.kernel.errors import InputError
 from synth.kernel.game import Game, Goal
 from synth.kernel.model import Model
 from synth.prose.proofs import scope
+from synth.solvers.engine import SAT, Query, Refuted
 
 FORMATS = ("dimacs", "opb", "drat", "lrat", *proofs.VERIPB)
 MAX_CONFLICTS = 2_000_000
@@ -66,10 +67,8 @@ def _refuted(game: Game, certificate: Certificate, goal: Goal) -> Formula:
 
 
 def _afresh(model: Model, certificate: Certificate) -> Certificate:
-    from synth.solvers.engine import Query, Refuted
-    from synth.solvers.engines import PROVER, solve
 
-    answer = solve(PROVER, model, Query(work=MAX_CONFLICTS))
+    answer = SAT.solve(model, Query(work=MAX_CONFLICTS))
     if isinstance(answer, Refuted) and answer.proof:
         return replace(certificate, kind=CLAUSAL, proof=answer.proof)
     advice = "`synth check` confirms it, and `synth prove --solver sat` seeks a clausal proof."

@@ -4,8 +4,10 @@ from itertools import combinations, product
 import pytest
 from decks import classes, plain_verdict, random_game
 
-from synth.families import plan_of
+from synth.families.family import family_of
 from synth.families.loader import load_game
+from synth.families.mulligan.copies import likely_copies
+from synth.families.mulligan.family import streamlined
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.encoding import REDUCTIONS
@@ -53,7 +55,7 @@ def test_every_reduction_agrees_with_the_plain_encoding():
             expected = plain_verdict(part.setting)
             verdicts.append(expected)
             for reductions in SOUND_SUBSETS if expected is not None else ():
-                formulation = plan_of(part).problem(
+                formulation = family_of(part).problem(
                     {**part.encoding.exact_recipe(Goal()), "reductions": reductions}, Goal()
                 )
                 assert (winning_tables(part, formulation) is not None) == expected, (
@@ -68,13 +70,13 @@ def test_both_solvers_agree_and_a_relaxation_never_refutes_a_winnable_game():
     for seed in range(100, 140):
         part = random_game(random.Random(seed), most_cards=5).part("main")
         recipe = part.encoding.exact_recipe(Goal())
-        winnable = winning_tables(part, plan_of(part).problem(recipe, Goal())) is not None
+        winnable = winning_tables(part, family_of(part).problem(recipe, Goal())) is not None
         assert (
-            winning_tables(part, plan_of(part).problem(recipe, Goal()), cpsat.solve) is not None
+            winning_tables(part, family_of(part).problem(recipe, Goal()), cpsat.solve) is not None
         ) == winnable
         for tier in part.setting.tiers if winnable else ():
             assert isinstance(
-                cadical.solve(plan_of(part).problem({**recipe, "tiers": [tier]}, Goal()).model), Solved
+                cadical.solve(family_of(part).problem({**recipe, "tiers": [tier]}, Goal()).model), Solved
             )
 
 
@@ -82,13 +84,9 @@ def test_shortcuts_find_only_winning_strategies():
     found = set()
     for seed, copies, symmetry in product(range(60), (1, 2), (None, 0, 1)):
         part = random_game(random.Random(seed)).part("main")
-        recipe = {"name": "streamliner", "copies": copies, "symmetry": symmetry}
-        offered = any(attempt.recipe == recipe for attempt in plan_of(part).jobs(Goal()))
-        if (
-            offered
-            and (formulation := plan_of(part).problem(recipe, Goal()))
-            and winning_tables(part, formulation)
-        ):
+        offered = copies == 1 or copies in likely_copies(part.setting)[:3]
+        problem = streamlined(part.setting, copies, symmetry) if offered else None
+        if problem and winning_tables(part, problem):
             assert plain_verdict(part.setting) is not False
             found.add((copies, symmetry))
     assert {(1, 0), (2, None)} <= found
@@ -96,9 +94,7 @@ def test_shortcuts_find_only_winning_strategies():
 
 def test_one_copy_wins_a_deck_of_many():
     part = classes(2, 4, 4, 2, 2, 4).part("main")
-    assert winning_tables(
-        part, plan_of(part).problem({"name": "streamliner", "copies": 3, "symmetry": None}, Goal())
-    )
+    assert winning_tables(part, streamlined(part.setting, 3, None))
 
 
 def test_given_rows_agree_with_the_plain_encoding():
@@ -109,7 +105,7 @@ def test_given_rows_agree_with_the_plain_encoding():
         goal = Goal(random_rows(chance, part, 20))
         expected = plain_verdict(part.setting, moves_of(part.setting, goal.given))
         if expected is not None:
-            tables = winning_tables(part, plan_of(part).problem(part.encoding.exact_recipe(goal), goal))
+            tables = winning_tables(part, family_of(part).problem(part.encoding.exact_recipe(goal), goal))
             assert (tables is not None) == expected, seed
             assert not departures(tables or {}, goal.given)
             changed += not expected and bool(plain_verdict(part.setting))
@@ -136,7 +132,7 @@ def test_the_least_distance_is_the_fewest_rows_to_drop():
                     moves.tables()[kind][situation] = move
                 expected = expected or plain_verdict(part.setting, moves)
             goal = Goal(near=near, within=within)
-            tables = winning_tables(part, plan_of(part).problem(part.encoding.exact_recipe(goal), goal))
+            tables = winning_tables(part, family_of(part).problem(part.encoding.exact_recipe(goal), goal))
             assert (tables is not None) == expected, seed
             if expected:
                 distances.append(len(departures(tables, near)))
@@ -149,23 +145,23 @@ def test_wildcard_rows_bind_everywhere():
     part = classes(2, 4).part("main")
     always_red = Table(part.schemas["slave_play"], {("*", "*", "*"): "R"})
     goal = Goal({"slave_play": always_red})
-    assert winning_tables(part, plan_of(part).problem(part.encoding.exact_recipe(goal), goal)) is None
+    assert winning_tables(part, family_of(part).problem(part.encoding.exact_recipe(goal), goal)) is None
 
 
 def test_rows_rule_out_the_reductions_that_erase_them():
     part = classes(2, 4).part("main")
     goal = Goal({"master_card": Table(part.schemas["master_card"], {("A1", "RRRR"): "B2"})})
     with pytest.raises(Rejected, match="do not hold under given rows"):
-        plan_of(part).problem(part.encoding.exact_recipe(Goal()), goal)
+        family_of(part).problem(part.encoding.exact_recipe(Goal()), goal)
 
 
 def test_pooling_needs_counting():
     part = classes(2, 4).part("main")
     with pytest.raises(Rejected, match="without counting"):
-        plan_of(part).problem({**part.encoding.exact_recipe(Goal()), "reductions": ["pooling"]}, Goal())
+        family_of(part).problem({**part.encoding.exact_recipe(Goal()), "reductions": ["pooling"]}, Goal())
 
 
 def test_dominance_leaves_twelve_of_the_hard_deck():
     part = load_game("hard").part("main")
-    model = plan_of(part).problem(part.encoding.exact_recipe(Goal()), Goal()).model
+    model = family_of(part).problem(part.encoding.exact_recipe(Goal()), Goal()).model
     assert sum(-model.constraints[index].bound for index in model.demands) == 12 * 16

@@ -11,7 +11,7 @@ import dratify
 import pytest
 from decks import classes
 
-from synth.families.plan import Job as Attempt
+from synth.families.family import Encoded, family_of
 from synth.formats.certificates import certificate_files, read_certificate
 from synth.formats.export import Formula, dimacs
 from synth.formats.proofs import drat
@@ -21,8 +21,10 @@ from synth.kernel.checker import Invalid, check_refutation, strengthened
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Goal
 from synth.prose.proofs import why_impossible
-from synth.search.jobs import run_job as run_attempt
+from synth.search.jobs import run_job
+from synth.solvers.engine import LP, SAT, SAT_FIXING
 
+ENGINES = {"sat": SAT, "sat+count": SAT_FIXING, "lp": LP}
 DECKS = {"sat": (3, 4), "sat+count": (3, 4), "lp": (2, 2, 2, 2)}
 
 
@@ -31,7 +33,8 @@ def proved(engine):
     game = classes(*DECKS[engine])
     part = game.part("main")
     recipe = {**part.encoding.exact_recipe(Goal()), "tiers": ["large"]}
-    return game, run_attempt(part, Goal(), Attempt(recipe, engine, "proof"), seed=0)
+    job = Encoded(ENGINES[engine], lambda: family_of(part).problem(recipe, Goal()), finds="proof")
+    return game, run_job(part, Goal(), job, seed=0)
 
 
 def accepted(game, certificate):

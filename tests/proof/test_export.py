@@ -9,18 +9,18 @@ from support import ROOT
 from support import synth as command
 
 import synth
+from synth.families.family import family_of
 from synth.families.loader import load_game
 from synth.formats import proofs
 from synth.formats.cases import split
 from synth.formats.certificates import certificate_files
-from synth.formats.cnf import LOWERING, Cnf
+from synth.formats.cnf import Cnf
 from synth.formats.export import Formula, dimacs, opb
 from synth.kernel.certificate import CASES, Certificate
-from synth.kernel.checker import opposite
+from synth.kernel.checker import LOWERING, opposite
 from synth.kernel.errors import InputError, Rejected
 from synth.kernel.game import Goal
 from synth.kernel.model import Constraint, Model, total
-from synth.prose.argument import short_certificate
 from synth.solvers import cadical, lp
 from synth.solvers.engine import Refuted
 from synth.strategies.loading import stored_certificate
@@ -183,7 +183,7 @@ def test_the_command_says_what_was_added_and_keeps_it_out_of_a_piped_proof(tmp_p
 def test_a_tree_is_streamed_to_its_file_and_a_faulty_one_leaves_the_file_alone(tmp_path):
     tree, out = ("seven-cards", tmp_path / "seven", {}), tmp_path / "proof.pbp"
     (proof := tmp_path / "seven/proof.txt").parent.mkdir()
-    certificate = short_certificate(load_game("seven-cards").part("main"), Goal())
+    certificate = family_of(load_game("seven-cards").part("main")).short_certificate(Goal())
     for name, content in certificate_files(certificate).items():
         (proof.parent / name).write_bytes(content)
     whole = exported(tree, "veripb").text + "\n"

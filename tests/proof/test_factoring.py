@@ -11,9 +11,8 @@ from support import ROOT, synth
 
 from synth.families.loader import load_game
 from synth.families.rules import factored_clauses as proving
-from synth.formats.cnf import LOWERING
 from synth.kernel.certificate import check_certificate
-from synth.kernel.checker import factored
+from synth.kernel.checker import LOWERING, factored
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.encoding import BY_TABLE

@@ -21,7 +21,7 @@ from synth.kernel.game import Goal
 from synth.kernel.games.rules.histories import Histories
 from synth.kernel.games.rules.part import RulesPart
 from synth.prose.proofs import why_impossible
-from synth.solvers.engines import Engine, solve
+from synth.solvers.engine import SAT
 
 FIXTURE = ROOT / "tests/fixtures/release-2/histories"
 
@@ -69,7 +69,7 @@ def signalling(game, seed=0):
 
 
 def test_a_receiver_who_forgets_nothing_is_modelled_exactly(monkeypatch):
-    monkeypatch.setattr(sequences, "solve", lambda _, model, query: solve(Engine.SAT, model))
+    monkeypatch.setattr(sequences, "FEASIBILITY_JUMP", SAT)
     met = Counter()
     for seed in range(40):
         part = RulesPart(Then(signalling, (seed,)))

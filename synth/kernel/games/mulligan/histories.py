@@ -93,11 +93,6 @@ class CountingModel:
     def past_after(self, listener: Listener, bob: str, master: str) -> str:
         return master if (listener.cases[0].name, bob, master) in self.named else UNNAMED
 
-    def chosen(self, solution: Any, table: str, situation: tuple[Any, ...]) -> Any:
-        from synth.families.mulligan.solutions import chosen
-
-        return chosen(self, solution, table, situation)
-
     def seen(self, table: str, situation: tuple[Any, ...]) -> tuple[Hashable, ...]:
         """What a table goes by there. The Slave always knows the round."""
         pairs = zip(COLUMNS[table], situation, strict=True)

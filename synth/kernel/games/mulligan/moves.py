@@ -8,7 +8,6 @@ from typing import Any
 from synth.kernel.cells import decode, encode
 from synth.kernel.errors import TooLarge
 from synth.kernel.games.mulligan.setting import COLOURS, Card, Setting, sequences
-from synth.kernel.referee import Policy
 from synth.kernel.tables import Situation, Strategy, Table
 
 MAX_NAMED = 200_000
@@ -31,16 +30,6 @@ class Moves:
 
     def tables(self) -> dict[str, dict[Any, Any]]:
         return {table.name: getattr(self, table.name) for table in fields(self)}
-
-    def policy(self, setting: Setting) -> Policy:
-        silent = silent_columns(setting)
-        rows = {}
-        for kind, moves in self.tables().items():
-            kept = [at for at, column in enumerate(COLUMNS[kind]) if column not in silent]
-            rows[setting.table(kind)] = {
-                tuple([encode(key[at]) for at in kept]): encode(move) for key, move in moves.items()
-            }
-        return lambda table, situation: rows[table].get(situation)
 
 
 def moves_of(setting: Setting, strategy: Strategy) -> Moves:

@@ -5,7 +5,6 @@ from synth.kernel.cells import Cell, decode
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.explore import Explored
 from synth.kernel.games.rules.graph import LOSS, WIN, Graph, InformationSet, Node
-from synth.kernel.referee import Policy
 from synth.kernel.tables import Situation
 
 
@@ -50,12 +49,6 @@ def restricted(explored: Explored, goal: Goal) -> Explored:
     graph.root = moved[explored.graph.root]
     columns = {table: project(kept, table, names) for table, names in explored.columns.items()}
     return Explored(graph, decisions, columns, explored.caveat)
-
-
-def widened(policy: Policy, explored: Explored, goal: Goal) -> Policy:
-    """A policy for `restricted(explored, goal)`, as one for the game itself."""
-    kept = kept_columns(explored, goal)
-    return (lambda table, situation: policy(table, project(kept, table, situation))) if kept else policy
 
 
 def kept_columns(explored: Explored, goal: Goal) -> dict[str, list[int]]:
