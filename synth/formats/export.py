@@ -19,7 +19,7 @@ SIGNATURE = "Exported by synth"
 _Run: TypeAlias = tuple[str | None, int, int]
 
 
-class Formula(NamedTuple):
+class ExportedModel(NamedTuple):
     """A model to export. `claim` is sentences on what its refutation shows.
 
     `added` says, by index, what each constraint is that synth derived and did not read off the rules.
@@ -30,7 +30,7 @@ class Formula(NamedTuple):
     claim: Sequence[str] = ()
 
 
-def refuted(plain: Formulation, certificate: Certificate, claim: Sequence[str]) -> Formula:
+def refuted(plain: Formulation, certificate: Certificate, claim: Sequence[str]) -> ExportedModel:
     """What the certificate's proof itself refutes."""
     with synth_errors():
         require_lowering(certificate.kind, certificate.lowering)
@@ -42,14 +42,14 @@ def refuted(plain: Formulation, certificate: Certificate, claim: Sequence[str]) 
     added |= dict.fromkeys(range(own, lex), "symmetry breaking")
     added |= dict.fromkeys(range(lex, every), "reduced-cost fixing")
     if certificate.lowering != FACTORED:
-        return Formula(tight, added, claim)
+        return ExportedModel(tight, added, claim)
     # Factoring takes out some clauses, which moves the constraints that it keeps.
     before = {id(constraint): added.get(at, "") for at, constraint in enumerate(tight.constraints)}
     after = factored(tight)
     taken = every - sum(id(constraint) in before for constraint in after.constraints)
     new = f"factoring of {counted(taken, 'long clause')}"
     added = {at: what for at, each in enumerate(after.constraints) if (what := before.get(id(each), new))}
-    return Formula(after, added, claim)
+    return ExportedModel(after, added, claim)
 
 
 def whole_model(game: Game, goal: Goal) -> Model:
@@ -67,7 +67,7 @@ def whole_model(game: Game, goal: Goal) -> Model:
     return whole
 
 
-def dimacs(subject: Formula) -> tuple[list[str], Iterator[str]]:
+def dimacs(subject: ExportedModel) -> tuple[list[str], Iterator[str]]:
     """The notes that head the file, and its lines."""
     model, bare = subject.model, subject.model.copy()
     bare.constraints = []
@@ -87,7 +87,7 @@ def dimacs(subject: Formula) -> tuple[list[str], Iterator[str]]:
     return notes, lines()
 
 
-def opb(subject: Formula) -> tuple[list[str], Iterator[str]]:
+def opb(subject: ExportedModel) -> tuple[list[str], Iterator[str]]:
     """An integer is the sum of its 0/1 variables. Constraints are numbered as in a count."""
     model = subject.model
     offsets, size, own = literal_offsets(model), opb_size(model), len(model.constraints)
@@ -126,13 +126,13 @@ def opb_sum(offsets: Sequence[int], terms: Iterable[tuple[int, int]]) -> str:
     return " ".join(f"{-w:+} x{bit + 1}" for v, w in terms for bit in range(offsets[v], offsets[v + 1]))
 
 
-def _runs(subject: Formula) -> Iterator[_Run]:
+def _runs(subject: ExportedModel) -> Iterator[_Run]:
     for what, run in groupby(range(len(subject.model.constraints)), subject.added.get):
         indices = list(run)
         yield what, indices[0], indices[-1] + 1
 
 
-def _notes(subject: Formula, unit: str, runs: Iterable[_Run], size: int) -> list[str]:
+def _notes(subject: ExportedModel, unit: str, runs: Iterable[_Run], size: int) -> list[str]:
     spans: dict[str, list[range]] = {}
     for what, start, end in runs:
         if what and end > start:

@@ -18,7 +18,7 @@ VERIPB = {
 }
 
 
-class _Case(NamedTuple):
+class _PlacedLeaf(NamedTuple):
     """`path` numbers the splits above a leaf, negated where it is on their second side.
 
     `fresh` are the splits at which it is the first leaf. With it, all below `path[:closes]` is refuted.
@@ -38,14 +38,14 @@ def _leaves(model: Model, certificate: Certificate) -> Iterator[Leaf]:
         yield from checker.leaves(model, certificate.proof)
 
 
-def _cases(model: Model, certificate: Certificate) -> Iterator[_Case]:
+def _cases(model: Model, certificate: Certificate) -> Iterator[_PlacedLeaf]:
     path: list[int] = []
     numbers = count(1)
     for leaf in _leaves(model, certificate):
         fresh = [(next(numbers), split) for split in leaf.assumptions[len(path) :]]
         path = path + [number for number, _ in fresh]
         closes = max((depth for depth, side in enumerate(path, 1) if side > 0), default=0)
-        yield _Case(leaf, path, fresh, closes)
+        yield _PlacedLeaf(leaf, path, fresh, closes)
         path = [*path[: closes - 1], -path[closes - 1]] if closes else []
 
 
@@ -112,10 +112,12 @@ def _side(side: int) -> str:
 
 def lrat(model: Model, certificate: Certificate) -> Iterator[str]:
     """A tree becomes one refutation of the model's clauses: each lemma also denies its leaf's assumptions."""
+    cnf = Cnf(model)
     if certificate.kind == CLAUSAL:
+        with synth_errors():
+            checker.check_refutation(cnf.clauses, certificate.proof)
         yield from filter(str.strip, certificate.proof.splitlines())
         return
-    cnf = Cnf(model)
     numbers = count(len(cnf.clauses) + 1)
     # For each split, the lemma that refutes its first side.
     refuted: dict[int, tuple[int, Clause]] = {}

@@ -1,7 +1,6 @@
 """A diff on one screen."""
 
 from synth.prose.diff import count_rows, findings, headline, outcome_rows, relabelling_lines, side_lines
-from synth.prose.diff import relabelling_rows as relabelling_rows
 from synth.render.layout import aligned
 from synth.strategies.comparison import Diff
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from synth.formats import proofs
-from synth.formats.export import Formula, dimacs, opb, refuted, whole_model
+from synth.formats.export import ExportedModel, dimacs, opb, refuted, whole_model
 from synth.kernel.certificate import CASES, CLAUSAL, COUNTING, Certificate, claimed
 from synth.kernel.errors import InputError
 from synth.kernel.game import Game, Goal
@@ -29,7 +29,7 @@ class Export(NamedTuple):
 
 def exported(game: Game, certificate: Certificate | None, goal: Goal, format: str) -> Export:
     if format in ("dimacs", "opb"):
-        formula = _refuted(game, certificate, goal) if certificate else Formula(whole_model(game, goal))
+        formula = _refuted(game, certificate, goal) if certificate else ExportedModel(whole_model(game, goal))
         return Export(*(dimacs if format == "dimacs" else opb)(formula))
     if certificate is None:
         raise InputError(f"--format {format} needs the folder of a certificate: synth export GAME DIR.")
@@ -54,7 +54,7 @@ def exported(game: Game, certificate: Certificate | None, goal: Goal, format: st
     return Export(notes, lines if format == "lrat" else proofs.drat(lines), certificate.kind == CASES)
 
 
-def _refuted(game: Game, certificate: Certificate, goal: Goal) -> Formula:
+def _refuted(game: Game, certificate: Certificate, goal: Goal) -> ExportedModel:
     part, goal = claimed(game, certificate, goal)
     formulation = part.encoding.formulate(recipe := certificate.recipe, goal)
     claim = [f"The constraints are synth's model of the {part.title}, by {json.dumps(recipe)}."]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from synth.formats.display import Displayed
 from synth.kernel.cells import Cell
 from synth.kernel.game import Verdict
 from synth.kernel.tables import Strategy
@@ -69,7 +70,7 @@ class Alignment:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Diff:
+class Diff(Displayed):
     """`same` is true if, once B is relabelled, both give the same move in the same arising situations.
 
     `verdict` is about the game: "strategy" if either side wins it. `summary` is the finding in a few

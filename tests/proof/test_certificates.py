@@ -13,7 +13,7 @@ from decks import classes
 
 from synth.families.family import Encoded, family_of
 from synth.formats.certificates import certificate_files, read_certificate
-from synth.formats.export import Formula, dimacs
+from synth.formats.export import ExportedModel, dimacs
 from synth.formats.proofs import drat
 from synth.kernel import checker
 from synth.kernel.certificate import check_certificate
@@ -54,7 +54,7 @@ def refuted_by(game, certificate):
 
 
 def second_opinion(game, certificate):
-    formula = dratify.parse_dimacs("\n".join(dimacs(Formula(refuted_by(game, certificate)))[1]))
+    formula = dratify.parse_dimacs("\n".join(dimacs(ExportedModel(refuted_by(game, certificate)))[1]))
     return dratify.check_proof(formula, "\n".join(drat(certificate.proof.splitlines())) + "\n").ok
 
 

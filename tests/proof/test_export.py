@@ -1,4 +1,5 @@
 import re
+import shutil
 from itertools import combinations
 from random import Random
 
@@ -15,7 +16,7 @@ from synth.formats import proofs
 from synth.formats.cases import split
 from synth.formats.certificates import certificate_files
 from synth.formats.cnf import Cnf
-from synth.formats.export import Formula, dimacs, opb
+from synth.formats.export import ExportedModel, dimacs, opb
 from synth.kernel.certificate import CASES, Certificate
 from synth.kernel.checker import LOWERING, opposite
 from synth.kernel.errors import InputError, Rejected
@@ -134,7 +135,7 @@ def test_trees_that_split_on_sums_replay():
         model, tree = tree_of_counts(seed)
         for format in proofs.VERIPB:
             proof = text(proofs.veripb(model, tree, format))
-            assert veripb_accepts(text(opb(Formula(model))[1]), proof), seed
+            assert veripb_accepts(text(opb(ExportedModel(model))[1]), proof), seed
         splits += proof.count("-> 0")
     assert splits > 60
 
@@ -143,7 +144,7 @@ def test_a_tree_of_clausal_leaves_becomes_one_refutation_of_the_same_clauses():
     for seed in range(15):
         model, tree = tree_of_clauses(seed)
         assert proofs.only_clauses(model, tree) and not proofs.only_counts(model, tree)
-        formula, lines = text(dimacs(Formula(model))[1]), list(proofs.lrat(model, tree))
+        formula, lines = text(dimacs(ExportedModel(model))[1]), list(proofs.lrat(model, tree))
         assert lrat_accepts(formula, text(lines)), seed
         assert not lrat_accepts(formula, text(lines[:-1]))
         assert drat_accepts(formula, text(proofs.drat(lines))), seed
@@ -192,6 +193,15 @@ def test_a_tree_is_streamed_to_its_file_and_a_faulty_one_leaves_the_file_alone(t
     with pytest.raises(Rejected, match="does not add up"):
         exported(tree, "veripb", out=out)
     assert out.read_text() == whole
+
+
+@pytest.mark.parametrize("format", ["lrat", "drat"])
+def test_a_faulty_clausal_proof_is_not_said_to_refute_anything(tmp_path, format):
+    game, folder, options = CLAUSAL["factoring"]
+    proof = shutil.copytree(folder, tmp_path / "copy") / "proof.lrat"
+    proof.write_text("\n".join(proof.read_text().splitlines()[:-1]))
+    with pytest.raises(Rejected, match="ends before"):
+        exported((game, proof.parent, options), format)
 
 
 @pytest.mark.parametrize(

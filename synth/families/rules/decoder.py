@@ -98,9 +98,3 @@ def _moves(
 
     reachable(game.graph.root, follow)
     return moves
-
-
-def widened(policy: Policy, explored: Explored, goal: Goal) -> Policy:
-    """A policy for `restricted(explored, goal)`, as one for the game itself."""
-    kept = kept_columns(explored, goal)
-    return (lambda table, situation: policy(table, project(kept, table, situation))) if kept else policy

@@ -97,6 +97,6 @@ class _Claims:
         return holds(0, (0,), (0,))
 
 
-def joined(heirs: Top, right: int, count: int) -> Top:
-    """Adds the heirs of the next level's histories. Those at level -1 have no reach, and so do no harm."""
-    return (*heirs[:-1], heirs[-1] + right, right + 2 * (count - right))
+def joined(successors: Top, right: int, count: int) -> Top:
+    """Adds the successors of the next level's histories. Those at level -1 have no reach, so do no harm."""
+    return (*successors[:-1], successors[-1] + right, right + 2 * (count - right))

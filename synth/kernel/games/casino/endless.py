@@ -45,7 +45,7 @@ def rules(game: Context, rounds: int, mulligans: int) -> bool:
 
 
 def halved(histories: Sequence[int]) -> list[int]:
-    """The heirs of one round in which half of each level plays each colour. An odd one out is dropped."""
+    """The successors if half of each level plays each colour. An odd one out is dropped."""
     return [own // 2 + 3 * (above // 2) for own, above in zip(histories, [*histories[1:], 0], strict=True)]
 
 

@@ -14,7 +14,6 @@ from synth.kernel.game import MAIN
 Card: TypeAlias = str | int | None
 COLOURS = ("R", "B")
 OTHER_COLOUR = {"R": "B", "B": "R"}
-_SWAP = str.maketrans(OTHER_COLOUR)
 NO_CARDS: tuple[Card, ...] = (None,)
 
 
@@ -85,7 +84,3 @@ class Setting:
 @cache
 def sequences(rounds: int) -> tuple[str, ...]:
     return tuple(map("".join, product(COLOURS, repeat=rounds)))
-
-
-def swap_colours(plays: str) -> str:
-    return plays.translate(_SWAP)

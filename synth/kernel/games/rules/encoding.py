@@ -51,10 +51,12 @@ class RulesEncoding(Encoding):
             return histories.formulate(histories.Histories(self.reduced(goal)), recipe)
         if recipe.get("name") == BY_TABLE["name"]:
             require_recipe(recipe, recipe["name"], 1)
-            encoder = _Encoder(self.reduced(goal), goal.within, by_table=True)
+            encoder = _FormulaEncoder(self.reduced(goal), goal.within, by_table=True)
         else:
             require_recipe(recipe, NAME, VERSION)
-            encoder = self._kept(goal, _Encoder, lambda: _Encoder(self.reduced(goal), goal.within))
+            encoder = self._kept(
+                goal, _FormulaEncoder, lambda: _FormulaEncoder(self.reduced(goal), goal.within)
+            )
         return RulesFormulation(encoder.model, encoder.game, encoder.atoms)
 
     def reduced(self, goal: Goal) -> Reduced:
@@ -75,7 +77,7 @@ class RulesEncoding(Encoding):
         return {"name": NAME, "version": VERSION}
 
 
-class _Encoder:
+class _FormulaEncoder:
     def __init__(self, game: Reduced, within: int | None, by_table: bool = False) -> None:
         self.game, self.formula, self.model = game, Formula(game), Model()
         self.atoms: dict[Atom, int] = {}

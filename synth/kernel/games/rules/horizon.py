@@ -39,7 +39,7 @@ def formulate(volume: Volume, recipe: Recipe) -> VolumeFormulation:
         raise Rejected("The horizons must be a list of depths.")
     if not 0 < len(horizons) <= MAX_HORIZONS or horizons != sorted(set(horizons)):
         raise Rejected(f"There must be 1 to {MAX_HORIZONS} horizons, in rising order.")
-    encoder = _Encoder(volume, horizons)
+    encoder = _HorizonEncoder(volume, horizons)
     return VolumeFormulation(encoder.model, volume, encoder.bounds)
 
 
@@ -57,7 +57,7 @@ def within(volume: Volume, horizon: int) -> tuple[list[int], list[int]]:
     return [at for at in live if not stops(at)], [at for at in live if stops(at)]
 
 
-class _Encoder:
+class _HorizonEncoder:
     def __init__(self, volume: Volume, horizons: Sequence[int]) -> None:
         self.volume, self.model = volume, Model()
         self.bounds: dict[int, tuple[int, Region]] = {}
