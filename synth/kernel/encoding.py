@@ -13,14 +13,11 @@ from synth.kernel.model import Model
 Recipe: TypeAlias = Mapping[str, Any]
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True)
 class Formulation:
     """A model of one part. Each encoding adds what its variables stand for."""
 
     model: Model
-
-    def __init__(self, model: Model, *_: object) -> None:
-        object.__setattr__(self, "model", model)
 
 
 class Encoding(ABC):

@@ -10,7 +10,7 @@ from rules.test_brute_force import as_strategy, least_distance, random_game, ran
 from support import ROOT, synth
 
 from synth.families.loader import load_game
-from synth.families.rules import factored_clauses as proving
+from synth.families.rules import factored_clauses
 from synth.kernel.certificate import check_certificate
 from synth.kernel.checker import LOWERING, factored
 from synth.kernel.errors import Rejected
@@ -52,10 +52,10 @@ def test_verdicts_agree_with_trying_every_strategy():
 
 
 def test_the_job_finds_either_answer_and_tampering_is_rejected(monkeypatch):
-    monkeypatch.setattr(proving, "SHRINKAGE", 0)
+    monkeypatch.setattr(factored_clauses, "SHRINKAGE", 0)
     won, lost = (load_game("hats", {"graph": graph}) for graph in ("cycle", "path"))
-    assert won.parts[0].verify(proving.by_factoring(won.parts[0], Goal())).lost == 0
-    certificate = proving.by_factoring(lost.parts[0], Goal())
+    assert won.parts[0].verify(factored_clauses.by_factoring(won.parts[0], Goal())).lost == 0
+    certificate = factored_clauses.by_factoring(lost.parts[0], Goal())
     check_certificate(lost, certificate, Goal())
     for game, changes in [
         (won, {}),

@@ -12,7 +12,7 @@ from rules.test_volume import guessing_game
 from support import ROOT
 
 from synth.families.loader import load_game
-from synth.families.rules import counted_histories as sequences
+from synth.families.rules import counted_histories
 from synth.families.rules.counted_histories import RECIPE, counted_proof, counted_strategy, has_signals
 from synth.kernel.calls import Then
 from synth.kernel.certificate import check_certificate, read_certificate
@@ -69,13 +69,13 @@ def signalling(game, seed=0):
 
 
 def test_a_receiver_who_forgets_nothing_is_modelled_exactly(monkeypatch):
-    monkeypatch.setattr(sequences, "FEASIBILITY_JUMP", SAT)
+    monkeypatch.setattr(counted_histories, "FEASIBILITY_JUMP", SAT)
     met = Counter()
     for seed in range(40):
         part = RulesPart(Then(signalling, (seed,)))
         winnable = winning_tables(part) is not None
         assert allows(part, Goal()) == winnable, seed
-        if sequences.counted(part, Goal()):
+        if counted_histories.counted(part, Goal()):
             met[winnable] += 1
             assert not winnable or not part.verify(counted_strategy(part, Goal(), 0)).lost, seed
     assert met[True] >= 3 and met[False] >= 3, met
