@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from functools import cache
 from pathlib import PurePosixPath
 
@@ -14,6 +15,7 @@ from synth.kernel.tables import DELIMITERS, Column, Schema, Situation, Strategy,
 TABLE_SUFFIXES = (".csv", ".tsv")
 # Spreadsheets may save the integer 3 as 3.0.
 _SAVED_INTEGER = re.compile(r"^(-?[0-9]+)[.,]0+$")
+_SHOWN_NUMBER = re.compile(r"([-−]?)(\d{1,30}(?:\.\d{1,30})?(?:[eE]\+?\d\d?)?)(-?)")
 
 
 def strategy_files(strategy: Strategy) -> dict[str, bytes]:
@@ -112,9 +114,17 @@ def _likeness(text: str) -> str:
     with suppress(ValueError):
         # Twice, since a number may be a name that has lost its quotes.
         for _ in range(2):
-            value = decode(_SAVED_INTEGER.sub(r"\1", text))
+            value = decode(_shown_integer(text) or _SAVED_INTEGER.sub(r"\1", text))
             text = value if isinstance(value, str) else encode(value)
     return "'" * is_wildcard(loosen(text)) + loosen(text)
+
+
+def _shown_integer(text: str) -> str | None:
+    """An integer that is written with an exponent, other digits, or another kind of minus."""
+    if (found := _SHOWN_NUMBER.fullmatch(text)) and not (found[1] and found[3]):
+        top, bottom = Decimal(found[2]).as_integer_ratio()
+        return str(-top if found[1] or found[3] else top) if bottom == 1 else None
+    return None
 
 
 def _typed_rows(data: bytes, schema: Schema, source: str) -> Iterator[tuple[int, tuple[str, ...], bool]]:
@@ -210,7 +220,12 @@ def cell_reader(column: Column, wildcards: bool) -> Callable[[str], Cell]:
         if encode(text) in known:
             # A name such as '0110', typed without its quotes.
             return encode(text)
+        if re.fullmatch(r"\(\d+\)", text):
+            number = text[1:-1]
+            raise ValueError(f"{column.name} {text} could be {number}, -{number} or ({number},). Write one.")
         cell = encode(decode(_SAVED_INTEGER.sub(r"\1", text)))
+        if (shown := _shown_integer(text)) in known and loosen(text) not in loosened():
+            cell = shown
         if re.fullmatch(r"-?[1-9][0-9]{0,2}[.,]000", text) and f"{cell}000" in known:
             raise ValueError(f"{column.name} {text!r} could be {cell} or {cell}000. Write it exactly.")
         fitting = (

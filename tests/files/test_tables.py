@@ -82,3 +82,26 @@ def test_case_is_forgiven_only_where_one_value_fits():
 def test_a_name_that_looks_like_a_saved_integer_is_itself():
     schema = Schema("t", (Column("n", ("1", "2")),), Column("card", ("1", "'1.0'")))
     assert read("n,card\n1.0,1.0\n2,1\n", schema=schema).rows == {("1",): "'1.0'", ("2",): "1"}
+
+
+NUMBERS = Schema(
+    "t", (Column("n", ("-2", "2", "1500", "1e3", "1000"), closed=False),), Column("move", ("a",))
+)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cell"),
+    [("−2", "-2"), ("2-", "-2"), ("-2E+00", "-2"), ("1.500E+03", "1500"), ("２", "2"), ("1E3", "1e3")],
+)
+def test_numbers_as_spreadsheets_show_them(typed, cell):
+    assert read(f"n,move\n{typed},a\n", schema=NUMBERS).rows == {(cell,): "a"}
+
+
+def test_a_number_in_brackets_may_be_negative():
+    with pytest.raises(InputError, match=r"row 2: n \(2\) could be 2, -2 or \(2,\)"):
+        read("n,move\n(2),a\n", schema=NUMBERS)
+
+
+def test_a_table_may_begin_as_a_binary_file_does():
+    schema = Schema("t", (Column("GIF89a", ("é",)),), Column("move", ("a",)))
+    assert read("GIF89a,move\né,a\n\x1a", schema=schema).rows == {("é",): "a"}
