@@ -68,7 +68,9 @@ def read_matrix(path: Path, labels: Labels | None = None, decimal: Mark | None =
             doubts.append(Doubt(f"The first column may be labels, or payoffs under a title. {_ASK}"))
         if layout != "both" and (odd := next(filter(is_mistyped, rows + columns), None)):
             doubts.append(Doubt(f"{odd!r:.60} may be a label or a mistyped number. {_ASK}"))
-        if (gap := sheet.gap(body)) and (not rows or rows != columns):
+        if header and not sheet.header and rows == columns and not _may_be_stakes(*header[1]):
+            doubts.append(Doubt(f"The first row and column may be labels, or lack a payoff. {_ASK}"))
+        if (gap := sheet.gap(body)) and len(body) != width:
             ask = f"Delete the empty row or what follows it, or confirm one matrix with --labels {layout}."
             doubts.append(Doubt(f"Row {gap} follows a gap, and may be no part of the matrix. {ask}"))
     return Matrix(
@@ -101,6 +103,12 @@ def _layout(sheet: Sheet) -> Labels:
         problem = f"{cells[0]!r:.60} is no number, but other rows start with one."
         sheet.refuse(number, f"{problem} {_ASK} Start a title or a remark with #.")
     return "columns" if header else "rows" if named[0] else "none"
+
+
+def _may_be_stakes(corner: str, *cells: str) -> bool:
+    """Numbers that label both sides alike rise from 0 or more, beside a corner that is no faulty payoff."""
+    stakes = [min(found.values()) for found in map(readings, cells) if found]
+    return [0, *stakes] == sorted([0, *stakes]) and not re.search(r"(?i)\d|[#?/]|^(nan?|inf)$", corner)
 
 
 def _checked_labels(sheet: Sheet, side: str, labels: list[str]) -> tuple[str, ...]:

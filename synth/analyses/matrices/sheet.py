@@ -18,6 +18,8 @@ _BRACKETED = re.compile(r"[\[{(]([^\[\]{}()]*)[\]})]")
 _PAIRS = re.compile(
     r"(-?[\d.]+ *[,/] *-?[\d.]+)[)\]\"]?(?: *[;|\t] *|[ ,]*[(\[\"]| +)[(\[\"]?-?[\d.]+ *[,/] *-?\d"
 )
+# A spreadsheet's error, which is no comment; and a ruled line or a fence, which is.
+_ERROR, _RULE = re.compile(r"#([A-Z/0]+[!?]|N/A)"), re.compile(r"[-=:+_]{6,}|```\w*")
 _ALONE = "Give the row player's payoff alone."
 
 
@@ -64,7 +66,8 @@ class Sheet:
         for number, cells in rows:
             # A comment that would fit among labelled rows is left in, and becomes a doubt.
             is_row = _is_payoffs(cells[1:] if self.delimiter == " " and not self.labelled else cells[1:2])
-            if cells[0].startswith("#") and not (is_row and (len(plain) < 2 or len(cells) in widths)):
+            fits = is_row and (len(plain) < 2 or len(cells) in widths or _ERROR.fullmatch(cells[0]))
+            if (cells[0].startswith("#") and not fits) or _RULE.fullmatch("".join(cells)):
                 self.comments[number] = cells
         rows = self._with_corner([row for row in rows if row[0] not in self.comments], self.delimiter)
         if not (numeric := [cells for _, cells in rows if any(map(readings, cells))]):

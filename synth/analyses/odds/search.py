@@ -9,7 +9,7 @@ from dataclasses import replace
 from synth.analyses.evidence import proof_folder
 from synth.analyses.odds.answer import PartOdds, odds_answer, refuse_many_plays
 from synth.analyses.odds.improving import Improver, Incumbent
-from synth.analyses.odds.local_search import far_sighted
+from synth.analyses.odds.local_search import far_sighted, restarts
 from synth.analyses.records import OddsAnswer
 from synth.formats.certificates import certificate_files
 from synth.formats.tables import read_strategy, strategy_files
@@ -52,7 +52,7 @@ def best_odds(game: Game, effort: Effort, deadline: Deadline) -> OddsAnswer:
     for part, verdict in zip(game.parts, verdicts, strict=True):
         if not isinstance(verdict, Won):
             try:
-                searches.append(search := _Likeliest(part, verdict))
+                searches.append(search := _Likeliest(part, verdict, effort.seed))
                 found[part.name] = search.checked(search.first)
                 continue
             except TooLarge:
@@ -98,13 +98,17 @@ def _guarantee(game: Game, part: Part, effort: Effort, seconds: float) -> Won | 
 class _Likeliest:
     """The search in one part, for which no tables are known that always win."""
 
-    def __init__(self, part: Part, must_lose: Disproved | None) -> None:
+    def __init__(self, part: Part, must_lose: Disproved | None, seed: int) -> None:
         report("Exploring every play")
         refuse_many_plays(part)
         self.part, self.must_lose, self.explored = part, must_lose, explored_part(part)
         self.tree = tree = OddsTree(self.explored)
         self.ceiling = tree.ceiling(must_lose is not None)
         self.first = Incumbent.of(tree, far_sighted(tree))
+        # A climb costs less than a replay, and its tables may be the only ones that there is time to replay.
+        if self.first.odds < self.ceiling:
+            climbed = Incumbent.of(tree, next(restarts(tree, seed + 1)))
+            self.first = max(self.first, climbed, key=lambda each: each.odds)
 
     def checked(self, found: Incumbent) -> PartOdds:
         part = self.part
