@@ -27,7 +27,7 @@ from synth.kernel.model import Linear, Name
 from synth.kernel.referee import Policy
 from synth.kernel.tables import Situation, Strategy
 from synth.solvers.descent import descend
-from synth.solvers.engine import CP, FEASIBILITY_JUMP, LP, SAT, SAT_FIXING
+from synth.solvers.engine import FEASIBILITY_JUMP, LP, SAT, SAT_FIXING
 from synth.solvers.orbits import fold
 
 # Delays are in units of the time that it takes to write the model down, or of this many seconds at least.
@@ -40,77 +40,39 @@ STEPS = (8, 12, 20, 20, 20, 20, 40, 40, 40, 80)
 
 
 class MulliganFamily(Family[MulliganPart]):
-    """Delays and shares are tuned on the benchmark."""
-
     def jobs(self, goal: Goal) -> list[Job]:
-        return self._bound_jobs(goal) if goal.binds(self.part.schemas) else self._free_jobs(goal)
-
-    def _bound_jobs(self, goal: Goal) -> list[Job]:
-        """Rows leave little to search for, and propagation finds it."""
-        exact, tiers = self._models(goal)
-        unit = max(SHORTEST_UNIT, SECONDS_PER_VARIABLE * _variables(self.part.setting, pooled=False))
-        descent = Direct("local search", partial(self._descend, [exact], 0), finds="strategy", share=12)
-        return [
-            *[descent] * (goal.within is None),
-            *(
-                Encoded(LP, tier, on="one tier", finds="proof", delay=at * unit)
-                for at, tier in enumerate(tiers)
-            ),
-            *(Encoded(SAT, tier, on="one tier", finds="proof") for tier in tiers),
-            Encoded(LP, exact, finds="proof", delay=3 * unit),
-            Encoded(SAT, exact, share=4),
-            Encoded(SAT_FIXING, exact, delay=5 * unit, share=3),
-            Encoded(FEASIBILITY_JUMP, exact, finds="strategy"),
-            Encoded(CP, exact, delay=40 * unit, share=0.5),
-            Encoded(
-                SAT_FIXING, partial(self._words, goal), on="words", finds="strategy", delay=unit, share=12
-            ),
-        ]
-
-    def _free_jobs(self, goal: Goal) -> list[Job]:
-        """Most decks are settled by the direct searches, before OR-Tools could have been imported."""
-        setting, (exact, tiers) = self.part.setting, self._models(goal)
-        size, copies = _variables(setting, pooled=True), likely_copies(setting)[:3]
-        unit, many = max(SHORTEST_UNIT, SECONDS_PER_VARIABLE * size), _many(copies)
-        start = 2 * unit * many
+        """Delays and shares are tuned on the benchmark."""
+        setting, bound, (exact, tiers) = self.part.setting, goal.binds(self.part.schemas), self._models(goal)
+        size = _variables(setting, pooled=not bound)
+        unit = max(SHORTEST_UNIT, SECONDS_PER_VARIABLE * size)
+        # Rows leave little to search for, and propagation finds it.
+        wait = 0 if bound else unit
+        relaxed = partial(Encoded, on="one tier", finds="proof")
         solvers = [
-            *(
-                Encoded(LP, tier, on="one tier", finds="proof", delay=start + (2 + at) * unit)
-                for at, tier in enumerate(tiers)
-            ),
-            *(Encoded(SAT, tier, on="one tier", finds="proof", delay=start + 5 * unit) for tier in tiers),
-            Encoded(LP, exact, finds="proof", delay=start + 5 * unit),
-            Encoded(SAT, exact, delay=start + 6 * unit),
-            Encoded(SAT_FIXING, exact, delay=start + 5 * unit, share=3),
-            Encoded(FEASIBILITY_JUMP, exact, finds="strategy", delay=start, share=4),
-            Encoded(CP, exact, delay=start + 40 * unit, share=0.5),
+            *(relaxed(LP, tier, delay=2 * wait + at * unit) for at, tier in enumerate(tiers)),
+            *(relaxed(SAT, tier, delay=5 * wait) for tier in tiers),
+            Encoded(LP, exact, finds="proof", delay=2 * wait + 3 * unit),
+            Encoded(SAT, exact, delay=6 * wait, share=4 if bound else 1),
+            Encoded(SAT_FIXING, exact, delay=5 * unit, share=3),
+            Encoded(FEASIBILITY_JUMP, exact, finds="strategy", share=1 if bound else 4),
         ]
-
-        def streamliner(number: int, symmetry: int | None, delay: float, share: float) -> None:
-            on = "a symmetric deck" if number == 1 else "one copy of the deck"
-            job = partial(
-                Encoded, build=partial(streamlined, setting, number, symmetry), on=on, finds="strategy"
-            )
-            solvers.append(job(FEASIBILITY_JUMP, delay=delay, share=share))
+        descent = partial(Direct, "local search", finds="strategy")
+        if bound:
+            words = partial(self._words, goal)
+            return [
+                *[descent(partial(self._descend, [exact], 0), share=12)] * (goal.within is None),
+                *solvers,
+                Encoded(SAT_FIXING, words, on="words", finds="strategy", delay=unit, share=12),
+            ]
+        narrowed = [partial(streamlined, setting, n, each) for n in _copies(setting) for each in (0, 1, None)]
+        for build in narrowed[:2]:
+            job = partial(Encoded, build=build, on="a streamliner", finds="strategy")
             # Local search cannot tell that a streamliner is hopeless, so CaDiCaL looks too.
-            solvers.append(job(SAT, delay=delay + 10 * unit / number**2, share=share / 6))
-
-        for symmetry in (0, 1):
-            streamliner(1, symmetry, start, share=3)
-        for at, number in enumerate(copies):
-            delay = at * SHORTEST_UNIT if many else 6 * unit
-            streamliner(number, None, delay, share=3 if many else 0.5)
-            for symmetry in (0, 1):
-                streamliner(number, symmetry, delay + 6 * SHORTEST_UNIT, share=1 if many else 0.2)
-        narrowed = [
-            partial(streamlined, setting, n, each) for n in (copies if many else [1]) for each in (0, 1, None)
-        ]
+            solvers += [job(FEASIBILITY_JUMP, share=3), job(SAT, delay=10 * unit, share=0.5)]
+        # Most decks are settled before OR-Tools could have been imported.
         return [
             Direct("a direct count", lambda _: self._count(), finds="proof"),
-            *(
-                Direct("local search", partial(self._descend, narrowed, first), finds="strategy", share=0.4)
-                for first in (0, 1)
-            ),
+            *(descent(partial(self._descend, narrowed, first), share=0.4) for first in (0, 1)),
             *(replace(job, delay=job.delay + LEAD + LEAD_PER_VARIABLE * size, held=True) for job in solvers),
         ]
 
@@ -181,9 +143,10 @@ class MulliganFamily(Family[MulliganPart]):
 FAMILY = MulliganFamily
 
 
-def _many(copies: list[int]) -> bool:
-    """One of a few copies is seldom large enough to win."""
-    return bool(copies) and copies[0] > 4
+def _copies(setting: Setting) -> list[int]:
+    """The numbers of equal parts to divide the deck into. One of a few is seldom large enough to win."""
+    numbers = likely_copies(setting)[:3]
+    return numbers if numbers and numbers[0] > 4 else [1]
 
 
 def _variables(setting: Setting, pooled: bool) -> int:

@@ -128,7 +128,6 @@ class RulesFamily(Family[RulesPart]):
             (exact(engine.WEIGHTING, finds="strategy"), True, later, local),
             (exact(engine.SUBGROUPS, finds="strategy"), True, later + 0.3, max(local, 4 * game.covering)),
             (exact(engine.FEASIBILITY_JUMP, finds="strategy"), True, later + 0.3, 0.7),
-            (exact(engine.CP, finds="strategy"), True, later + 2, 0.3),
         ]
         behind = 2 * lead * game.signals
         jobs = [
