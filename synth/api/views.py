@@ -121,10 +121,8 @@ def export(
         certificate = None if path is None else stored_certificate(loaded, path)
         notes, lines, streamed = exported(loaded, certificate, goal, format)
     # Only comments hold the user's text.
-    text, lines = (
-        "",
-        (without_paths(line) if line.startswith(("c ", "* ")) and "/" in line else line for line in lines),
-    )
+    lines = (without_paths(line) if line.startswith(("c ", "* ")) else line for line in lines)
+    text = ""
     if out is None or not streamed:
         lines = [text := "\n".join(lines)]
     if out is not None:

@@ -178,6 +178,8 @@ def publish_file(out: Path, chunks: Iterable[bytes], game: Game) -> None:
             raise InputError(f"Cannot write to {out}: it is a {kind}. Give --out the name of a file.")
         folder, name = out.resolve().parent, out.resolve().name
         label = f".{name}.synth"
+        if name in record_in(folder).get("files", ()):
+            raise InputError(f"{out} belongs to the result in its folder. Choose another --out.")
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".synth-", dir=folder) as staging:
             new, old = Path(staging, "new"), Path(staging, "old")

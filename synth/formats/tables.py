@@ -15,7 +15,7 @@ from synth.kernel.tables import DELIMITERS, Column, Schema, Situation, Strategy,
 TABLE_SUFFIXES = (".csv", ".tsv")
 # Spreadsheets may save the integer 3 as 3.0.
 _SAVED_INTEGER = re.compile(r"^(-?[0-9]+)[.,]0+$")
-_SHOWN_NUMBER = re.compile(r"([-−]?)(\d{1,30}(?:\.\d{1,30})?(?:[eE]\+?\d\d?)?)(-?)")
+_SHOWN_NUMBER = re.compile(r"([-−－]?)(\d{1,30}(?:\.\d{1,30})?(?:[eE]\+?\d\d?)?)(-?)")
 
 
 def strategy_files(strategy: Strategy) -> dict[str, bytes]:

@@ -98,7 +98,7 @@ def test_another_games_result(command):
     api.prove("other.py", parameters={"shown": False}, out=OUT)
     refused(command, "another game|is no (sweep|design)|is a folder")
     if command in LONE:
-        refused(command, "did not write it", OUT / "certificate.json")
+        refused(command, "belongs to the result", OUT / "certificate.json")
         api.export("hats", out="file")
         refused(command, "another game", "file")
 

@@ -91,7 +91,7 @@ NUMBERS = Schema(
 
 @pytest.mark.parametrize(
     ("typed", "cell"),
-    [("−2", "-2"), ("2-", "-2"), ("-2E+00", "-2"), ("1.500E+03", "1500"), ("２", "2"), ("1E3", "1e3")],
+    [("−2", "-2"), ("2-", "-2"), ("-2E+00", "-2"), ("1.500E+03", "1500"), ("－２", "-2"), ("1E3", "1e3")],
 )
 def test_numbers_as_spreadsheets_show_them(typed, cell):
     assert read(f"n,move\n{typed},a\n", schema=NUMBERS).rows == {(cell,): "a"}
