@@ -17,11 +17,11 @@ from synth.analyses.records import PLACES, Answer, OddsAnswer
 from synth.families.loader import GameSource, load_game
 from synth.formats.bundled import locate
 from synth.formats.folders import RECORD, record_in
-from synth.formats.hints import mismatch_hint
 from synth.formats.text import read_bytes, read_text, read_toml
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Game, Verdict
 from synth.prose import analyses as prose
+from synth.prose.hints import mismatch_hint
 from synth.strategies.checking import Check, check_folder
 
 # Each kind of analysis: what it is about, and the package whose `answer.confirm` builds its answer again.

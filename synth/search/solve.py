@@ -14,13 +14,13 @@ from weakref import finalize
 from synth.families.loader import GameSource, load_game
 from synth.formats.certificates import certificate_files
 from synth.formats.folders import Files, check_destination, game_record, publish
-from synth.formats.hints import stray_note
 from synth.formats.work import Work, reserved
 from synth.kernel.certificate import CERTIFICATE
 from synth.kernel.errors import InputError, Rejected, TooLarge, Undecided, abridge
 from synth.kernel.game import MAIN, Game, Goal, Ignored, Verdict, rows_digest
 from synth.kernel.tables import Strategy, read_csv
 from synth.kernel.verdicts import departures, unused_rows
+from synth.prose.hints import stray_note
 from synth.prose.search import Stage, advice, simplicity, solved_afresh
 from synth.prose.story import story_of
 from synth.runtime.deadline import NEVER, Deadline

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 from synth.formats.certificates import read_certificate
 from synth.formats.folders import RECORD, stored_record
-from synth.formats.hints import mismatch_hint, stray_note
 from synth.formats.tables import match_files
 from synth.kernel.certificate import CERTIFICATE, Certificate
 from synth.kernel.errors import InputError, Rejected, counted
@@ -13,6 +12,7 @@ from synth.kernel.game import Game, Goal, Ignored, Verdict
 from synth.kernel.proofs.checker import check_certificate, check_nearest
 from synth.kernel.tables import Strategy
 from synth.kernel.verdicts import Lost, departures, verify_part
+from synth.prose.hints import mismatch_hint, stray_note
 from synth.prose.story import story_of
 from synth.runtime.spreading import spread
 from synth.strategies.loading import (

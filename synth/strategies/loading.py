@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from synth.formats.certificates import read_certificate
 from synth.formats.folders import RECORD, read_folder, stored_record, table_folders
-from synth.formats.hints import forgotten_flags, mismatch_hint, refuse_slips
 from synth.formats.tables import TABLE_SUFFIXES, match_files, read_strategy, squash, strategy_files
 from synth.kernel.certificate import CERTIFICATE, Certificate
 from synth.kernel.errors import InputError, Rejected, TooLarge, suggest
@@ -16,6 +15,7 @@ from synth.kernel.game import Game, Goal, Ignored
 from synth.kernel.games.casino.part import MAX_FLAT_ROUNDS, GraphCasino
 from synth.kernel.proofs.checker import CHECKERS
 from synth.kernel.tables import Strategy, Table
+from synth.prose.hints import forgotten_flags, mismatch_hint, refuse_slips
 from synth.strategies.survey import must_explore, read_by_playing
 
 if TYPE_CHECKING:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import PurePosixPath
 
-from synth.formats.hints import stray_note
 from synth.formats.tables import cell_reader, loose_lookup, match_files, read_strategy
 from synth.kernel.calls import Call, Options
 from synth.kernel.cells import Cell, decode, order
@@ -12,6 +11,7 @@ from synth.kernel.game import Part
 from synth.kernel.referee import MOVE
 from synth.kernel.tables import Column, Schema, Situation, Strategy, Table
 from synth.kernel.walk import Walker
+from synth.prose.hints import stray_note
 
 
 def must_explore(part: Part) -> bool:
