@@ -11,10 +11,10 @@ from synth.kernel.errors import Rejected
 from synth.render.boundary import picture_svg, table_csv
 from synth.runtime.processes import core_count
 from synth.search.jobs import Effort
+from synth.studies.axes import label, parse_axes
+from synth.studies.findings import sweep_result
 from synth.studies.instances import Outcome
-from synth.studies.records import sweep_result
-from synth.studies.sweep.axes import label, parse_axes
-from synth.studies.sweep.family import PICTURE, TABLE, Sweep
+from synth.studies.sweeps import PICTURE, TABLE, Sweep
 
 FOLDER = Path(__file__).with_suffix("")
 GAME, KEY = "six-cards", "deck.classes"

@@ -36,7 +36,7 @@ def value(
     progress: Progress = None,
 ) -> "records.PayoffsAnswer | records.OddsAnswer | records.MatrixAnswer":
     """How well one can do. The answer's `kind` is "payoffs", "odds" or "matrix"."""
-    from synth.analyses.answering import game_answer, matrix_answer
+    from synth.analyses.questions import game_answer, matrix_answer
 
     path = None if callable(game) or isinstance(game, Mapping) else locate(game)
     is_matrix = path is not None and path.suffix.lower() == ".csv"
@@ -69,7 +69,7 @@ def capacity(
     progress: Progress = None,
 ) -> "records.CapacityAnswer":
     """How many bits a turn of Mysterium can carry."""
-    from synth.analyses.answering import capacity_answer
+    from synth.analyses.questions import capacity_answer
 
     return _answer(capacity_answer, (deck, hand), "capacity", out, time_limit, progress)
 
@@ -84,7 +84,7 @@ def deduce(
     progress: Progress = None,
 ) -> "records.DeductionAnswer | records.ConflictAnswer":
     """The possible and the certain guesses in Group Theory, or else the facts that are not `consistent`."""
-    from synth.analyses.answering import deduction_answer
+    from synth.analyses.questions import deduction_answer
 
     source = file if isinstance(file, Mapping) else locate(file, (".toml",), offered=["group-theory"])
     name = source.stem if isinstance(source, Path) else "group-theory"

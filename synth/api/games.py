@@ -58,13 +58,13 @@ def check(
     ignore: Iterable[str] | None = None,
 ) -> Check:
     """Replays a strategy, or checks a certificate. No solver is imported."""
-    from synth.analyses.checking import check_analysis
+    from synth.analyses.confirmation import check_analysis
     from synth.studies.design.layout import cover_at
 
     names = names_of(ignore)
     plain = given is None and near is None and not names
     if plain and (cover := cover_at(path)):
-        from synth.studies.design.checking import check_design
+        from synth.studies.design.audit import check_design
 
         return check_design(game, parameters or {}, cover)
     if plain and (analysis := check_analysis(game, parameters, path)) is not None:

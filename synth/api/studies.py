@@ -27,9 +27,9 @@ from synth.strategies.loading import StrategySource
 
 if TYPE_CHECKING:
     from synth.studies.design.smallest import Design
+    from synth.studies.findings import ChainResult, DesignResult, SweepResult
     from synth.studies.instances import Instance
     from synth.studies.ledger import Ledger
-    from synth.studies.records import ChainResult, DesignResult, SweepResult
 
 
 @public
@@ -51,8 +51,8 @@ def sweep(
     Give each parameter a list or a range of values, one value, or text as `--set` takes it ("2x1..5").
     """
     from synth.render.boundary import picture_svg, table_csv
-    from synth.studies.records import sweep_result
-    from synth.studies.sweep.family import PICTURE, TABLE, Sweep
+    from synth.studies.findings import sweep_result
+    from synth.studies.sweeps import PICTURE, TABLE, Sweep
 
     effort = effort_of(solver, workers, seed)
     family = Sweep(game, _axes(parameters or {}), path_of(out), names_of(ignore))
@@ -91,8 +91,8 @@ def design(
     from synth.studies.design.overlapping import Overlapping
     from synth.studies.design.smallest import Design
     from synth.studies.design.summary import group_files, overlapping_result
+    from synth.studies.findings import design_result
     from synth.studies.instances import name_of
-    from synth.studies.records import design_result
 
     effort, brief = effort_of(solver, workers, seed), read_brief(game, parameters or {})
     search, name = Design(brief, max_cards, path_of(out)), name_of(game)
@@ -144,7 +144,7 @@ def _summarised(write: Callable[[Path], None], *ledgers: "Ledger") -> Iterator[N
 
 
 def _axes(parameters: Mapping[str, Any]) -> dict[str, list[Any]]:
-    from synth.studies.sweep.axes import MAX_CELLS, parse_axes
+    from synth.studies.axes import MAX_CELLS, parse_axes
 
     axes = dict(parse_axes([])) if not parameters else {}
     for key, given in parameters.items():

@@ -265,7 +265,7 @@ def sweep(
     Exit 0: every cell is decided. 2: some have bad parameters. 3: some are unknown.
     """
     from synth.render.boundary import next_steps, sweep_lines
-    from synth.studies.sweep.axes import parse_axes
+    from synth.studies.axes import parse_axes
 
     swept = call("sweep", locals() | {"parameters": parse_axes(axes or ())})
     tell(swept, as_json, lambda: [*sweep_lines(swept), "", *next_steps(swept, game)])

@@ -15,7 +15,7 @@ from synth.prose.story import story_of
 if TYPE_CHECKING:
     from synth.search.result import Result
     from synth.strategies.checking import Check
-    from synth.studies.records import ChainResult
+    from synth.studies.findings import ChainResult
 
 NOT_KEPT = "Nothing was written: add --out DIR to keep it."
 SHOWN_CHANGES = 10

@@ -10,9 +10,9 @@ from synth.formats.text import csv_bytes
 from synth.kernel.cells import encode
 from synth.kernel.errors import abridge, counted
 from synth.render import layout
-from synth.studies.records import SweepResult
-from synth.studies.sweep.axes import is_sizes, label, varying
-from synth.studies.sweep.family import PICTURE, TABLE
+from synth.studies.axes import is_sizes, label, varying
+from synth.studies.findings import SweepResult
+from synth.studies.sweeps import PICTURE, TABLE
 
 # Each verdict's mark, fill and ink. The marks keep the picture readable without colour.
 STYLES = {

@@ -10,8 +10,8 @@ from synth.render.layout import NOT_KEPT, aligned
 from synth.studies.design.layout import GROUP_INDEX
 from synth.studies.design.smallest import INDEX, MAX_DECKS
 from synth.studies.design.summary import OverlappingResult
+from synth.studies.findings import DeckSize, DesignResult
 from synth.studies.instances import SPEC
-from synth.studies.records import DeckSize, DesignResult
 
 SCOPE = (
     "Searched: decks in which each tier's cases are a partition, up to renaming cards and cases.",

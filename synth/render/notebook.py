@@ -16,7 +16,7 @@ from synth.render.layout import Output, printable
 from synth.search.result import DecisionTable, Result
 from synth.strategies.checking import Check
 from synth.strategies.comparison import Diff
-from synth.studies.records import ChainResult, DesignResult, SweepResult
+from synth.studies.findings import ChainResult, DesignResult, SweepResult
 
 SHOWN_ROWS, SHOWN_LINES = 20, 200
 # Without these classes, MathJax would read the text between two dollar signs as a formula.

@@ -14,7 +14,7 @@ from synth.kernel.tables import Strategy
 from synth.kernel.verdicts import verify_part
 from synth.search.portfolio import checked_tables
 from synth.strategies.loading import StrategySource, load_strategy, source_path
-from synth.studies.records import ChainResult
+from synth.studies.findings import ChainResult
 
 
 def chain(

@@ -6,8 +6,8 @@ from random import Random
 
 from support import ROOT, synth
 
-from synth.analyses.odds.improving import solution_for
-from synth.analyses.settling import Proved, settle_by_cases
+from synth.analyses.odds.optimiser import solution_for
+from synth.analyses.refutation import Proved, settle_by_cases
 from synth.families.loader import load_game
 from synth.kernel.analyses.odds.model import OddsModel
 from synth.kernel.analyses.odds.tree import OddsTree

@@ -9,7 +9,7 @@ from itertools import combinations, permutations, product
 import pytest
 from support import ROOT, synth, synth_json
 
-from synth.analyses import settling
+from synth.analyses import refutation as settling
 from synth.analyses.group_theory.deduction import deduce
 from synth.analyses.group_theory.spec import read_knowledge
 from synth.analyses.records import ConflictAnswer

@@ -6,11 +6,11 @@ from fractions import Fraction as F
 import pytest
 from support import synth, synth_json
 
-from synth.analyses.answering import matrix_answer
 from synth.analyses.matrices.mixes import read_mix
 from synth.analyses.matrices.numbers import readings
 from synth.analyses.matrices.reading import read_matrix
 from synth.analyses.matrices.simplex import saddle_points, solve_matrix
+from synth.analyses.questions import matrix_answer
 from synth.kernel.analyses.matrix import confirm
 from synth.kernel.errors import InputError
 

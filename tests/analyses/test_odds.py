@@ -10,9 +10,9 @@ from support import synth, synth_json
 
 from synth import check, value
 from synth.analyses.odds import search
-from synth.analyses.odds.improving import moves_in, solution_for
+from synth.analyses.odds.optimiser import moves_in, solution_for
 from synth.analyses.odds.search import tables_of
-from synth.analyses.settling import settle_by_cases, settle_by_clauses
+from synth.analyses.refutation import settle_by_cases, settle_by_clauses
 from synth.kernel.analyses.claims import requiring
 from synth.kernel.analyses.odds.checker import explored_part, replayed_odds
 from synth.kernel.analyses.odds.model import OddsModel

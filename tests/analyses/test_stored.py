@@ -9,8 +9,8 @@ import pytest
 from support import ROOT, synth, synth_json
 
 from synth import capacity, check, value
-from synth.analyses import settling
-from synth.analyses.checking import check_analysis
+from synth.analyses import refutation as settling
+from synth.analyses.confirmation import check_analysis
 from synth.analyses.group_theory.deduction import deduce
 from synth.analyses.group_theory.spec import read_knowledge
 from synth.formats.folders import publish
@@ -47,7 +47,7 @@ def test_stored_results_are_confirmed(name):
 def test_no_solver_is_needed():
     script = (
         "import sys; sys.modules.update(pysat=None, pysolvers=None, ortools=None, igraph=None)\n"
-        "from synth.analyses.checking import check_analysis\n"
+        "from synth.analyses.confirmation import check_analysis\n"
         f"for name, (source, settings, *_) in {RESULTS!r}.items():\n"
         "    assert check_analysis(source, settings, name + '/evidence.json'), name"
     )

@@ -1,7 +1,7 @@
 import pytest
 
 from synth.kernel.errors import InputError
-from synth.studies.sweep.axes import cell_name, combinations, label, parse_axes
+from synth.studies.axes import cell_name, combinations, label, parse_axes
 
 
 @pytest.mark.parametrize(

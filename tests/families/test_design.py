@@ -13,8 +13,8 @@ from synth.search.jobs import Effort
 from synth.studies.design import smallest
 from synth.studies.design.brief import read_brief
 from synth.studies.design.decks import EMPTY, canonical, grown
+from synth.studies.findings import design_result
 from synth.studies.instances import Outcome
-from synth.studies.records import design_result
 
 
 def levels(tiers, most):

@@ -2,9 +2,9 @@ import pytest
 
 from synth.kernel.errors import InputError
 from synth.search.jobs import Effort
+from synth.studies.axes import parse_axes
 from synth.studies.design.brief import read_brief
-from synth.studies.sweep.axes import parse_axes
-from synth.studies.sweep.family import Sweep
+from synth.studies.sweeps import Sweep
 
 
 def verdicts(game, axes, out=None):

@@ -7,7 +7,7 @@ from functools import cache
 from synth.analyses.evidence import evidence_file, proof_folder
 from synth.analyses.group_theory.answer import conflict_answer, deduction_answer
 from synth.analyses.records import ConflictAnswer, DeductionAnswer
-from synth.analyses.settling import Proved, settle
+from synth.analyses.refutation import Proved, settle
 from synth.kernel.analyses.group_theory.model import RECIPE, GroupModel
 from synth.kernel.analyses.group_theory.rules import Checkpoint, Fact, Grouping, Guess, Knowledge, Question
 from synth.kernel.errors import Undecided

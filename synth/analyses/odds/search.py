@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from synth.analyses.evidence import proof_folder
 from synth.analyses.odds.answer import PartOdds, odds_answer, refuse_many_plays
-from synth.analyses.odds.improving import Improver, Incumbent
 from synth.analyses.odds.local_search import far_sighted, restarts
+from synth.analyses.odds.optimiser import Improver, Incumbent
 from synth.analyses.records import OddsAnswer
 from synth.formats.certificates import certificate_files
 from synth.formats.tables import read_strategy, strategy_files

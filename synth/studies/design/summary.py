@@ -7,11 +7,11 @@ from synth.kernel.cells import encode
 from synth.kernel.errors import counted
 from synth.kernel.game import Verdict
 from synth.kernel.games.mulligan.cover import group_name, images, relaxed_spec
-from synth.studies.design.checking import cover_file
+from synth.studies.design.audit import cover_file
 from synth.studies.design.groups import decks_left, groups_left
 from synth.studies.design.layout import COVER, GROUP_INDEX
 from synth.studies.design.overlapping import Cover, Overlapping
-from synth.studies.records import DeckSize, DesignResult, design_result
+from synth.studies.findings import DeckSize, DesignResult, design_result
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from math import floor
 from typing import Any
 
 from synth.analyses.odds.local_search import restarts
-from synth.analyses.settling import CONFLICTS, Proved, settle, settle_by_cases, settle_by_clauses
+from synth.analyses.refutation import CONFLICTS, Proved, settle, settle_by_cases, settle_by_clauses
 from synth.kernel.analyses.claims import requiring
 from synth.kernel.analyses.odds.model import OddsModel
 from synth.kernel.analyses.odds.tree import Moves, OddsTree

@@ -8,10 +8,10 @@ from synth.families.loader import GameSource
 from synth.kernel.errors import InputError
 from synth.runtime.deadline import check_time_limit
 from synth.search.jobs import Effort
+from synth.studies.axes import Axes, cell_name, combinations
 from synth.studies.batch import run_locally, run_on_cluster
 from synth.studies.instances import ERROR, Instance, Outcome, name_of, spec_of
 from synth.studies.ledger import Ledger
-from synth.studies.sweep.axes import Axes, cell_name, combinations
 
 TABLE, PICTURE = "sweep.csv", "sweep.svg"
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from synth.kernel.errors import counted
 from synth.kernel.game import Verdict
+from synth.studies.axes import Axes
 from synth.studies.design.decks import deck_name
-from synth.studies.sweep.axes import Axes
 
 if TYPE_CHECKING:
     from synth.studies.design.smallest import Design
-    from synth.studies.sweep.family import Sweep
+    from synth.studies.sweeps import Sweep
 
 
 @dataclass(frozen=True)
