@@ -25,7 +25,7 @@ def load_game(source: GameSource, settings: Mapping[str, Any] | None = None) -> 
         raise InputError(f"A game is a bundled name, a path, a dict or a rules function, not {source!r:.60}.")
     found = source if callable(source) else locate(source)
     if callable(found) or found.suffix.lower() == ".py":
-        from synth.families.rules.load import load
+        from synth.frontend.load import load
 
         return load(found, settings)
     if found.suffix.lower() == ".csv":

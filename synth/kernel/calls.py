@@ -1,28 +1,22 @@
-"""What rules may ask of `game`: the checks on each argument, and when two states are the same."""
+"""What rules may ask of `game`, and the checks on each argument."""
 
-import marshal
-import re
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from decimal import Decimal
-from enum import Enum
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import chain, islice
 from math import isfinite
-from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, NoneType
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from synth.kernel.cells import Cell, encode, order, plain
 from synth.kernel.errors import InputError
 
 MAX_OPTIONS = 1 << 20
+# Fewer options are not worth an index.
+LONG = 64
 _PLAIN = frozenset({int, str})
-_SCALARS = frozenset({bool, NoneType, float, complex, bytes, range, Fraction, Decimal, BuiltinFunctionType})
-# What marshal writes for bytes, which NumPy's scalars would pass for, and for numbers that may be NaN.
-_DOUBTFUL = re.compile(b"[sgy]").search
-MAX_KNOWN, MAX_HELD, LONG = 1 << 15, 16, 64
+NO_OPTIONS = "there are no options to choose from"
 Option = TypeVar("Option")
 # What has gone wrong in the current run, whether or not the rules caught it.
 FAULTS: ContextVar[list[BaseException]] = ContextVar("faults")
@@ -36,6 +30,14 @@ def misuse(message: str) -> Mistake:
     """A Mistake that no `except` in the rules can hide."""
     FAULTS.get([]).append(mistake := Mistake(message))
     return mistake
+
+
+class Unrepeatable(Mistake):
+    def __init__(self, cause: str = "the same choices led somewhere else this time") -> None:
+        super().__init__(
+            f"the rules are not repeatable: {cause}. "
+            "Leave out random numbers, clocks, iterators used twice, and anything kept between plays"
+        )
 
 
 class Then(NamedTuple):
@@ -74,7 +76,7 @@ class Options:
         )
         self.cells: tuple[Cell, ...] = tuple(map(_numeral if quick else cell_of, self.values))
         if not self.cells:
-            raise Mistake("there are no options to choose from")
+            raise Mistake(NO_OPTIONS)
         if len(set(self.cells)) < len(self.cells):
             twice = next(cell for at, cell in enumerate(self.cells) if self.index[cell] != at)
             raise Mistake(f"the option {twice} is repeated")
@@ -84,7 +86,6 @@ class Options:
         return dict(zip(self.cells, range(len(self.cells)), strict=True))
 
     def find(self, cell: Cell) -> int | None:
-        """A few options are not worth an index."""
         if len(self.cells) > LONG:
             return self.index.get(cell)
         return self.cells.index(cell) if cell in self.cells else None
@@ -103,67 +104,8 @@ class Call:
     seen: dict[str, Cell]
     player: str | None = None
     odds: tuple[Fraction, ...] = ()
-    # The explorer's number for the decision.
+    # The explorer's number for it: from 0 up for a decision, and from -2 down for a pick.
     number: int = field(default=-1, compare=False)
-
-
-class KnownCalls:
-    """Spares checking and encoding the same call again. Equality alone would confuse 1 with True.
-
-    A spelling is kept only if it is exact and its call is valid, so finding it here needs no further check.
-    """
-
-    def __init__(self) -> None:
-        self._calls: dict[object, Call] = {}
-        self._options: dict[object, Options] = {}
-        self._twins: dict[object, tuple[object, Options]] = {}
-        # Long options by id. Keeping a tuple keeps its id unique.
-        self._held: dict[object, tuple[object, Options]] = {}
-
-    def of(self, kind: Kind, name: str, values: Any, seen: dict[str, Any], player: str | None) -> Call:
-        if type(name) is not str:
-            raise Mistake(f"the first argument must be a name, as a string, not {name!r:.60}")
-        if kind == "chance":
-            outcomes, odds = zip(*values, strict=True)
-            return Call(kind, name, Options(outcomes), {}, None, odds)
-        options = (type(values) is range and self._options.get(values)) or self._options_of(values)
-        try:
-            spelling = marshal.dumps((seen, player), 2)
-        except ValueError:
-            spelling = b""
-        if call := self._calls.get(key := (kind, name, options, spelling)):
-            return call
-        call = Call(kind, name, options, dict(zip(seen, map(cell_of, seen.values()))), player)  # noqa: B905
-        if spelling and marshal.loads(spelling) == (seen, player):
-            _keep(self._calls, key, call, MAX_KNOWN)
-        return call
-
-    def _options_of(self, values: Any) -> Options:
-        if type(values) is range:
-            return _keep(self._options, values, Options(as_sequence(values)), MAX_KNOWN)
-        if held := self._held.get(id(values)):
-            return held[1]
-        try:
-            spelling: object = marshal.dumps(values, 2)
-        except ValueError:
-            spelling = None
-        if not (options := self._options.get(spelling)):
-            if spelling_of(values):
-                options = _keep(self._options, spelling, Options(as_sequence(values)), MAX_KNOWN)
-            else:
-                twin = self._twins.get(text := repr(values))
-                options = twin[1] if twin and twin[0] == values else Options(as_sequence(values))
-                _keep(self._twins, text, (values, options), MAX_KNOWN)
-        if len(values) > LONG or not spelling:
-            _keep(self._held, id(values), (values, options), MAX_HELD)
-        return options
-
-
-def _keep(known: dict[object, Option], key: object, value: Option, most: int) -> Option:
-    if len(known) >= most:
-        known.clear()
-    known[key] = value
-    return value
 
 
 class Step(NamedTuple):
@@ -189,30 +131,9 @@ def is_flat(value: object) -> bool:
     return type(value) is tuple and _PLAIN.issuperset(map(type, value))
 
 
-def spelling_of(value: Any) -> bytes | None:
-    """Equal only for equal values of the same built-in types, none of which can change. It is quick."""
-    try:
-        hash(value)
-        spelling = marshal.dumps(value, 2)
-    except (TypeError, ValueError):
-        return None
-    return spelling if not _DOUBTFUL(spelling) or marshal.loads(spelling) == value else None
-
-
-@lru_cache(maxsize=1 << 14)
-def _spelt_cell(spelling: bytes) -> Cell:
-    return encode(marshal.loads(spelling))
-
-
 def cell_of(value: object) -> Cell:
     try:
-        if type(value) is int or is_flat(value):
-            return repr(value)
-        return (
-            _spelt_cell(spelling)
-            if type(value) is tuple and (spelling := spelling_of(value))
-            else encode(value)
-        )
+        return repr(value) if type(value) is int or is_flat(value) else encode(value)
     except (TypeError, ValueError) as error:
         raise Mistake(
             f"{error}, which cannot be written to a table. "
@@ -255,77 +176,9 @@ def possible_outcomes(odds: object) -> tuple[tuple[object, Fraction], ...]:
     return tuple(pair for pair in exact if pair[1])
 
 
-def arguments_key(arguments: tuple[object, ...]) -> object:
-    return spelling_of(arguments) or state_key(arguments)
-
-
-def state_key(value: object) -> object:
-    """Equal only for arguments that the rules cannot tell apart. One that could change is a Mistake."""
-    kind = type(value)
-    if kind is int or kind is str or is_flat(value):
-        return value
-    if isinstance(value, Enum):
-        # The purity check watches its attributes.
-        return kind, id(value), value
-    if isinstance(value, tuple):
-        return kind, _attributes(value), *map(state_key, value)
-    if isinstance(value, frozenset):
-        return kind, _attributes(value), frozenset(map(state_key, value))
-    if kind in _SCALARS or isinstance(value, type):
-        return kind, value, repr(value)
-    if isinstance(value, FunctionType) and value.__closure__ is None:
-        return kind, value
-    if getattr(vars(kind).get("__dataclass_params__"), "frozen", False):
-        # Its own equality may leave fields out.
-        return kind, _attributes(value)
-    if (number := plain(value)) is not value:
-        return state_key(number)
-    raise Mistake(
-        f"game.then needs arguments that cannot change, and a {kind.__name__} can. "
-        "Use numbers, strings, tuples, frozensets, enums or frozen dataclasses"
-    )
-
-
-def _attributes(value: object) -> object:
-    """All of them, since a class may keep more than its fields."""
-    if type(value) is tuple or type(value) is frozenset:
-        return None
-    slots = [
-        it for kind in type(value).__mro__ for it in vars(kind).values() if type(it) is MemberDescriptorType
-    ]
-    held = {it.__name__: getattr(value, it.__name__) for it in slots if hasattr(value, it.__name__)}
-    return tuple((name, state_key(each)) for name, each in (held | getattr(value, "__dict__", {})).items())
-
-
-def is_setless(spelling: object) -> bool:
-    """It may say no wrongly, as the byte that marks a frozenset has other uses."""
-    return type(spelling) is bytes and b">" not in spelling
-
-
-def on_entry(state: Then) -> Then:
-    """Equal frozensets can iterate in different orders, unless they are built in the same one."""
-    return Then(state.function, _rebuilt(state.args))
-
-
-def _rebuilt(value: Any) -> Any:
-    if type(value) is frozenset:
-        return frozenset(sorted(map(_rebuilt, value), key=order))
-    if not isinstance(value, tuple) or is_flat(value) or isinstance(value, Enum):
-        return plain(value)
-    made = tuple.__new__(type(value), map(_rebuilt, value))
-    getattr(made, "__dict__", {}).update(getattr(value, "__dict__", {}))
-    return made
-
-
-def gist(outcome: object) -> object:
-    """As much of a run's outcome as a rerun must match. Objects made afresh each time may differ."""
-    if type(outcome) is Then:
-        return outcome.function, [_cell_if_any(argument) for argument in outcome.args]
-    return outcome if type(outcome) in (bool, dict) or isinstance(outcome, type) else None
-
-
-def _cell_if_any(value: object) -> str | None:
-    try:
-        return cell_of(value)
-    except Mistake:
-        return repr(value) if type(value) is float else None
+def team_won(outcome: object) -> bool:
+    if type(outcome) is bool:
+        return outcome
+    if isinstance(outcome, dict):
+        raise Mistake("these rules return payoffs, not True or False. Ask for them with `synth value`")
+    raise Mistake(f"the rules must return True, False or game.then(...), not {outcome!r:.60}")

@@ -75,6 +75,7 @@ class Refutation(NamedTuple):
     goal: Goal
     formulation: Formulation | None
     size: int | Count | None
+    merged: bool = False
 
 
 def proof_file(kind: str) -> str:
@@ -118,7 +119,7 @@ def check_certificate(game: Game, certificate: Certificate, goal: Goal, spread: 
     if certificate.kind in KINDS:
         formulation = part.encoding.formulate(certificate.recipe, goal)
         size = check_proof(formulation.model, certificate, spread)
-        return Refutation(certificate, part, goal, formulation, size)
+        return Refutation(certificate, part, goal, formulation, size, part.confirm_graph())
     if certificate.lowering is not None or certificate.symmetries or certificate.tightening:
         raise Rejected(f"A proof of kind {certificate.kind!r:.40} has no lowering, symmetries or tightening.")
     size = part.encoding.check_own(certificate.kind, certificate.recipe, certificate.proof)

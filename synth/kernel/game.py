@@ -52,6 +52,8 @@ class Part(ABC):
     """A game that the team must survive. No table belongs to two parts."""
 
     family: ClassVar[str]
+    # Otherwise, asking for `schemas` explores the whole game.
+    declares_tables: ClassVar[bool] = True
     name: str = MAIN
     start: Then
 
@@ -69,10 +71,9 @@ class Part(ABC):
     def encoding(self) -> "Encoding":
         """Only certificates rest on it, so it is imported when one is made or checked."""
 
-    @property
-    def caveat(self) -> str:
-        """A sentence on any spot check that a proof about this part rests on."""
-        return ""
+    def confirm_graph(self) -> bool:
+        """Whether its models rest on merged states. If so, the graph is first tested against the rules."""
+        return False
 
     def always_known(self, table: str, situation: Situation) -> Hashable:
         """What the player knows in a situation, whichever columns are ignored."""

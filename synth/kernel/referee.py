@@ -1,139 +1,244 @@
-"""The referee: plays a strategy against every choice of the adversary's, by the game's own rules."""
+"""The referee: it runs the rules as written, on every play that a strategy allows.
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TypeAlias
+It runs them from the top for each play. The calls up to the latest pick that has an option left get the same
+answers as before, and that pick gets its next option. It builds no graph, and does not use the explorer.
+"""
 
-from synth.kernel.calls import Call, Mistake, Offers, Play, Then
-from synth.kernel.cells import Cell
-from synth.kernel.errors import abridge
-from synth.kernel.tables import Column, Schema, Situation, Strategy, Table
-from synth.kernel.walk import Result, Walker
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from math import prod
+from typing import Any, NamedTuple, TypeAlias
 
-MOVE = "move"
+from synth.kernel.calls import (
+    NO_OPTIONS,
+    Call,
+    Kind,
+    Mistake,
+    Options,
+    Play,
+    Step,
+    Then,
+    Unrepeatable,
+    as_sequence,
+    cell_of,
+    team_won,
+)
+from synth.kernel.cells import Cell, decode, plain
+from synth.kernel.host import ITERATORS, MAX_CALLS, Endless, Host, Stop
+from synth.kernel.tables import Schema, Situation, Strategy, Table, open_schema
+from synth.kernel.then import key_of, on_entry, require_progress
+
 # A move for a table's name and what is seen, or None where there is none.
 Policy: TypeAlias = Callable[[str, Situation], Cell | None]
+TICK = 1024
+_value_of = lru_cache(1 << 16)(decode)
 
 
-@dataclass(frozen=True)
-class Loss:
-    """A play that the team loses. `fault` says why it stopped early, if the tables gave no legal move."""
+class Gap(NamedTuple):
+    """A situation in which the tables give no move, or one that is not among the options."""
+
+    schema: Schema
+    situation: Situation
+    move: Cell | None
+    options: Options
+
+
+class Loss(NamedTuple):
+    """A play that the team loses, or that stops at a gap. Each call lists only the option that was taken."""
 
     play: Play
-    fault: str = ""
+    gap: Gap | None = None
 
 
 @dataclass(frozen=True)
 class Replay:
-    """`used` has a row, without wildcards, for each situation that arose; `loss` is the first found.
+    """`used` has a row, without wildcards, for each situation that arose, and `loss` is the first found.
 
-    `caveat` is a sentence for the verdict's reason, if the finding rests on a spot check.
+    `odds` are those of a win against an adversary who picks at random, if they were asked for.
     """
 
     plays: int
     lost: int
     loss: Loss | None
     used: dict[str, Table]
-    caveat: str = ""
-    calls: Offers = field(default_factory=dict)
+    odds: Fraction = Fraction()
+    merged: bool = False
 
 
 def follow(strategy: Strategy) -> Policy:
     return lambda name, situation: strategy[name].move(situation) if name in strategy else None
 
 
-def team_won(outcome: object) -> bool:
-    if type(outcome) is bool:
-        return outcome
-    if isinstance(outcome, dict):
-        raise Mistake("these rules return payoffs, not True or False. Ask for them with `synth value`")
-    raise Mistake(f"the rules must return True, False or game.then(...), not {outcome!r:.60}")
+def replay(start: Then, schemas: Mapping[str, Schema], policy: Policy) -> Replay:
+    return Referee(schemas, policy).replay(start)
 
 
-def replay(
-    start: Then,
-    schemas: Mapping[str, Schema],
-    policy: Policy,
-    on_play: Callable[[Play, bool], None] | None = None,
-) -> Replay:
-    """`on_play` gets each play and whether it was won; what `game.then` reaches twice is shown once."""
-    referee = Referee(schemas, policy)
-    referee.on_play = on_play
-    return referee.replay(start)
+@dataclass(slots=True)
+class Turn:
+    """A call of the current play, and its answer: `values[at]`. A decision's only value is its move."""
+
+    kind: Kind
+    name: str
+    seen: dict[str, Any]
+    values: Sequence[Any]
+    first: object
+    odds: Sequence[Fraction] = ()
+    at: int = 0
 
 
-class Follower(Walker[Result]):
-    """Takes the policy's move at each decision, and every option elsewhere.
+@dataclass(slots=True)
+class Tally:
+    """The plays from one state: the start, or a call of `game.then`. They are counted once."""
 
-    Where there is no legal move the play is `stopped`, and `fault` says why. A table that has no schema
-    takes its columns from the call.
-    """
+    state: Then
+    key: object
+    turns: list[Turn]
+    plays: int = 0
+    lost: int = 0
+    odds: Fraction = Fraction()
 
-    def __init__(self, schemas: Mapping[str, Schema], policy: Policy) -> None:
-        super().__init__()
-        self.policy, self.fault = policy, ""
+
+class Referee:
+    """A table that has no schema takes its columns from the call. `tick` is called every TICK runs."""
+
+    def __init__(
+        self,
+        schemas: Mapping[str, Schema],
+        policy: Policy,
+        *,
+        weigh: bool = False,
+        backwards: bool = False,
+        tick: Callable[["Referee"], None] | None = None,
+    ) -> None:
+        self.policy, self.weigh, self.backwards, self.tick = policy, weigh, backwards, tick
         self.used = {name: Table(schema) for name, schema in schemas.items()}
-
-    def situation(self, call: Call) -> Situation:
-        if call.name not in self.used:
-            seen = tuple(Column(name, closed=False) for name in sorted(call.seen))
-            self.used[call.name] = Table(Schema(call.name, seen, Column(MOVE, closed=False)))
-        schema = self.used[call.name].schema
-        situation = tuple([call.seen[column.name] for column in schema.seen if column.name in call.seen])
-        if not len(schema.seen) == len(situation) == len(call.seen):
-            raise Mistake(
-                f"{call.name} sees ({', '.join(sorted(call.seen))}) here, "
-                f"but its table has the columns ({', '.join(schema.header[:-1])})"
-            )
-        return situation
-
-    def branches(self, call: Call) -> Sequence[int]:
-        if call.kind != "decide":
-            return range(len(call.options.cells))
-        situation = self.situation(call)
-        move, table = self.policy(call.name, situation), self.used[call.name]
-        if move is not None and (option := call.options.find(move)) is not None:
-            table.rows[situation] = move
-            return (option,)
-        if move is None:
-            self.fault = f"{call.name}.csv has no row for {table.schema.describe(situation)}."
-        else:
-            self.fault = f"{self.cite(call, move)}, but the options are {abridge(call.options.cells)}."
-        return ()
-
-    def cite(self, call: Call, move: Cell) -> str:
-        return (
-            f"{call.name}.csv gives {move} for {self.used[call.name].schema.describe(self.situation(call))}"
-        )
-
-
-class Referee(Follower[tuple[int, int]]):
-    """Counts (plays, plays lost). Where there is no legal move, the play is lost whatever follows."""
-
-    loss: Loss | None = None
-    on_play: Callable[[Play, bool], None] | None = None
+        self.stack: list[Tally] = []
+        # The states that are finished, and with None those of the current play.
+        self.counted: dict[object, Tally | None] = {}
+        self.turns: list[Turn] = []
+        self.runs = self.depth = 0
+        self.loss: Loss | None = None
+        self.gap: Gap | None = None
 
     def replay(self, start: Then) -> Replay:
-        plays, lost = self.walk(start)
-        return Replay(plays, lost, self.loss, self.used, self.caveat, self.calls)
+        self.host, stack, counted = Host(start, self.ask), self.stack, self.counted
+        stack.append(tally := Tally(start, None, []))
+        while True:
+            outcome = self.run(tally)
+            if type(outcome) is not Then:
+                won = outcome is not Stop and team_won(outcome)
+                if not won and self.loss is None:
+                    self.loss = Loss(self.play(), self.gap)
+                below: tuple[int, int, Fraction | int] = 1, not won, won
+            elif known := counted.get(key := key_of(outcome)):
+                below = known.plays, known.lost, known.odds
+            else:
+                require_progress(key in counted, len(stack))
+                counted[key] = None
+                stack.append(tally := Tally(on_entry(outcome, key), key, []))
+                continue
+            while not self.advance(tally, *below):
+                counted[tally.key] = stack.pop()
+                if not stack:
+                    return Replay(tally.plays, tally.lost, self.loss, self.used, tally.odds)
+                below, tally = (tally.plays, tally.lost, tally.odds), stack[-1]
 
-    def merges(self) -> bool:
-        return self.on_play is None
+    def run(self, tally: Tally) -> object:
+        self.runs += 1
+        if self.tick and self.runs % TICK == 0:
+            self.tick(self)
+        self.turns, self.depth, self.gap = tally.turns, 0, None
+        outcome = self.host.run(*tally.state)
+        if self.depth < len(self.turns):
+            raise Unrepeatable
+        return outcome
 
-    def stopped(self) -> tuple[int, int]:
-        self.loss = self.loss or Loss(self.path(), self.fault)
-        return 1, 1
+    def advance(self, tally: Tally, plays: int, lost: int, odds: Fraction | int) -> bool:
+        """Counts the plays below the current one, and moves to the next. Says whether there is one."""
+        tally.plays += plays
+        tally.lost += lost
+        turns = tally.turns
+        if self.weigh and odds:
+            tally.odds += odds * prod(t.odds[t.at] if t.odds else Fraction(1, len(t.values)) for t in turns)
+        while turns:
+            turns[-1].at += 1
+            if turns[-1].at < len(turns[-1].values):
+                return True
+            turns.pop()
+        return False
 
-    def leaf(self, outcome: object) -> tuple[int, int]:
-        won = team_won(outcome)
-        if not won and self.loss is None:
-            self.loss = Loss(self.path())
-        if self.on_play:
-            self.on_play(self.path(), won)
-        return 1, int(not won)
+    def ask(self, kind: Kind, name: str, options: Any, seen: dict[str, Any], player: str | None) -> Any:
+        depth = self.depth
+        self.depth = depth + 1
+        if depth < len(self.turns):
+            turn = self.turns[depth]
+            if turn.name != name or turn.seen != seen:
+                raise Unrepeatable
+            if type(options) in ITERATORS:
+                self.host.unread.append((options, turn.first))
+            return turn.values[turn.at]
+        if depth >= MAX_CALLS:
+            raise Endless
+        values = options if type(options) in (range, tuple) else as_sequence(options)
+        if not values:
+            raise Mistake(NO_OPTIONS)
+        turn = Turn(kind, name, seen, values, values[0])
+        if kind == "decide":
+            turn.values = (self.move(name, values, seen),)
+        elif kind == "chance":
+            turn.values, turn.odds = zip(*values, strict=True)
+        elif type(values) is not range:
+            turn.values = _in_order(values)
+        if self.backwards:
+            turn.values, turn.odds = turn.values[::-1], turn.odds[::-1]
+        self.turns.append(turn)
+        return turn.values[0]
 
-    def join(self, call: Call, results: list[tuple[int, int]]) -> tuple[int, int]:
-        if len(results) == 1:
-            return results[0]
-        plays, lost = zip(*results, strict=True)
-        return sum(plays), sum(lost)
+    def move(self, name: str, options: Sequence[Any], seen: dict[str, Any]) -> Any:
+        """The option that the policy takes. Where it takes none, the play is lost whatever follows."""
+        if name not in self.used:
+            self.used[name] = Table(open_schema(name, dict.fromkeys(sorted(seen), ())))
+        table = self.used[name]
+        situation = situation_in(table.schema, seen, cell_of)
+        if (move := self.policy(name, situation)) is not None:
+            for option in _candidates(move, options):
+                if cell_of(option) == move:
+                    table.rows[situation] = move
+                    return plain(option)
+        self.gap = None if self.loss else Gap(table.schema, situation, move, Options(options))
+        raise Stop
+
+    def play(self) -> Play:
+        turns = (turn for tally in self.stack for turn in tally.turns)
+        return [
+            Step(Call(t.kind, t.name, Options([t.values[t.at]]), {k: cell_of(t.seen[k]) for k in t.seen}), 0)
+            for t in turns
+        ]
+
+
+def situation_in(schema: Schema, seen: Mapping[str, Any], cell: Callable[[Any], Cell] = str) -> Situation:
+    situation = tuple([cell(seen[column.name]) for column in schema.seen if column.name in seen])
+    if not len(schema.seen) == len(situation) == len(seen):
+        raise Mistake(
+            f"{schema.name} sees ({', '.join(sorted(seen))}) here, "
+            f"but its table has the columns ({', '.join(schema.header[:-1])})"
+        )
+    return situation
+
+
+def _candidates(move: Cell, options: Sequence[Any]) -> Iterator[Any]:
+    """The first that equals the move is usually the move, but Python finds 1 equal to True."""
+    with suppress(ValueError):
+        yield options[options.index(_value_of(move))]
+    yield from options
+
+
+def _in_order(options: Sequence[Any]) -> Sequence[Any]:
+    """The order only decides which loss is the first."""
+    with suppress(TypeError):
+        if len(set(options)) == len(options):
+            return sorted(map(plain, options))
+    return Options(options).values

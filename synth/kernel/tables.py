@@ -2,15 +2,18 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import starmap
 from typing import TypeAlias
 
-from synth.kernel.cells import ANY, LITERAL_OPENERS, ONE_PLAY, Cell, is_wildcard
+from synth.kernel.cells import ANY, LITERAL_OPENERS, ONE_PLAY, Cell, cell_order, is_wildcard
 from synth.kernel.errors import InputError, Rejected
 
 # What may part the cells of a saved table, and so may stand in no column's name.
 DELIMITERS = ",;\t|"
+# The last column of a rules file's table.
+MOVE = "move"
 Situation: TypeAlias = tuple[Cell, ...]
 # Where a row's wildcards stand: None for `*`, else the positions of each `?`.
 _Shape: TypeAlias = tuple[tuple[int, ...] | None, ...]
@@ -105,6 +108,15 @@ class Table:
 
 
 Strategy: TypeAlias = Mapping[str, Table]
+
+
+def open_schema(name: str, seen: Mapping[str, Iterable[Cell]], moves: Iterable[Cell] = ()) -> Schema:
+    """A rules file's table, whose columns list the values that were met, and admit others."""
+
+    def column(title: str, cells: Iterable[Cell]) -> Column:
+        return Column(title, tuple(sorted(set(cells), key=cell_order)), closed=False)
+
+    return Schema(name, tuple(starmap(column, seen.items())), column(MOVE, moves))
 
 
 def read_csv(name: str, data: bytes, schema: Schema | None = None) -> Table:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def why_impossible(game: Game, refutation: Refutation) -> str:
-    certificate, part, _, formulation, size = refutation
+    certificate, part, _, formulation, size, _ = refutation
     fails = f"The {part.title} fails." if len(game.parts) > 1 else ""
     if formulation is None:
         sentences = [_OWN_KINDS[certificate.kind](part, size)]
@@ -44,7 +44,7 @@ def for_ever(part: EndlessCasino, strategy: Strategy) -> str:
 
 
 def _evidence(refutation: Refutation) -> str:
-    certificate, _, _, formulation, size = refutation
+    certificate, _, _, formulation, size, _ = refutation
     if isinstance(size, int):
         whole, piece = {CLAUSAL: ("A refutation of", "step"), CASES: ("A proof in", "case")}[certificate.kind]
         return f"{whole} {counted(size, piece)} shows it."

@@ -9,7 +9,7 @@ from synth.kernel.certificate import Certificate
 from synth.kernel.game import Goal, Ignored, Part
 from synth.kernel.referee import Policy, Replay, follow
 from synth.kernel.tables import Strategy
-from synth.prose.calls import calls_in_words, picker, seen_in
+from synth.prose.calls import picker
 from synth.prose.forms import Form, named, shown
 
 
@@ -23,7 +23,7 @@ class Story:
 
     def rules_in_words(self, replay: Replay | None = None) -> Document:
         """The game and its source, for someone who has never seen it. `replay` is that of a strategy."""
-        return calls_in_words(replay.calls, seen_in(replay), whole=False) if replay else []
+        return []
 
     def argument(self, certificate: Certificate, goal: Goal) -> Document | None:
         """Why the game is lost, if a checked certificate can be followed by hand."""
@@ -40,6 +40,10 @@ class Story:
     def example(self, used: Strategy, ignore: Ignored) -> Document:
         """A play that shows the family's derived forms being worked out, if narration would not."""
         return []
+
+    def lasts(self, strategy: Strategy) -> str:
+        """What winning tables achieve in a game without end, which has no count of plays."""
+        return ""
 
     def doing(self, table: str) -> str:
         """A table's player and verb, to start a sentence with."""

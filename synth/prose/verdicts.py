@@ -9,6 +9,7 @@ from synth.formats.document import Items, Paragraph
 from synth.kernel.checker import LEAVES
 from synth.kernel.errors import Rejected, abridge, counted
 from synth.kernel.verdicts import Lost
+from synth.prose.checks import MERGED, gap_in_words
 from synth.prose.search import conflict_in_words
 from synth.prose.story import story_of
 
@@ -28,6 +29,7 @@ def result_lines(result: "Result", has_given: bool = False) -> list[str]:
         return lines
     checked = "checked by the referee" if result.verdict == "strategy" else "the certificate was checked"
     lines.append(f"Found by {result.solver}, and {checked}, in {result.seconds:.1f} s.")
+    lines += [MERGED] * result.merged
     for block in conflict_in_words(result.conflict) if result.conflict else ():
         assert isinstance(block, Items | Paragraph)
         lines += [f"- {item}" for item in block.items] if isinstance(block, Items) else [block.text]
@@ -67,11 +69,11 @@ def check_lines(check: "Check", has_given: bool = False) -> list[str]:
     finding = "Invalid" if not check.valid else "Valid" + f": {check.verdict}" * (check.verdict != "unknown")
     story = (f"  {line}" for line in check.losing_play)
     notes = [*check.in_common, *_distance(check, has_given), *filter(None, [check.hint])]
-    return [f"{finding}. {check.reason}", *story, *notes]
+    return [f"{finding}. {check.reason}", *story, *notes, *[MERGED] * check.merged]
 
 
 def losing_play(lost: Lost) -> tuple[str, ...]:
-    return (*story_of(lost.part).narrate(lost.loss.play), lost.loss.fault or "The team loses.")
+    return (*story_of(lost.part).narrate(lost.loss.play), gap_in_words(lost.loss.gap) or "The team loses.")
 
 
 def rejection(error: Rejected) -> str:

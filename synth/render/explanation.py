@@ -6,13 +6,14 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from synth.formats.display import Displayed
-from synth.formats.document import Block, Document
+from synth.formats.document import Block, Document, Paragraph
 from synth.formats.privacy import without_paths
 from synth.kernel.game import MAIN, Verdict
 from synth.prose import explanation as words
 from synth.prose.argument import argument_of
+from synth.prose.checks import MERGED, conditions
 from synth.prose.search import conflict_in_words
-from synth.strategies.checking import Evidence, conditions
+from synth.strategies.checking import Evidence
 from synth.strategies.playing import Player
 from synth.strategies.short import Short, shorten
 
@@ -70,3 +71,5 @@ def _blocks(
         some = (position.play for position in islice(player.random_plays(), 12))
         yield from words.game_in_words(game, each.part, each.replay)
         yield from words.strategy_in_words(each, some, (position.play for position in player.every_play()))
+    if evidence.check.merged:
+        yield Paragraph(MERGED)

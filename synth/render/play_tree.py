@@ -63,7 +63,7 @@ def _sample(player: Player, standing: Standing) -> Iterator[Position]:
     """A losing play if there is one, and then plays at random."""
     loss = standing.replay and standing.replay.loss
     steps = 0
-    first = [player.follow(Position(loss.play).choices)] if loss else []
+    first = [player.retrace(loss.play)] if loss else []
     for position in islice(chain(first, player.random_plays()), SAMPLE_PLAYS):
         yield position
         if (steps := steps + len(position.play)) > SAMPLE_STEPS:

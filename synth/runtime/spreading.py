@@ -1,4 +1,4 @@
-"""A map that uses every core, for checking the leaves of a long proof."""
+"""Spreading a check over every core."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
@@ -30,3 +30,18 @@ def spread(function: Callable[[Item], Value], items: Sequence[Item], cores: int 
                     log.note(Progress(CHECKING, finished=share))
                 ended.add(processes.wait())
             yield from task.result()
+
+
+def in_shares(function: Callable[[int, int], Value], most: int) -> list[Value]:
+    """Calls `function(share, shares)` for each share, with one on each core, or at `most` so many."""
+    from synth.runtime.child import can_fork
+    from synth.runtime.processes import Processes, core_count
+
+    if (shares := min(core_count(), most)) < 2 or not can_fork():
+        return [function(0, 1)]
+    with Processes(shares - 1, fork=True) as processes:
+        tasks = [processes.submit(function, share, shares) for share in range(1, shares)]
+        first = function(0, shares)
+        for task in processes.as_completed():
+            task.result()
+    return [first, *(task.value for task in tasks)]

@@ -232,7 +232,7 @@ class Tree:
                 raise Undecided(f"The checker rejected what {SOLVER} found: {rejection}") from None
             self.open = self._open_under(())
             return None
-        return Disproved(certificate, why_impossible(self.game, refutation), SOLVER)
+        return Disproved(certificate, why_impossible(self.game, refutation), SOLVER, refutation.merged)
 
     def _spread(self, fault_of: Callable[[Leaf], str], leaves: Sequence[Leaf]) -> list[str]:
         enter(Stage.CHECKING_CASES)

@@ -63,6 +63,7 @@ class Disproved:
     certificate: Certificate
     reason: str
     solver: str
+    merged: bool
 
 
 class OutOfTime(Undecided):
@@ -129,7 +130,8 @@ def checked_tables(
 
 def checked_certificate(game: Game, files: Mapping[str, bytes], goal: Goal, solver: str) -> Disproved:
     certificate = read_certificate(files)
-    return Disproved(certificate, why_impossible(game, check_certificate(game, certificate, goal)), solver)
+    refutation = check_certificate(game, certificate, goal)
+    return Disproved(certificate, why_impossible(game, refutation), solver, refutation.merged)
 
 
 @dataclass(eq=False)

@@ -71,6 +71,7 @@ class Result(Displayed):
     rows: Mapping[str, int] = field(default_factory=dict)
     files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
     conditional: bool = False
+    merged: bool = False
     unused: tuple[str, ...] = ()
     distance: int | None = None
     least: bool | None = None

@@ -20,6 +20,7 @@ from synth.kernel.errors import InputError, Rejected, TooLarge, Undecided, abrid
 from synth.kernel.game import MAIN, Game, Goal, Ignored, Verdict, rows_digest
 from synth.kernel.tables import Strategy, read_csv
 from synth.kernel.verdicts import departures, unused_rows
+from synth.prose.checks import conditions, winning_reason
 from synth.prose.hints import stray_note
 from synth.prose.search import Stage, advice, simplicity, solved_afresh
 from synth.prose.story import story_of
@@ -43,7 +44,7 @@ from synth.search.portfolio import (
 from synth.search.result import Result
 from synth.search.short_proofs import shorter
 from synth.solvers.engine import AUTO
-from synth.strategies.checking import conditions, least_folder, winning_reason
+from synth.strategies.checking import least_folder
 from synth.strategies.loading import StrategySource, load_goal, load_rows, source_path, written_rows
 
 # Without a time limit, `--near` and `--simple` stop improving after this much CPU time on each core.
@@ -168,7 +169,7 @@ def _work(request: Request, deadline: Deadline, work: Work | None) -> tuple[Resu
             return recorded(_clarified(game, outcome, goal, effort, offer))
     if request.simple:
         return recorded(_simplified(game, effort, goal, outcome, deadline, offer))
-    return recorded(_strategy(outcome, goal.given))
+    return recorded(_strategy(game, outcome, goal.given))
 
 
 def _decide_unexplored(game: Game, request: Request) -> tuple[Result, dict[str, Any]] | None:
@@ -176,7 +177,7 @@ def _decide_unexplored(game: Game, request: Request) -> tuple[Result, dict[str, 
     bound = request.given is not None or request.near is not None or request.ignore
     if bound or request.effort.solver != AUTO or not (won := won_unexplored(game, request.time_limit)):
         return None
-    result = replace(_strategy(won, {}), summary=_summary(game))
+    result = replace(_strategy(game, won, {}), summary=_summary(game))
     unnamed = Game(game.name, game.parameters, "", game.parts)
     record = game_record(unnamed, result.verdict, result.solver or "", request.effort.seed)
     return result, record | {"digest": None}
@@ -207,7 +208,7 @@ def decide(
     """For a process that is already supervised. Raises Undecided."""
     goal = Goal(given or {}, ignore=ignore)
     outcome = _search(game, effort, goal, budget)
-    return _impossible(outcome) if isinstance(outcome, Disproved) else _strategy(outcome, goal.given)
+    return _impossible(outcome) if isinstance(outcome, Disproved) else _strategy(game, outcome, goal.given)
 
 
 def _search(
@@ -237,7 +238,7 @@ def _simplified(
     game: Game, effort: Effort, goal: Goal, won: dict[str, Won], deadline: Deadline, offer: _Offer
 ) -> Result:
     def result(finished: bool) -> Result:
-        plain = _strategy(won, goal.given)
+        plain = _strategy(game, won, goal.given)
         return replace(plain, reason=f"{plain.reason} {simplicity(finished)}")
 
     def on_better(name: str, better: Won) -> None:
@@ -270,7 +271,7 @@ def confirm(game: Game, files: Mapping[str, bytes], solver: str, ignore: Ignored
                 for name, schema in part.schemas.items()
             }
             won[part.name] = checked_tables(game, part, tables, {}, solver, ignore)
-        result = _strategy(won, {})
+        result = _strategy(game, won, {})
     if strays := files.keys() - result.files.keys():
         raise Rejected(f"These are no files of this game's: {abridge(f'{name!r:.60}' for name in strays)}.")
     return result
@@ -293,7 +294,7 @@ def _nearest(searches: Sequence[Nearest], deadline: Deadline, offer: _Offer) -> 
 
 def _near_result(searches: Sequence[Nearest]) -> Result:
     won = {search.part.name: search.won for search in searches if search.won}
-    result, near = _strategy(won, searches[0].given), searches[0].near
+    result, near = _strategy(searches[0].game, won, searches[0].given), searches[0].near
     files, reason = dict(result.files), result.reason
     for search in searches:
         if search.least and search.proof:
@@ -305,13 +306,13 @@ def _near_result(searches: Sequence[Nearest]) -> Result:
     return replace(result, reason=reason, files=files, distance=len(changes), least=least, changes=changes)
 
 
-def _strategy(won: Mapping[str, Won], given: Strategy) -> Result:
+def _strategy(game: Game, won: Mapping[str, Won], given: Strategy) -> Result:
     plays = {name: part.replay.plays for name, part in won.items()}
     used = {name: table for part in won.values() for name, table in part.replay.used.items()}
-    caveats = dict.fromkeys(part.replay.caveat for part in won.values() if part.replay.caveat)
     return Result(
         verdict=Verdict.STRATEGY,
-        reason=" ".join([winning_reason(plays), *caveats]).strip(),
+        reason=winning_reason(game.parts, {name: part.replay for name, part in won.items()}),
+        merged=any(part.replay.merged for part in won.values()),
         solver=", ".join(dict.fromkeys(part.solver for part in won.values())),
         plays=sum(plays.values()),
         rows={name: rows for part in won.values() for name, rows in part.rows.items()},
@@ -327,4 +328,5 @@ def _impossible(disproved: Disproved) -> Result:
         solver=disproved.solver,
         files=disproved.certificate.leaves or certificate_files(disproved.certificate),
         conditional=disproved.certificate.conditional,
+        merged=disproved.merged,
     )

@@ -4,16 +4,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from synth.formats.certificates import read_certificate
+from synth.formats.display import Displayed
 from synth.formats.folders import RECORD, stored_record
 from synth.formats.tables import match_files
-from synth.kernel.certificate import CERTIFICATE, Certificate
-from synth.kernel.errors import InputError, Rejected, counted
+from synth.kernel.certificate import CERTIFICATE, Certificate, check_certificate
+from synth.kernel.errors import InputError, Rejected
 from synth.kernel.game import Game, Goal, Ignored, Verdict
-from synth.kernel.proofs.checker import check_certificate, check_nearest
 from synth.kernel.tables import Strategy
 from synth.kernel.verdicts import Lost, departures, verify_part
+from synth.prose.checks import NO_CHAIN, conditions, in_common, winning_reason
 from synth.prose.hints import mismatch_hint, stray_note
-from synth.prose.story import story_of
+from synth.prose.proofs import why_impossible
+from synth.prose.verdicts import losing_play
 from synth.runtime.spreading import spread
 from synth.strategies.loading import (
     LEAST,
@@ -24,14 +26,11 @@ from synth.strategies.loading import (
     stored_files,
     tables_among,
 )
-from synth.strategies.losses import in_common
-from synth.strategies.survey import must_explore
-
-UNDER_GIVEN_ROWS = "This holds only under the given rows."
+from synth.strategies.losses import suspects
 
 
 @dataclass(frozen=True, kw_only=True)
-class Check:
+class Check(Displayed):
     """`verdict` is what the evidence shows: unknown, unless it is valid."""
 
     valid: bool
@@ -40,6 +39,7 @@ class Check:
     plays: int | None = None
     losing_play: tuple[str, ...] = ()
     conditional: bool = False
+    merged: bool = False
     distance: int | None = None
     least: bool | None = None
     hint: str | None = None
@@ -60,17 +60,6 @@ class Evidence:
     certificate: Certificate | None = None
     # The checker's own sentence on the certificate.
     reason: str = ""
-
-
-def conditions(certificate: Certificate) -> str:
-    """A sentence on what an impossibility assumes, or nothing."""
-    if not certificate.ignore:
-        return UNDER_GIVEN_ROWS if certificate.conditional else ""
-    columns: dict[str, list[str]] = {}
-    for table, column in certificate.ignore:
-        columns.setdefault(table, []).append(column)
-    ignoring = ", and ".join(f"{table} ignores {' and '.join(names)}" for table, names in columns.items())
-    return f"This holds only {'under the given rows, and ' * (certificate.given is not None)}if {ignoring}."
 
 
 def least_folder(part: str) -> str:
@@ -103,31 +92,31 @@ def checked_evidence(
             raise InputError(f"{name} holds both tables and a certificate. Check each in its own folder.")
         else:
             certificate = read_certificate(files)
-            shown = check_certificate(game, certificate, goal, spread)
-            reason = f"{shown} {conditions(certificate)}".strip()
+            refutation = check_certificate(game, certificate, goal, spread)
+            shown = why_impossible(game, refutation)
             check = Check(
-                valid=True, verdict=Verdict.IMPOSSIBLE, reason=reason, conditional=certificate.conditional
+                valid=True,
+                verdict=Verdict.IMPOSSIBLE,
+                reason=f"{shown} {conditions(certificate)}".strip(),
+                conditional=certificate.conditional,
+                merged=refutation.merged,
             )
     except Rejected as rejected:
         check = Check(valid=False, verdict=Verdict.UNKNOWN, reason=str(rejected))
         if isinstance(rejected, Lost):
-            common = in_common(rejected.part, strategy)
+            common = in_common(suspects(rejected.part, strategy), strategy)
             check = replace(check, losing_play=losing_play(rejected), in_common=common)
 
-    unexplored = check.verdict == Verdict.STRATEGY and must_explore(game.parts[0])
+    unexplored = check.verdict == Verdict.STRATEGY and not game.parts[0].declares_tables
     hint = mismatch_hint(game, stored_record(files.get(RECORD)), by_digest=not unexplored)
     if source == PUBLISHED and len(game.parts) > 1:
-        hint = "The published answer has no prologue or epilogue."
+        hint = NO_CHAIN
     note = stray_note(strategy, source="no play of these tables shows") + stray_note(given, near)
     if check.valid:
         check = replace(check, reason=check.reason + note, hint=hint)
         return Evidence(game, goal, check, strategy, certificate, shown)
     # Other parameters would explain the stray values too.
     return Evidence(game, goal, replace(check, hint=hint or note.strip() or None))
-
-
-def losing_play(lost: Lost) -> tuple[str, ...]:
-    return (*story_of(lost.part).narrate(lost.loss.play), lost.loss.fault or "The team loses.")
 
 
 def check_strategy(
@@ -139,11 +128,13 @@ def check_strategy(
     ignore: Ignored = frozenset(),
 ) -> Check:
     replays = {part.name: verify_part(game, part, strategy, given, ignore) for part in game.parts}
-    plays = {name: replay.plays for name, replay in replays.items()}
-    reason = " ".join(
-        [winning_reason(plays), *filter(None, (each.caveat for each in replays.values()))]
-    ).strip()
-    check = Check(valid=True, verdict=Verdict.STRATEGY, reason=reason, plays=sum(plays.values()))
+    check = Check(
+        valid=True,
+        verdict=Verdict.STRATEGY,
+        reason=winning_reason(game.parts, replays),
+        plays=sum(replay.plays for replay in replays.values()),
+        merged=any(replay.merged for replay in replays.values()),
+    )
     if near is None:
         return check
     distances = {name: len(departures(replay.used, near)) for name, replay in replays.items()}
@@ -152,7 +143,11 @@ def check_strategy(
         if least_folder(name) + CERTIFICATE in files:
             try:
                 certificate = read_certificate(files, least_folder(name))
-                if check_nearest(game, name, certificate, Goal(given, near, ignore=ignore), distances[name]):
+                if (certificate.part, certificate.within) == (name, distances[name] - 1):
+                    nearer = Goal(given, near, certificate.within, ignore)
+                    check = replace(
+                        check, merged=check_certificate(game, certificate, nearer).merged or check.merged
+                    )
                     unproved.remove(name)
             except Rejected as rejected:
                 raise Rejected(
@@ -160,11 +155,3 @@ def check_strategy(
                     f"nearest to these rows. {rejected}"
                 ) from None
     return replace(check, distance=sum(distances.values()), least=not unproved)
-
-
-def winning_reason(plays: Mapping[str, int]) -> str:
-    """Nothing, for a game without end: its referee's caveat says it all."""
-    if not any(plays.values()):
-        return ""
-    parts = f" ({', '.join(f'{name} {count:,}' for name, count in plays.items())})" if len(plays) > 1 else ""
-    return f"The tables win all {counted(sum(plays.values()), 'play')}{parts}."

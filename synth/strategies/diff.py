@@ -15,8 +15,8 @@ from synth.kernel.game import Game, Verdict
 from synth.kernel.games.mulligan.setting import sequences
 from synth.kernel.tables import Situation, Strategy, Table
 from synth.prose import diff as words
+from synth.prose.checks import winning_reason
 from synth.prose.story import story_of
-from synth.strategies.checking import winning_reason
 from synth.strategies.comparison import Alignment, Diff, Difference, Entry, Side, TableDiff
 from synth.strategies.loading import PUBLISHED, StrategySource, load_strategy, source_name
 from synth.strategies.playing import Player
@@ -244,7 +244,7 @@ def _side(side: Contender) -> Side:
     return Side(
         name=side.name,
         wins=all(each.wins for each in side.standings),
-        reason=reason or winning_reason(plays),
+        reason=reason or winning_reason([each.part for each in side.standings], replays),
         unused=sum(
             len(table.rows.keys() - map(table.row_for, each.arising[name].rows))
             for each in side.standings

@@ -12,9 +12,9 @@ from itertools import islice, product
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from synth.families.rules.blame import Stalled, at_line, blame, code_of, returning_line, stall_guard
-from synth.families.rules.load import run_file
 from synth.formats.text import read_text
+from synth.frontend.blame import Stalled, at_line, blame, code_of, last_return, stall_guard
+from synth.frontend.load import run_file
 from synth.kernel.calls import Call, Mistake, cell_of
 from synth.kernel.cells import Cell, decode
 from synth.kernel.errors import InputError, TooLarge, abridge, suggest
@@ -22,7 +22,7 @@ from synth.kernel.game import Game, Part
 from synth.kernel.games.mulligan.setting import sequences
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.tables import Column, Schema, Situation, Strategy, Table
-from synth.strategies.survey import Survey, must_explore
+from synth.strategies.survey import survey
 
 Function: TypeAlias = Callable[..., object]
 # A table with more situations than this has rows only for those that the functions can reach.
@@ -53,7 +53,7 @@ class Functions:
         """A row for each situation that arises. Every table that a play consults needs a function."""
         tables: dict[str, Table] = {}
         for part in game.parts:
-            tables |= self._survey(part, ()).tables()
+            tables |= self._survey(part, ())
         if missing := [name for name in tables if self._name_for(name) is None]:
             self._refuse_misspelt(missing, tables)
             raise InputError(f"{self.source} has no function {identifier(missing[0])}. Add one.")
@@ -76,8 +76,8 @@ class Functions:
             if filled or sum(not self._list(part, part.schemas[name], rows[name]) for name in names):
                 # A declared part consults its tables in order, so nothing after the last function matters.
                 order = list(part.schemas)
-                ahead = order if must_explore(part) or not names else order[: order.index(names[-1])]
-                for name, table in self._survey(part, ahead).tables().items():
+                ahead = order if not part.declares_tables or not names else order[: order.index(names[-1])]
+                for name, table in self._survey(part, ahead).items():
                     rows.get(name, {}).update(table.rows)
             tables |= {name: self._table(schemas[name], rows[name]) for name in names}
         return tables
@@ -88,7 +88,7 @@ class Functions:
         if (count := len(situations)) > MAX_LISTED:
             return False
         mover = self._mover(schema.name, schema.header[:-1])
-        with stall_guard(lambda: len(situations)):
+        with stall_guard(self._files):
             while situations:
                 situation, options = situations.pop()
                 try:
@@ -99,20 +99,28 @@ class Functions:
                         raise
         return len(rows) == count
 
-    def _survey(self, part: Part, free: Iterable[str]) -> Survey:
+    def _survey(self, part: Part, free: Iterable[str]) -> dict[str, Table]:
         movers: dict[str, _Mover] = {}
 
         def choose(call: Call, situation: Situation) -> Cell | None:
             if call.name not in movers:
-                if not must_explore(part) and call.name not in part.schemas:
+                if part.declares_tables and call.name not in part.schemas:
                     raise TooLarge(_GRAPH)
                 if self._name_for(call.name) is None:
                     return None
-                columns = sorted(call.seen) if must_explore(part) else part.schemas[call.name].header[:-1]
+                columns = (
+                    sorted(call.seen) if not part.declares_tables else part.schemas[call.name].header[:-1]
+                )
                 movers[call.name] = self._mover(call.name, tuple(columns))
             return movers[call.name](situation, call.options.index)
 
-        return Survey(part, choose, lambda call: call.name in free)
+        with stall_guard(self._files):
+            return survey(part, choose, lambda call: call.name in free)[0]
+
+    @property
+    def _files(self) -> set[str]:
+        codes = (getattr(inspect.unwrap(each), "__code__", None) for each in self.named.values())
+        return {code.co_filename for code in codes if code}
 
     def _name_for(self, table: str) -> str | None:
         return next((name for name in (table, identifier(table)) if name in self.named), None)
@@ -183,7 +191,9 @@ class _Mover:
             problem = f"{self._spelt(call)} returns no move: {mistake}"
         with suppress(AttributeError):
             code = code_of(self.function)
-            raise at_line(code.co_filename, returning_line(code, call), problem)
+            raise at_line(
+                *last_return(call, [code.co_filename]) or (code.co_filename, code.co_firstlineno), problem
+            )
         raise InputError(f"{problem}.")
 
     def _spelt(self, call: "partial[Any]") -> str:

@@ -6,17 +6,18 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
+from synth.families.family import family_of
 from synth.formats.certificates import read_certificate
 from synth.formats.folders import RECORD, read_folder, stored_record, table_folders
 from synth.formats.tables import TABLE_SUFFIXES, match_files, read_strategy, squash, strategy_files
 from synth.kernel.certificate import CERTIFICATE, Certificate
+from synth.kernel.checker import KINDS
 from synth.kernel.errors import InputError, Rejected, TooLarge, suggest
 from synth.kernel.game import Game, Goal, Ignored
-from synth.kernel.games.casino.part import MAX_FLAT_ROUNDS, GraphCasino
-from synth.kernel.proofs.checker import CHECKERS
+from synth.kernel.games.casino.part import MAX_FLAT_ROUNDS
 from synth.kernel.tables import Strategy, Table
 from synth.prose.hints import forgotten_flags, mismatch_hint, refuse_slips
-from synth.strategies.survey import must_explore, read_by_playing
+from synth.strategies.survey import read_by_playing
 
 if TYPE_CHECKING:
     from synth.strategies.functions import Functions
@@ -51,7 +52,7 @@ def stored_files(game: Game, source: StrategySource) -> Mapping[str, bytes] | No
     if path := source_path(source):
         if path.is_file():
             return None
-        nested = [] if must_explore(game.parts[0]) else table_folders(game)
+        nested = [] if not game.parts[0].declares_tables else table_folders(game)
         return read_folder(path, [*nested, *(f"{LEAST}/{part.name}" for part in game.parts)])
     if isinstance(source, Mapping):
         tables = {
@@ -134,7 +135,7 @@ def stored_certificate(game: Game, source: StrategySource) -> Certificate:
     if record.get("command") != "sweep" and CERTIFICATE not in files:
         raise InputError(f"{name} holds no certificate. {_other_exports(game, files)}")
     certificate = read_certificate(files) if CERTIFICATE in files else None
-    if certificate and certificate.kind not in CHECKERS:
+    if certificate and certificate.kind not in KINDS:
         raise InputError(
             f"The certificate in {name} rests on no constraints, so it has no form for outside solvers. "
             + _how_to_check(game, files)
@@ -156,7 +157,7 @@ def tables_among(game: Game, files: Mapping[str, bytes], folder: str, strict: bo
             f"{folder} holds a proof of impossibility, and no tables. {_how_to_check(game, files)}"
         )
     try:
-        if strict or not must_explore(game.parts[0]):
+        if strict or game.parts[0].declares_tables:
             return _read_all(game, files, folder, strict)
         with suppress(InputError):
             tables, sure = read_by_playing(game.parts[0], files, folder)
@@ -198,8 +199,7 @@ def _other_exports(game: Game, files: Mapping[str, bytes]) -> str:
 
     if f"{GRAPH.name}.csv" in files:
         return f"A game this long has no form for outside tools. {_how_to_check(game, files)}"
-    ibm = ", or add --format ibm to export its tables" * (game.parts[0].family == "casino")
-    return f"Leave it out to export the whole game{ibm}."
+    return "Leave it out to export the whole game. For the casino's tables, add --format ibm."
 
 
 def _how_to_check(game: Game, files: Mapping[str, bytes]) -> str:
@@ -243,7 +243,7 @@ def ignored_columns(game: Game, names: Iterable[str]) -> Ignored:
 def _column(game: Game, name: object) -> tuple[str, str]:
     if not isinstance(name, str):
         raise InputError(f"--ignore takes text of the form TABLE.COLUMN, not {name!r:.60}.")
-    if any(isinstance(part, GraphCasino) or part.family == "endless" for part in game.parts):
+    if any(not family_of(part).has_rows for part in game.parts):
         raise InputError(f"--ignore needs flat tables, which stop at {MAX_FLAT_ROUNDS} rounds.")
     columns = {table: schema.header[:-1] for table, schema in game.schemas.items()}
     tables = sorted((table for table in columns if f"{name}.".startswith(f"{table}.")), key=len, reverse=True)

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from synth.kernel.calls import Call, Play
+from synth.frontend.plays import Runner
+from synth.kernel.calls import Call, Play, team_won
 from synth.kernel.game import Part
-from synth.kernel.referee import Follower, team_won
 from synth.kernel.tables import Strategy
+from synth.prose.checks import gap_in_words
 from synth.prose.story import story_of
-from synth.strategies.standing import schemas_in
+from synth.strategies.standing import moves_of
 
 
 @dataclass(frozen=True)
@@ -34,22 +35,34 @@ class Line(NamedTuple):
     row: str = ""
 
 
-class Player(Follower[Position]):
+class Player:
     """Follows a strategy down one path at a time."""
 
-    judges = False
-
     def __init__(self, part: Part, strategy: Strategy) -> None:
-        super().__init__(schemas_in(part, strategy), story_of(part).policy(strategy))
         self.part, self.strategy = part, strategy
-        self._choose: Callable[[Call], int | None] = lambda call: None
-        self._asked: Call | None = None
+        self._moves, self._runner = moves_of(part, strategy), Runner(part.start)
+        self.situation = self._moves.situation
 
     def follow(self, choices: Sequence[int], then: Callable[[Call], int] | None = None) -> Position:
         """Makes the adversary's `choices`, by index. After those it pauses, unless `then` chooses."""
         made = list(reversed(choices))
-        self._choose = lambda call: made.pop() if made else then(call) if then else None
-        return self.walk(self.part.start)
+
+        def choose(call: Call) -> int | None:
+            if call.kind == "decide":
+                return next(iter(self._moves(call)), None)
+            return made.pop() if made else then(call) if then else None
+
+        play, outcome, asked = self._runner.play(choose)
+        if asked is None:
+            return Position(play, team_won(outcome))
+        if asked.kind == "decide":
+            return Position(play, fault=gap_in_words(self._moves.gap(asked)))
+        return Position(play, asked=asked)
+
+    def retrace(self, play: Play) -> Position:
+        """A play of the referee's, with all the options of its calls."""
+        picks = iter(step.cell for step in play if step.call.kind != "decide")
+        return self.follow((), lambda call: call.options.index[next(picks)])
 
     def every_play(self) -> Iterator[Position]:
         choices: list[int] = []
@@ -82,12 +95,6 @@ class Player(Follower[Position]):
                 told, rows = told + 1, []
         return lines
 
-    def branches(self, call: Call) -> Sequence[int]:
-        self._asked, self.fault = None if call.kind == "decide" else call, ""
-        if self._asked is None:
-            return super().branches(call)
-        return () if (choice := self._choose(call)) is None else (choice,)
-
     def cite(self, call: Call, move: str) -> str:
         table = self.strategy.get(call.name)
         row = table.row_for(self.situation(call)) if table else None
@@ -95,12 +102,3 @@ class Player(Follower[Position]):
             return f"worked out from {', '.join(f'{name}.csv' for name in self.strategy)}"
         number = f" row {table.lines[row]}" if row in table.lines else ""
         return f"{call.name}.csv{number}: {table.schema.describe(row)} -> {move}"
-
-    def stopped(self) -> Position:
-        return Position(self.path(), asked=self._asked, fault=self.fault)
-
-    def leaf(self, outcome: object) -> Position:
-        return Position(self.path(), team_won(outcome))
-
-    def join(self, call: Call, results: list[Position]) -> Position:
-        return results[0]

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from synth.frontend.traces import Moves
 from synth.kernel.cells import Cell, is_wildcard
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Part
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Schema, Situation, Strategy, Table
-from synth.strategies.survey import must_explore
+from synth.prose.story import story_of
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Standing:
     @property
     def has_gaps(self) -> bool:
         loss = self.replay and self.replay.loss
-        return bool(loss and (loss.fault or len(self.written) < len(self.arising)))
+        return bool(loss and (loss.gap or len(self.written) < len(self.arising)))
 
     def intended(self) -> Strategy:
         """The arising rows. If the tables fail, also those that the failure may have cut off."""
@@ -43,7 +44,11 @@ class Standing:
 
 def schemas_in(part: Part, strategy: Strategy) -> Mapping[str, Schema]:
     """The part's tables, as far as they are known without exploring."""
-    return {name: table.schema for name, table in strategy.items()} if must_explore(part) else part.schemas
+    return part.schemas if part.declares_tables else {name: table.schema for name, table in strategy.items()}
+
+
+def moves_of(part: Part, strategy: Strategy) -> Moves:
+    return Moves(schemas_in(part, strategy), story_of(part).policy(strategy))
 
 
 def judge(part: Part, strategy: Strategy, schemas: Mapping[str, Schema] | None = None) -> Standing:

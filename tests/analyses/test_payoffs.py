@@ -6,14 +6,14 @@ import pytest
 from support import ROOT, synth, synth_json
 
 from synth.analyses.payoffs.induction import backward_induction
-from synth.families.rules.load import load_start
+from synth.frontend.load import load_rules
 from synth.kernel.analyses.payoffs import replay_payoffs
 from synth.kernel.calls import Then
 from synth.kernel.errors import InputError, Undecided
 
 
 def chaos(**settings):
-    return load_start(ROOT / "encodings" / "chaos.py", settings)[0]
+    return Then(load_rules(ROOT / "encodings" / "chaos.py", settings))
 
 
 @pytest.mark.parametrize(

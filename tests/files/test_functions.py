@@ -151,7 +151,7 @@ def test_a_graph_is_no_function():
 
 @pytest.mark.parametrize("load", [load_strategy, load_rows])
 def test_a_function_that_never_returns_is_blamed(tmp_path, monkeypatch, load):
-    monkeypatch.setattr("synth.families.rules.blame.STALL_SECONDS", 0.2)
+    monkeypatch.setattr("synth.frontend.blame.STALL_SECONDS", 0.2)
     with pytest.raises(api.InputError, match=r"mine\.py, line 4: .* never to end"):
         load(load_game(hats), saved(tmp_path, ALICE + "def bob():\n    while True: pass\n"))
 

@@ -2,9 +2,9 @@
 
 from textwrap import dedent
 
-from synth.families import plan_of
-from synth.families.rules.load import load
+from synth.families.family import family_of
 from synth.formats.cnf import Cnf
+from synth.frontend.load import load
 from synth.kernel.checker import check_refutation
 from synth.kernel.game import Goal
 from synth.kernel.referee import replay
@@ -20,7 +20,7 @@ def written(folder, source, **settings):
 
 def formulated(part, goal=None):
     goal = goal or Goal()
-    return plan_of(part).problem(part.encoding.exact_recipe(goal), goal)
+    return family_of(part).problem(part.encoding.exact_recipe(goal), goal)
 
 
 def satisfiable(model):

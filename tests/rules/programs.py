@@ -5,9 +5,15 @@ from random import Random
 TOP = """
 from collections import Counter, deque
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 
 SHARED = [0, 1]
+MEMO = {}
+
+@cache
+def square(n):
+    return n * n % 3
 
 @dataclass
 class Box:
@@ -53,18 +59,23 @@ CALLS = [
 VALUES = [
     "a", "b", "1", "len(one)", "other[-1]", "sum(table.values())", "near(b)", "box.n", "(a in marks)",
     "len(repr(odd))", "next(iter(table))", "one.pop() if len(one) > 1 else 0", "min(marks)", "given[a % 2]",
+    "square(b)", "len(next(iter({'ida', 'dana', 's'})))", "[*{8, 0, 16}][1] // 8",
 ]  # fmt: skip
-RARE = ["next(iter(marks))", "one is other", "late", "hash(tuple(frozenset(marks))) % 3", "2 // a"]
+RARE = ["next(iter(marks))", "one is other", "late", "hash(tuple(frozenset(marks))) % 3", "2 // a",
+    "MEMO.setdefault(a, a % 2)", "min(table.pop(a, 0), 1)"]  # fmt: skip
 SIMPLE = [
     "a = # % 3", "b = # % 2", "a += #", "one.append(#)", "other[0] = #", "other[0] += #", "other = one",
     "other = list(one)", "table[# % 2] = #", "marks.add(# * 8)", "box.n = #", "box = Box(box.n)",
     "odd = (1, True, 1.0)[# % 3]", "odd = [(0,), (False,), (-0.0,)][# % 3]", "a, b = #, #", "late = #",
     "table = dict(reversed(table.items()))", "odd = Counter([#])", "odd = deque([#], 1)", "odd = one, other",
     "marks = {# * 8, 0} | marks", "if #: return bool(#)", "if # > 1: return game.decide('e', range(3)) == a",
+    "table[a + 2] = table.pop(next(iter(table)))",
+    "for k in table: k < 4 and table.update({k + 4: table.pop(k)})",
 ]  # fmt: skip
 HEADS = [
     "if #:", "for i in range(2):", "for a in one[:2]:", "for i, b in enumerate(other[:2]):",
     "for a, b in list(table.items()):", "for a, b in combinations(range(3), 2):", "for b in SHARED:",
+    "for b in {8, 1}:", "for odd in {'ida', 'dana', 's'}:", "for b in sorted(marks):",
 ]  # fmt: skip
 
 

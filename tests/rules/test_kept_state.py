@@ -7,7 +7,6 @@ import pytest
 from rules.kit import winning_tables, written
 
 import synth
-from synth.kernel import purity
 from synth.kernel.errors import InputError
 
 SLIGHT = {
@@ -48,9 +47,7 @@ def test_a_slight_change_is_refused(tmp_path, kind):
 
 
 @pytest.mark.parametrize("kind", HARMLESS)
-@pytest.mark.parametrize("seconds", [0, 5])
-def test_counters_and_logs_change_no_verdict(tmp_path, monkeypatch, kind, seconds):
-    monkeypatch.setattr(purity, "THOROUGH_SECONDS", seconds)
+def test_counters_and_logs_change_no_verdict(tmp_path, kind):
     top, step = HARMLESS[kind]
     source = (
         f"{top}\ndef rules(game):\n return game.then(last, game.adversary('n', range(9)) % 3)\n"
@@ -58,11 +55,9 @@ def test_counters_and_logs_change_no_verdict(tmp_path, monkeypatch, kind, second
     )
     part = written(tmp_path, source).parts[0]
     assert part.verify(winning_tables(part)).lost == 0
-    assert ("spot check" in part.caveat) == (seconds == 0 or kind in ("count", "cycle", "ids"))
 
 
-def test_a_log_that_is_read_after_game_then_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(purity, "THOROUGH_SECONDS", 0)
+def test_a_log_that_is_read_after_game_then_is_refused(tmp_path):
     source = """
         LOG = []
         def rules(game):
@@ -70,7 +65,7 @@ def test_a_log_that_is_read_after_game_then_is_refused(tmp_path, monkeypatch):
             return game.then(last)
         def last(game): return LOG[-1] != 123
     """
-    with pytest.raises(InputError, match="more than its arguments"):
+    with pytest.raises(InputError, match="one play changes another"):
         _ = written(tmp_path, source).schemas
 
 
@@ -79,7 +74,7 @@ def test_what_a_strategy_logs_is_kept():
 
     def rules(game):
         n = game.adversary("n", range(3))
-        return asked is not None and game.decide("copy", range(3), n=n) == n
+        return game.decide("copy", range(3), n=n) == n
 
     def copy(n):
         asked.append(n)

@@ -7,7 +7,7 @@ import sys
 import pytest
 from rules.kit import formulated, winning_tables, written
 
-from synth.families.rules.load import load
+from synth.frontend.load import load
 from synth.kernel.errors import InputError, Rejected
 from synth.kernel.game import Goal
 

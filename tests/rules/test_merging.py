@@ -5,49 +5,73 @@ import subprocess
 import sys
 import zlib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from rules.kit import winning_tables, written
 from rules.programs import program
 
+import synth
 from synth.families.loader import load_game
-from synth.families.rules import size
-from synth.families.rules.size import obstacle
+from synth.frontend import agreement, graphs
+from synth.frontend.agreement import require_agreement
+from synth.frontend.merging.explorer import MergingExplorer
+from synth.frontend.merging.shares import merged_in_shares
+from synth.frontend.rules import Obstacle
+from synth.frontend.traces import Moves, replay_of
+from synth.kernel.calls import Then
 from synth.kernel.errors import InputError, TooLarge
-from synth.kernel.games.rules import limits
 from synth.kernel.games.rules.explore import Explorer
-from synth.kernel.games.rules.shares import SharingExplorer
-from synth.kernel.referee import Referee
+from synth.kernel.referee import replay
+from synth.runtime import processes
 
 LADDER = Path(__file__).parents[2] / "results" / "ladder"
 
 
-def findings(start, merging, native_runs=0):
-    """The digest, and what the referee makes of an arbitrary strategy; or else the error."""
-    explorer = Explorer()
-    explorer.merges, explorer.native_runs = lambda: merging, native_runs
+def findings(rules, merging, most=10**6):
+    """The digest, and what becomes of an arbitrary strategy; or else the error. Then runs and obstacle."""
+    rules, report = rules.fresh(), SimpleNamespace(runs=0, obstacle="")
+
+    def explored(choose=None):
+        if not merging:
+            explorer = Explorer(choose, tick=graphs.Budget(most))
+            found = rules.supervised(lambda: explorer.explore(Then(rules)))
+        else:
+            explorer = MergingExplorer(rules, choose)
+            found = rules.supervised(explorer.merged)
+            require_agreement(rules, found)
+            report.obstacle = report.obstacle or explorer.obstacle
+        report.runs = report.runs or explorer.runs
+        return found
+
+    def policy(table, row):
+        cells = options[table, row].cells
+        return cells[zlib.crc32(repr((table, row)).encode()) % len(cells)]
+
     try:
-        explored = explorer.explore(start)
+        game = explored()
+        options = {(table, row): each for table, row, each in game.decisions}
+        moves = Moves(game.schemas, policy)
+        played = (
+            replay_of(explored(moves), moves, False) if merging else replay(Then(rules), game.schemas, policy)
+        )
+    except Obstacle as obstacle:
+        found, report = findings(rules, False)
+        report.obstacle = str(obstacle)
+        return found, report
     except TooLarge:
         raise
     except InputError as error:
-        return str(error), explorer
-    moves = {
-        (table, row): options.cells[zlib.crc32(repr((table, row)).encode()) % len(options.cells)]
-        for table, row, options in explored.decisions
-    }
-    referee = Referee(explored.schemas, lambda table, row: moves[table, row])
-    referee.merges, referee.native_runs = lambda: merging, native_runs
-    played = referee.replay(start)
+        return str(error), report
     loss = played.loss and [(step.call.name, step.cell) for step in played.loss.play]
     rows = {name: table.rows for name, table in played.used.items()}
-    return (explored.digest, played.plays, played.lost, loss, rows), explorer
+    return (game.digest, played.plays, played.lost, loss, rows), report
 
 
-def compared(game, native_runs=0):
-    """The explorers, native and merging, once they have agreed."""
-    start = game.parts[0].start
-    (expected, native), (found, merged) = (findings(start, each, native_runs) for each in (False, True))
+def compared(game, most=10**6):
+    """The runs and obstacles, as written and with merging, once the two have agreed."""
+    rules = game.parts[0].rules
+    (expected, native), (found, merged) = (findings(rules, each, most) for each in (False, True))
     assert found == expected
     return native, merged
 
@@ -56,7 +80,7 @@ def check_programs(folder, seeds):
     fewer = 0
     for seed in seeds:
         try:
-            native, merged = compared(written(folder, program(seed)), native_runs=seed % 2 * (seed % 7))
+            native, merged = compared(written(folder, program(seed)), most=1500)
         except TooLarge:
             continue
         except AssertionError as error:
@@ -65,9 +89,8 @@ def check_programs(folder, seeds):
     return fewer
 
 
-def test_generated_programs_go_as_they_do_natively(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_RUNS", 1500)
-    assert check_programs(tmp_path, range(40)) > 20
+def test_generated_programs_go_as_they_do_natively(tmp_path):
+    assert check_programs(tmp_path, range(60)) > 25
 
 
 @pytest.mark.parametrize(
@@ -84,13 +107,12 @@ def test_generated_programs_go_as_they_do_natively(tmp_path, monkeypatch):
 )
 def test_the_ladder_merges_as_it_is(name, settings):
     native, merged = compared(load_game(LADDER / f"{name}.py", settings))
-    assert not merged.obstacles and merged.runs <= native.runs
+    assert not merged.obstacle and merged.runs <= native.runs
 
 
 def test_a_long_loop_costs_one_run_for_each_edge():
-    explorer = Explorer()
-    explorer.native_runs = 0
-    explorer.explore(load_game(LADDER / "batteries.py", {"batteries": 6, "good": 3}).parts[0].start)
+    explorer = MergingExplorer(load_game(LADDER / "batteries.py", {"batteries": 6, "good": 3}).parts[0].rules)
+    explorer.merged()
     assert explorer.runs <= 20 * 7 * 15
 
 
@@ -103,7 +125,7 @@ def test_a_set_whose_order_is_never_seen_merges(tmp_path):
             return game.decide("t", [0, 1, 8], size=len(marks)) in marks
     """
     native, merged = compared(written(tmp_path, source))
-    assert not merged.obstacles and merged.runs < native.runs / 5
+    assert not merged.obstacle and merged.runs < native.runs / 5
 
 
 def test_a_loop_that_is_left_whole_is_named(tmp_path):
@@ -114,7 +136,7 @@ def test_a_loop_that_is_left_whole_is_named(tmp_path):
             except KeyError:
                 return False
     """
-    assert obstacle(compared(written(tmp_path, source))[1]).startswith("game.py, line 3: this loop lies")
+    assert compared(written(tmp_path, source))[1].obstacle.startswith("game.py, line 3: this loop lies")
 
 
 TRAPS = {
@@ -183,6 +205,22 @@ TRAPS = {
             game.adversary("pause", [0, 1])
             return pile.pop() == 0
     """,
+    "a dict with gaps, which gains and loses keys under its loop": """
+        def rules(game):
+            items = dict.fromkeys(range(5))
+            for key in range(game.adversary("gaps", [0, 3])):
+                del items[key]
+            for key in [0, 1, 2]:
+                items.pop(key, None)
+            items = items if game.adversary("copy", [False, True]) else dict(list(items.items()))
+            game.adversary("pause", [0, 1])
+            met = 0
+            for key in items:
+                if (met := met + 1) > 1: break
+                del items[key]
+                items[key + 10] = None
+            return key == 4
+    """,
     "a variable that may be unbound": """
         def rules(game):
             if game.adversary("a", [True, False]) == False:
@@ -238,7 +276,7 @@ def test_a_rare_play_goes_as_it_does_natively(tmp_path, case):
             {ending}
             {"except Exception: return False" * ("game" not in value)}
     """
-    found, _ = findings((game := written(tmp_path, source)).parts[0].start, True)
+    found, _ = findings((game := written(tmp_path, source)).parts[0].rules, True)
     assert not isinstance(found, str)
     compared(game)
 
@@ -247,14 +285,14 @@ def test_a_rare_play_goes_as_it_does_natively(tmp_path, case):
 def test_a_return_to_a_state_is_named_though_the_first_runs_are_native(tmp_path, again):
     source = f"def rules(game):\n while game.adversary('again', {again}): pass\n return True"
     with pytest.raises(InputError, match="returns to an earlier state"):
-        Explorer().explore(written(tmp_path, source).parts[0].start)
+        _ = written(tmp_path, source).digest
 
 
 def test_a_small_game_never_loads_the_rewriter(tmp_path):
     (path := tmp_path / "small.py").write_text("def rules(game): return game.decide('t', [0, 1]) == 1")
     script = (
         "import sys; from synth.families.loader import load_game; load_game(sys.argv[1]).digest; "
-        "sys.exit('synth.kernel.merging.rewrite' in sys.modules)"
+        "sys.exit('synth.frontend.merging.rewrite' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script, path], check=False).returncode == 0
 
@@ -266,7 +304,7 @@ def test_a_cell_merges_only_if_its_source_is_the_one_that_ran():
         linecache.cache["<cell>"] = len(text), None, text.splitlines(True), "<cell>"
         native, merged = compared(load_game(space["rules"]))
         assert (merged.runs < native.runs) == merges
-    assert "line 1: it is no `def` whose source can be read" in obstacle(merged)
+    assert "line 1: it is no `def` whose source can be read" in merged.obstacle
 
 
 def test_a_refusal_names_the_line_that_prevented_merging(tmp_path):
@@ -302,17 +340,92 @@ def test_game_then_tells_apart_attributes_that_are_no_fields(tmp_path, kind):
 @pytest.mark.parametrize("count", [2, 5])
 @pytest.mark.parametrize(("name", "settings"), [("fitch-cheney", {"deck": 6}), ("liar", {"items": 5})])
 def test_shares_are_numbered_as_one_walk_is(name, settings, count):
-    start = load_game(name, settings).parts[0].start
-    shared = SharingExplorer(0, count).explore_with(start, lambda calls: [call() for call in calls])
-    assert shared.digest == Explorer().explore(start).digest
+    part = load_game(name, settings).parts[0]
+    assert merged_in_shares(part.rules, count).digest == Explorer().explore(part.start).digest
 
 
-def test_a_mistake_between_shares_is_placed_at_its_line(tmp_path, monkeypatch):
-    monkeypatch.setattr(size, "PLAYS_PER_SHARE", 1)
-    monkeypatch.setattr(size, "core_count", lambda: 2)
+def test_a_mistake_between_shares_is_placed_at_its_line(tmp_path, monkeypatch, always_merging):
+    monkeypatch.setattr(graphs, "RUNS_PER_SHARE", 1)
+    monkeypatch.setattr(processes, "core_count", lambda: 2)
     source = "def rules(game, top=2):\n n = game.adversary('n', range(40))\n"
     source += " return game.decide('t', range(top if n < 20 else 3)) == 0"
     with pytest.raises(InputError, match=r"line 3: .* two different sets of options"):
         _ = written(tmp_path, source).schemas
     game = written(tmp_path, source, top=3)
     assert game.digest == Explorer().explore(game.parts[0].start).digest
+
+
+@pytest.fixture
+def always_merging(monkeypatch):
+    monkeypatch.setattr(graphs, "NATIVE_RUNS", 0)
+    monkeypatch.setattr(graphs, "GAIN", 0)
+
+
+@pytest.mark.parametrize(
+    "use",
+    ["next(iter({0}))", "[*{0}][0]", "(lambda: [x for x in {0}])()[1]", "None\n for first in {0}: break"],
+)
+def test_a_set_of_constants_keeps_its_order(tmp_path, use):
+    for n in range(12):
+        names = "{" + ", ".join(repr(f"{word}{n}") for word in ["ida", "dan", "south"][: 2 + n % 2]) + "}"
+        loop = (
+            f"\n for name in {names}:\n  if game.decide('t', range(2), name=name, first=first): return False"
+        )
+        source = f"def rules(game):\n game.adversary('a', range(2))\n first = {use.format(names)}{loop}"
+        source += "\n return True"
+        assert not compared(written(tmp_path, source))[1].obstacle
+
+
+def test_any_all_and_tuple_merge_on_every_python():
+    part = load_game(Path(__file__).parent / "faults" / "any_on_3_14.py").parts[0]
+    assert part.explored.merged and len(part.explored.decisions) == 2
+
+
+SUMS = """
+    def rules(game, n=6):
+        total = 0
+        for _ in range(n):
+            total += game.adversary("coin", [0, 1])
+        return game.decide("guess", range(n + 1), odd=total % 2) == total
+"""
+
+
+@pytest.mark.parametrize("every_option", [0, 10**6])
+def test_any_one_wrong_edge_is_found(tmp_path, monkeypatch, every_option):
+    monkeypatch.setattr(agreement, "EVERY_OPTION", every_option)
+    rules = written(tmp_path, SUMS, n=3).parts[0].rules
+    found = MergingExplorer(rules).merged()
+    require_agreement(rules, found)
+    nodes = found.graph.nodes
+    for at, node in list(enumerate(nodes)):
+        for branch, child in enumerate(node.children):
+            # A decision's options that lead to one node are one edge, so the wrong one must make a new edge.
+            wrong = 1 - child if child < 2 and every_option else at - 1 - (child == at - 1)
+            if every_option or wrong not in node.children:
+                nodes[at] = node._replace(
+                    children=(*node.children[:branch], wrong, *node.children[branch + 1 :])
+                )
+                with pytest.raises(InputError, match="do not agree"):
+                    require_agreement(rules, found)
+        nodes[at] = node
+
+
+def test_a_fault_in_merging_gives_no_verdict(tmp_path, monkeypatch, always_merging):
+    winnable = written(tmp_path, SUMS.replace("odd=total % 2", "total=total"))
+    assert winnable.parts[0].confirm_graph()
+    monkeypatch.setattr(MergingExplorer, "fold_alike", lambda self, frame: setattr(frame, "results", [0] * 7))
+    with pytest.raises(InputError, match="do not agree"):
+        synth.solve(Path(tmp_path / "game.py"), workers=1)
+
+
+def test_a_verdict_says_whether_it_rests_on_merging(tmp_path):
+    written(tmp_path, SUMS)
+    for n, merged in ((6, False), (24, True)):
+        result = synth.solve(tmp_path / "game.py", parameters={"n": n}, workers=1)
+        check = synth.check(tmp_path / "game.py", result, parameters={"n": n})
+        assert (result.verdict, result.merged, check.valid, check.merged) == (
+            "impossible",
+            merged,
+            True,
+            merged,
+        )

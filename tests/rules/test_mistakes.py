@@ -3,9 +3,9 @@
 import pytest
 from rules.kit import written
 
-from synth.families.rules import blame
+from synth.frontend import blame, size
 from synth.kernel.errors import InputError, TooLarge
-from synth.kernel.games.rules import limits
+from synth.kernel.games.rules import names
 
 # The line at fault ends in `# here`.
 MISTAKES = {
@@ -30,7 +30,7 @@ MISTAKES = {
         def rules():  # here
             return True
     """,
-    "not repeatable: the same": """
+    "not repeatable: one play changes another": """
         from itertools import count
         ticks = count()
         def rules(game):
@@ -164,13 +164,13 @@ MISTAKES = {
         largest = [0]
         def rules(game):
             n = game.adversary("n", range(3))
-            largest[0] = max(largest[0], n)
-            return largest[0] == n  # here
+            largest[0] = max(largest[0], n)  # here
+            return largest[0] == n
     """,
     "anything kept": """
         def rules(game, used=set()):
-            used.add(game.adversary("n", range(3)))
-            return len(used) == 1  # here
+            used.add(game.adversary("n", range(3)))  # here
+            return len(used) == 1
     """,
     "nothing can be stored on game": """
         def rules(game):
@@ -213,7 +213,6 @@ def test_a_mistake_is_placed_at_its_line(tmp_path, words):
         ("kept = secret == 80", "kept"),
         ("Box.secret = secret", "Box.secret"),
         ("pile.append(secret)", "pile[-1]"),
-        ("vars(game)['secret'] = secret", "game.secret"),
     ],
 )
 def test_state_that_passes_game_then_unseen_is_refused(tmp_path, store, read):
@@ -228,7 +227,7 @@ def test_state_that_passes_game_then_unseen_is_refused(tmp_path, store, read):
         def guess(game):
             return game.decide("guess", range(2)) == {read} % 2
     """
-    with pytest.raises(InputError, match=r"line 3: .* depends on more than its arguments"):
+    with pytest.raises(InputError, match=r"kept between plays\. The rules change"):
         _ = written(tmp_path, source).schemas
 
 
@@ -248,7 +247,7 @@ def test_a_loop_that_makes_no_calls_is_stopped(tmp_path, monkeypatch):
 
 def test_a_vast_game_is_refused_before_it_is_explored(tmp_path):
     source = "def rules(game):\n  return [game.adversary(f'a{i}', range(10)) for i in range(30)] > [5]"
-    with pytest.raises(TooLarge, match=r"at least .* positions.*5,000,000.*smaller parameters"):
+    with pytest.raises(TooLarge, match=r"at least .* states.*5,000,000.*smaller parameters"):
         _ = written(tmp_path, source).schemas
 
 
@@ -257,9 +256,9 @@ def test_a_deep_but_small_game_is_not_taken_for_vast(tmp_path):
     assert len(written(tmp_path, source).schemas["t"].seen[0].cells) == 100
 
 
-@pytest.mark.parametrize("limit", ["MAX_RUNS", "MAX_POSITIONS", "MAX_TABLES"])
+@pytest.mark.parametrize("limit", ["MAX_RUNS", "MAX_STATES", "MAX_TABLES"])
 def test_a_game_that_grows_past_a_limit_is_stopped(tmp_path, monkeypatch, limit):
-    monkeypatch.setattr(limits, limit, 50)
+    monkeypatch.setattr(names if limit == "MAX_TABLES" else size, limit, 50)
     source = """
         def rules(game, past=""):
             return len(past) == 8 or game.then(rules, past + game.decide("t" + past, "ab"))

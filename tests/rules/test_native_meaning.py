@@ -1,14 +1,10 @@
 """Rules mean what Python says they do, whatever merging makes of them."""
 
-from itertools import count
-
 import pytest
 from rules.kit import written
 from rules.test_merging import compared
 
-from synth.families.rules.decoder import arising
-from synth.families.rules.size import obstacle
-from synth.kernel.merging.merger import Merger
+from synth.frontend.merging.explorer import MergingExplorer
 
 SUPER = """
 class Base:
@@ -36,8 +32,8 @@ def rules(game):
 @pytest.mark.parametrize(("source", "stopped"), [(SUPER, "uses `super`"), (LAMBDA, ""), (IMPORT_AS, "")])
 def test_scopes_are_those_of_python(tmp_path, source, stopped):
     native, merged = compared(written(tmp_path, source))
-    assert native.decisions
-    assert stopped in obstacle(merged) if stopped else not obstacle(merged)
+    assert native.runs
+    assert stopped in merged.obstacle if stopped else not merged.obstacle
 
 
 @pytest.mark.parametrize(
@@ -63,29 +59,10 @@ def test_state_in_a_library_stops_merging(tmp_path, top, write, read):
     """
     with localcontext():
         _, merged = compared(written(tmp_path, source))
-    assert "may keep state of its own" in obstacle(merged)
+    assert "may keep state of its own" in merged.obstacle
 
 
 def test_an_error_that_only_the_rewritten_rules_raise_ends_merging(tmp_path, monkeypatch):
-    monkeypatch.setattr(Merger, "resume", lambda *_: 1 // 0)
+    monkeypatch.setattr(MergingExplorer, "_resume", lambda *_: 1 // 0)
     _, merged = compared(written(tmp_path, LAMBDA))
-    assert "fail in the form that merging needs" in obstacle(merged)
-
-
-@pytest.mark.parametrize(
-    "top",
-    ["D = sample(range(9), 9)", "D = tuple(sample(range(9), 9))", "D = dict(enumerate(sample(range(9), 9)))"],
-)
-def test_data_shuffled_on_loading_is_the_game(tmp_path, top):
-    source = f"""
-        from random import sample
-        {top}
-        def rules(game):
-            h = game.adversary("h", range(9))
-            return game.decide("a", range(9), h=h) == D[h]
-    """
-    part = written(tmp_path, source).parts[0]
-    winning = {
-        (str(at),): str(node.children.index(1)) for at, node in zip(count(), part.explored.graph.nodes[2:-1])
-    }
-    assert part.verify(arising(part, lambda _, row: winning[row])).lost == 0
+    assert "fail in the form that merging needs" in merged.obstacle

@@ -7,9 +7,11 @@ import pytest
 
 from synth.families.loader import load_game
 from synth.families.rules.decoder import arising
-from synth.kernel.calls import KnownCalls, Mistake, spelling_of
+from synth.kernel.calls import Mistake
 from synth.kernel.cells import decode, encode
+from synth.kernel.games.rules.known_calls import KnownCalls
 from synth.kernel.referee import replay
+from synth.kernel.then import spelling_of
 
 
 def test_known_calls_keep_apart_values_that_are_equal_or_have_the_same_bytes():

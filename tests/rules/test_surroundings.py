@@ -6,8 +6,8 @@ from types import ModuleType
 import pytest
 from rules.kit import written
 
+from synth.frontend.merging.explorer import MergingExplorer
 from synth.kernel.errors import InputError
-from synth.kernel.games.rules.explore import Explorer
 
 SUMS = """
 def rules(game):
@@ -38,13 +38,12 @@ def bystander(monkeypatch):
 
 
 def test_a_module_that_shares_a_name_with_a_word_of_the_rules_does_not_stop_merging(tmp_path, bystander):
-    explorer = Explorer()
-    explorer.native_runs = 0
-    explorer.explore(written(tmp_path, SUMS).parts[0].start)
+    explorer = MergingExplorer(written(tmp_path, SUMS).parts[0].rules)
+    explorer.merged()
     assert not explorer.obstacles and explorer.runs < 2**8
 
 
 @pytest.mark.parametrize("line", ["import bystander as kept", "kept = importlib.import_module('bystander')"])
 def test_a_module_that_a_function_imports_is_watched(tmp_path, bystander, line):
-    with pytest.raises(InputError, match="depends on more than its arguments"):
+    with pytest.raises(InputError, match="one play changes another"):
         _ = written(tmp_path, LEAK.format(line, line)).digest

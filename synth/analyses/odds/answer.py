@@ -7,8 +7,8 @@ from math import prod
 
 from synth.analyses.evidence import Stored, evidence_file
 from synth.analyses.records import OddsAnswer, asked
-from synth.families.rules.size import estimates
 from synth.formats.folders import RECORD
+from synth.frontend.size import samples
 from synth.kernel.analyses.odds.checker import at_most, replayed_odds
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Game, Part
@@ -74,7 +74,9 @@ def confirm(game: Game, stored: Stored) -> OddsAnswer:
 def refuse_many_plays(part: Part) -> None:
     if isinstance(part, RulesPart):
         return
-    if not estimates(part.start, 1)[0].tables <= part.schemas.keys():
+    if any(
+        call.kind == "decide" and call.name not in part.schemas for call, _ in samples(part.start, 1)[0].play
+    ):
         raise TooLarge("The game is too long to have a table for each decision.")
-    if sum(each.plays for each in estimates(part.start, SAMPLES)) > SAMPLES * MAX_SPEC_PLAYS:
+    if sum(each.plays for each in samples(part.start, SAMPLES)) > SAMPLES * MAX_SPEC_PLAYS:
         raise TooLarge(f"The game has over {MAX_SPEC_PLAYS:,} plays.")

@@ -19,7 +19,7 @@ from synth.kernel.analyses.odds.tree import Moves, OddsTree
 from synth.kernel.cells import Cell
 from synth.kernel.errors import InputError, TooLarge, Undecided
 from synth.kernel.game import Game, Goal, Part
-from synth.kernel.games.rules.explore import Explored
+from synth.kernel.games.rules.graph import Explored
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.referee import replay
 from synth.kernel.tables import Situation, Strategy

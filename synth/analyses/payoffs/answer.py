@@ -32,7 +32,7 @@ def confirm(game: Game, stored: Stored) -> PayoffsAnswer:
             raise Rejected(f"{RECORD} gives ties as {ties!r:.80}, which is no rule for this game.") from None
     tables = stored.tables({name: table.schema for name, table in found.tables.items()})
     try:
-        values = dict(sorted(replay_payoffs(start, tables).items()))
+        values = dict(sorted(replay_payoffs(found.game, tables).items()))
     except Undecided as fault:
         raise Rejected(str(fault)) from None
     for name, table in found.tables.items() if "ties" in stored.record else ():

@@ -5,23 +5,26 @@ stands for two different subgames hides something from its player, and the game 
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
 
 from synth.analyses.evidence import evidence_file
 from synth.formats.tables import strategy_files
-from synth.kernel.analyses.payoffs import WHO, Payoffs, expected, payoffs_of, replay_payoffs
-from synth.kernel.calls import Call, Mistake, Then
-from synth.kernel.cells import Cell, decode, encode, loosen, order
-from synth.kernel.errors import InputError, Undecided, abridge, suggest
-from synth.kernel.games.rules.limits import check_seen_names, check_size, check_table_name
-from synth.kernel.referee import MOVE
-from synth.kernel.tables import Column, Schema, Situation, Table
-from synth.kernel.walk import Walker
+from synth.frontend.agreement import require_agreement
+from synth.frontend.graphs import explored
+from synth.frontend.plays import Runner
+from synth.frontend.rules import Rules
+from synth.kernel.analyses.payoffs import Payoffs, expected, mover, payoffs_of, replay_payoffs
+from synth.kernel.calls import Mistake, Then
+from synth.kernel.cells import Cell, loosen
+from synth.kernel.errors import InputError, abridge, suggest
+from synth.kernel.games.rules.explore import WHO
+from synth.kernel.games.rules.graph import WIN, Explored
+from synth.kernel.tables import Table, open_schema
 
 FIRST, LAST = "first", "last"
+_UNFIT = "Backward induction does not fit this game"
 
 
 @dataclass(frozen=True)
@@ -32,153 +35,139 @@ class Equilibrium:
     tables: dict[str, Table]
     telling_ties: int
     ties: str
-    caveat: str
+    game: Explored
 
     @property
     def files(self) -> dict[str, bytes]:
         return strategy_files(self.tables) | evidence_file("payoffs")
 
 
-class _Row(NamedTuple):
-    subgame: int
-    move: Cell
-    # Where the situation first arose, as (call name, choice) pairs.
-    history: tuple[tuple[str, Cell], ...]
+def has_payoffs(start: Then) -> bool:
+    """Tells a game with payoffs from a team game, by how its first play ends."""
+
+    def first_play() -> bool:
+        if not isinstance(outcome := Runner(start).play(lambda call: 0).outcome, bool | dict):
+            raise Mistake(f"the rules must return True, False or {{player: payoff}}, not {outcome!r:.60}")
+        return isinstance(outcome, dict)
+
+    return isinstance(start.function, Rules) and start.function.supervised(first_play)
 
 
 def backward_induction(start: Then, ties: str = FIRST) -> Equilibrium:
     """Of equally good moves a player takes the one that `ties` names, or the first or last, sorted."""
-    induction = _Induction(ties)
-    values = induction.values[induction.walk(start)]
+    induction = _Induction(start, game := _graph(start), ties)
     if ties not in (FIRST, LAST) and not any(map(induction.is_preferred, induction.moves)):
         known = [FIRST, LAST, *sorted(induction.moves)]
         raise InputError(f"--ties {ties}: no player has that move. {suggest(ties, known)}")
-    tables = {name: _table(name, induction.columns[name], rows) for name, rows in induction.rows.items()}
-    if replay_payoffs(start, tables) != values:
-        raise Undecided("Replaying the tables gave other payoffs than backward induction.")
-    return Equilibrium(dict(sorted(values.items())), tables, induction.telling_ties, ties, induction.caveat)
+    rows: dict[str, list[tuple[dict[str, Cell], Cell]]] = defaultdict(list)
+    for decision, (_, _, move) in induction.rows.items():
+        call = game.call(decision)
+        rows[call.name].append((call.seen, move))
+    tables = {name: _table(name, each) for name, each in rows.items()}
+    return Equilibrium(replay_payoffs(game, tables), tables, induction.telling_ties, ties, game)
 
 
-def has_payoffs(start: Then) -> bool:
-    """Tells a game with payoffs from a team game, by how its first play ends."""
-    return _FirstPlay().walk(start)
+def _graph(start: Then) -> Explored:
+    paid: list[str] = []
+
+    def payoffs(outcome: object) -> Hashable:
+        found = payoffs_of(outcome)
+        players = [name for name, _ in found]
+        paid[:] = paid or players
+        if players != paid:
+            raise Mistake(
+                f"this play pays {abridge(players)}, but another pays {abridge(paid)}. "
+                "Give every player a payoff in every play"
+            )
+        return found
+
+    rules = start.function
+    assert isinstance(rules, Rules)
+    game = explored(rules, payoffs=payoffs)
+    if game.merged:
+        require_agreement(rules, game, payoffs)
+    if game.repeats:
+        raise InputError(
+            f"{_UNFIT}: a player meets one situation twice in a play. Pass the turn as a seen value."
+        )
+    return game
 
 
-class _FirstPlay(Walker[bool]):
-    def branches(self, call: Call) -> Sequence[int]:
-        return (0,)
+class _Induction:
+    """`rows` has, for each decision, the first node of it, that node's subgame, and the move."""
 
-    def leaf(self, outcome: object) -> bool:
-        if not isinstance(outcome, bool | dict):
-            raise Mistake(f"the rules must return True, False or {{player: payoff}}, not {outcome!r:.60}")
-        return isinstance(outcome, dict)
-
-    def join(self, call: Call, results: list[bool]) -> bool:
-        return results[0]
-
-
-class _Induction(Walker[int]):
-    def __init__(self, rule: str) -> None:
-        super().__init__()
-        self.rule = rule
+    def __init__(self, start: Then, game: Explored, rule: str) -> None:
+        self.start, self.game, self.rule = start, game, rule
         self.values: list[Payoffs] = []
-        self.columns: dict[str, tuple[str, ...]] = {}
-        # By table, then by the player and what is seen.
-        self.rows: dict[str, dict[Situation, _Row]] = defaultdict(dict)
+        self.rows: dict[int, tuple[int, int, Cell]] = {}
         self.moves: set[Cell] = set()
         self.telling_ties = 0
-        self._subgames: dict[Hashable, int] = {}
+        self._numbers: dict[Hashable, int] = {}
+        subgames = [-1, -1]
+        for kind, children, label, odds in game.graph.nodes[WIN + 1 :]:
+            results = [subgames[child] for child in children]
+            if kind == "decide":
+                subgames.append(self._decide(len(subgames), label, results))
+            elif kind == "chance":
+                subgames.append(self._chance(odds, results))
+            else:
+                subgames.append(self._number(game.ends[label], dict(game.ends[label])))
 
     def is_preferred(self, move: Cell) -> bool:
         return self.rule not in (FIRST, LAST) and loosen(self.rule) in (loosen(move), loosen(repr(move)))
 
-    def branches(self, call: Call) -> Sequence[int]:
-        check_size(self.runs + len(call.options.cells), len(self.values), len(self.columns))
-        if call.kind != "chance" and type(call.player) is not str:
-            raise Mistake(
-                "in a game with payoffs, each move is game.chance(...) or game.player(name).decide(...), "
-                "with the name as a string"
-            )
-        if call.kind == "decide":
-            self._check_names(call.name, tuple(sorted(call.seen)))
-        return range(len(call.options.cells))
+    def _chance(self, odds: Sequence[Fraction], results: list[int]) -> int:
+        pooled: dict[int, Fraction] = defaultdict(Fraction)
+        for subgame, probability in zip(results, odds, strict=True):
+            pooled[subgame] += probability
+        if len(pooled) == 1:
+            return results[0]
+        return self._number(frozenset(pooled.items()), expected(odds, [self.values[at] for at in results]))
 
-    def leaf(self, outcome: object) -> int:
-        payoffs = payoffs_of(outcome)
-        if self.values and payoffs.keys() != self.values[0].keys():
-            raise Mistake(
-                f"this play pays {abridge(payoffs)}, but another pays {abridge(self.values[0])}. "
-                "Give every player a payoff in every play"
-            )
-        return self._number(frozenset(payoffs.items()), payoffs)
-
-    def join(self, call: Call, results: list[int]) -> int:
-        outcomes = [self.values[subgame] for subgame in results]
-        if call.player is None:
-            odds: dict[int, Fraction] = defaultdict(Fraction)
-            for subgame, probability in zip(results, call.odds, strict=True):
-                odds[subgame] += probability
-            if len(odds) == 1:
-                return results[0]
-            return self._number(frozenset(odds.items()), expected(call.odds, outcomes))
-        if call.player not in outcomes[0]:
-            raise InputError(f"{call.player} moves, but has no payoff. {suggest(call.player, outcomes[0])}")
-        cells, most = call.options.cells, max(outcome[call.player] for outcome in outcomes)
-        best = [at for at, outcome in enumerate(outcomes) if outcome[call.player] == most]
+    def _decide(self, node: int, decision: int, results: list[int]) -> int:
+        call, outcomes = self.game.call(decision), [self.values[subgame] for subgame in results]
+        if (player := mover(call)) not in outcomes[0]:
+            raise InputError(f"{player} moves, but has no payoff. {suggest(player, outcomes[0])}")
+        cells, most = call.options.cells, max(outcome[player] for outcome in outcomes)
+        best = [at for at, outcome in enumerate(outcomes) if outcome[player] == most]
         choice = next((at for at in best if self.is_preferred(cells[at])), best[-(self.rule == LAST)])
-        subgame = self._number((call.player, cells, *results), outcomes[choice])
-        if self._record(call, subgame, cells[choice]):
+        subgame = self._number((player, cells, *results), outcomes[choice])
+        first, before, _ = self.rows.setdefault(decision, (node, subgame, cells[choice]))
+        if first == node:
             self.moves.update(cells)
             self.telling_ties += any(outcomes[at] != outcomes[choice] for at in best)
+        elif before != subgame and len(cells) > 1:
+            seen = ", ".join(f"{name}={cell}" for name, cell in call.seen.items() if name != WHO)
+            raise InputError(
+                f"{_UNFIT}: something is hidden from {player}. In table {call.name} they see "
+                f"{seen or 'nothing'}, both after {self._history(first)} and after {self._history(node)}, "
+                "and what follows differs. If they do see it, pass it as a seen value. "
+                "For two simultaneous zero-sum moves, write the payoff matrix as a CSV file."
+            )
         return subgame
 
     def _number(self, shape: Hashable, value: Payoffs) -> int:
-        subgame = self._subgames.setdefault(shape, len(self.values))
+        subgame = self._numbers.setdefault(shape, len(self.values))
         if subgame == len(self.values):
             self.values.append(value)
         return subgame
 
-    def _record(self, call: Call, subgame: int, move: Cell) -> bool:
-        """Whether the situation is new."""
-        rows, columns = self.rows[call.name], self.columns[call.name]
-        situation = encode(call.player), *(call.seen[column] for column in columns)
-        row = rows.get(situation)
-        if row is None:
-            rows[situation] = _Row(subgame, move, self._history())
-        elif row.subgame != subgame and len(call.options.cells) + (row.move != move) > 1:
-            seen = ", ".join(f"{column}={call.seen[column]}" for column in columns) or "nothing"
-            one, other = (
-                ", ".join(map("=".join, past)) or "the start" for past in (row.history, self._history())
-            )
-            raise InputError(
-                f"Backward induction does not fit this game: something is hidden from {call.player}. "
-                f"In table {call.name} they see {seen}, both after {one} and after {other}, and what "
-                "follows differs. If they do see it, pass it as a seen value. "
-                "For two simultaneous zero-sum moves, write the payoff matrix as a CSV file."
-            )
-        return row is None
-
-    def _history(self) -> tuple[tuple[str, Cell], ...]:
-        return tuple((step.call.name, step.cell) for step in self.path()[-6:])
-
-    def _check_names(self, table: str, names: tuple[str, ...]) -> None:
-        if table not in self.columns:
-            check_table_name(table, self.columns)
-            check_seen_names((WHO, *names))
-            self.columns[table] = names
-        elif self.columns[table] != names:
-            raise Mistake(
-                f"{table} must keep the same seen names throughout: {', '.join(self.columns[table])}"
-            )
+    def _history(self, node: int) -> str:
+        """The last calls of the first play that leads to a node."""
+        nodes, choices = self.game.graph.nodes, []
+        while node != self.game.graph.root:
+            parent = next(at for at in range(node, len(nodes)) if node in nodes[at].children)
+            choices.append(nodes[parent].children.index(node))
+            node = parent
+        play = Runner(self.start).play(lambda call: choices.pop() if choices else None).play
+        return ", ".join(f"{step.call.name}={step.cell}" for step in play[-6:]) or "the start"
 
 
-def _table(name: str, columns: tuple[str, ...], rows: Mapping[Situation, _Row]) -> Table:
-    shared = len({situation[1:] for situation in rows}) < len(rows)
-    moves = {situation[not shared :]: row.move for situation, row in rows.items()}
-    header = (WHO, *columns, MOVE)[not shared :]
-    values = zip(*((*situation, move) for situation, move in moves.items()), strict=True)
-    *seen, move = (
-        Column(title, tuple(sorted(set(cells), key=lambda cell: order(decode(cell)))), closed=False)
-        for title, cells in zip(header, values, strict=True)
-    )
-    return Table(Schema(name, tuple(seen), move), moves)
+def _table(name: str, rows: list[tuple[dict[str, Cell], Cell]]) -> Table:
+    """Who moves is a column only if several players meet the same situation."""
+    columns = [column for column in rows[0][0] if column != WHO]
+    if len({tuple(map(seen.get, columns)) for seen, _ in rows}) < len(rows):
+        columns.insert(0, WHO)
+    moves = {tuple(seen[column] for column in columns): move for seen, move in rows}
+    cells = {column: [seen[column] for seen, _ in rows] for column in columns}
+    return Table(open_schema(name, cells, moves.values()), moves)

@@ -6,9 +6,8 @@ from synth.families.family import Problem
 from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.encoding import RulesFormulation
-from synth.kernel.games.rules.explore import Explored
 from synth.kernel.games.rules.formula import RELEASED
-from synth.kernel.games.rules.graph import WIN, reachable
+from synth.kernel.games.rules.graph import WIN, Explored, reachable
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.reduce import ILLEGAL, Reduced
 from synth.kernel.games.rules.restriction import kept_columns, project

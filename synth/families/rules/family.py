@@ -12,7 +12,6 @@ from synth.families.rules.decoder import arising, problem_of
 from synth.families.rules.formula_search import formula_strategy
 from synth.families.rules.lazy import lazy_strategy
 from synth.families.rules.signals import matched_strategy, signals_of
-from synth.families.rules.size import collecting_seldom
 from synth.families.rules.stages import Stages
 from synth.kernel.certificate import Certificate
 from synth.kernel.encoding import Recipe
@@ -23,6 +22,7 @@ from synth.kernel.games.rules.restriction import restricted
 from synth.kernel.model import Linear, Model
 from synth.kernel.referee import Policy
 from synth.kernel.tables import Strategy
+from synth.runtime.collector import collecting_seldom
 from synth.solvers import engine
 
 # The head start that CaDiCaL has on engines that are slow to import, and on all searches in a small game.

@@ -16,8 +16,7 @@ from synth.families.formulas import TIES, Formula, Variable, variables_of
 from synth.families.rules.decoder import arising
 from synth.kernel.cells import Cell
 from synth.kernel.game import Goal
-from synth.kernel.games.rules.explore import Explored
-from synth.kernel.games.rules.graph import LOSS, WIN, reachable
+from synth.kernel.games.rules.graph import LOSS, WIN, Explored, reachable
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.model import Model
 from synth.kernel.tables import Situation, Strategy

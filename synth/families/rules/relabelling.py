@@ -9,8 +9,7 @@ from itertools import repeat
 
 from synth.families.relabelling import Drawing, Relabelling
 from synth.kernel.cells import Cell
-from synth.kernel.games.rules.explore import Explored
-from synth.kernel.games.rules.graph import LOSS, WIN
+from synth.kernel.games.rules.graph import LOSS, WIN, Explored
 from synth.kernel.tables import Situation, Strategy
 
 MAX_VERTICES = 100_000

@@ -4,24 +4,22 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
-from synth.kernel.calls import Call, Mistake, Then, exact_number
-from synth.kernel.cells import encode
+from synth.kernel.calls import Call, Mistake, exact_number
+from synth.kernel.cells import decode
 from synth.kernel.errors import Undecided
+from synth.kernel.games.rules.explore import WHO
+from synth.kernel.games.rules.graph import WIN, Explored
 from synth.kernel.tables import Strategy
-from synth.kernel.walk import Walker
 
 Payoffs: TypeAlias = Mapping[str, Fraction]
 
-# The first column of a table in which several players meet the same situation. No keyword has a space.
-WHO = "who moves"
 
-
-def payoffs_of(outcome: object) -> Payoffs:
+def payoffs_of(outcome: object) -> tuple[tuple[str, Fraction], ...]:
     if not isinstance(outcome, dict) or not outcome or not all(type(name) is str for name in outcome):
         raise Mistake(
             f"every play must end in {{player: payoff}}, with names as strings, not in {outcome!r:.60}"
         )
-    return {name: exact_number(payoff) for name, payoff in outcome.items()}
+    return tuple((name, exact_number(outcome[name])) for name in sorted(outcome))
 
 
 def expected(odds: Sequence[Fraction], results: Sequence[Payoffs]) -> Payoffs:
@@ -29,30 +27,24 @@ def expected(odds: Sequence[Fraction], results: Sequence[Payoffs]) -> Payoffs:
     return {name: sum((p * result[name] for p, result in pairs), Fraction()) for name in results[0]}
 
 
-def replay_payoffs(start: Then, tables: Strategy) -> Payoffs:
+def replay_payoffs(game: Explored, tables: Strategy) -> Payoffs:
     """What the tables bring each player. Raises Undecided if anyone, anywhere, gains by another move."""
-    return _Replay(tables).walk(start)
-
-
-class _Replay(Walker[Payoffs]):
-    def __init__(self, tables: Strategy) -> None:
-        super().__init__()
-        self.tables = tables
-
-    def branches(self, call: Call) -> Sequence[int]:
-        return range(len(call.options.cells))
-
-    def leaf(self, outcome: object) -> Payoffs:
-        return payoffs_of(outcome)
-
-    def join(self, call: Call, results: list[Payoffs]) -> Payoffs:
-        if call.player is None:
-            return expected(call.odds, results)
-        if (table := self.tables.get(call.name)) is None:
+    values: list[Payoffs] = [{}, {}]
+    for kind, children, label, odds in game.graph.nodes[WIN + 1 :]:
+        results = [values[child] for child in children]
+        if kind != "decide":
+            values.append(dict(game.ends[label]) if kind == "end" else expected(odds, results))
+            continue
+        call = game.call(label)
+        if (table := tables.get(call.name)) is None:
             raise Undecided(f"There is no table {call.name}.csv.")
-        seen = {WHO: encode(call.player), **call.seen}
-        situation = tuple(seen[column.name] for column in table.schema.seen)
-        choice = None if (move := table.move(situation)) is None else call.options.index.get(move)
-        if choice is None or results[choice][call.player] < max(each[call.player] for each in results):
+        player, situation = mover(call), tuple(call.seen[column.name] for column in table.schema.seen)
+        choice = None if (move := table.move(situation)) is None else call.options.find(move)
+        if choice is None or results[choice][player] < max(each[player] for each in results):
             raise Undecided(f"The replay found no best move in {table.place(situation)}.")
-        return results[choice]
+        values.append(results[choice])
+    return values[game.graph.root]
+
+
+def mover(call: Call) -> str:
+    return str(decode(call.seen[WHO]))

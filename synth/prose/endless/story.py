@@ -12,6 +12,7 @@ from synth.kernel.games.casino.endless import END, RESERVE, Cycle, EndlessCasino
 from synth.kernel.games.mulligan.setting import COLOURS
 from synth.kernel.referee import Policy, Replay
 from synth.kernel.tables import Strategy
+from synth.prose.proofs import for_ever, rate
 from synth.prose.story import Story
 
 _HISTORIES = (
@@ -28,7 +29,7 @@ class EndlessStory(Story):
 
     @property
     def summary(self) -> str:
-        return f"The casino without end, on {self.part.rate}."
+        return f"The casino without end, on {rate(self.part)}."
 
     def rules_in_words(self, replay: Replay | None = None) -> Document:
         return [
@@ -36,10 +37,13 @@ class EndlessStory(Story):
                 "Bob, the Master and the Slave each play Red or Black at once, round after round without "
                 "end. The Master knows all of Bob's plays in advance, and the Slave sees only past rounds. "
                 "A round in which the three do not all match is a miss, and costs a Mulligan. The team is "
-                f"granted {self.part.rate}, at the start of each such block, and must never run out. It may "
+                f"granted {rate(self.part)}, at the start of each such block, and must never run out. It may "
                 "begin with any finite reserve. Source: puzzling.stackexchange.com/questions/73445."
             )
         ]
+
+    def lasts(self, strategy: Strategy) -> str:
+        return for_ever(self.part, strategy)
 
     def strategy_in_words(self, strategy: Strategy) -> Document:
         cycle = self.part.cycle(strategy)

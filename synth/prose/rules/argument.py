@@ -1,20 +1,20 @@
 """Why a rules file is lost, by the count of plays, with the names that its author gave to things."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from synth.formats.document import Block, Document, Grid, Paragraph, listed
-from synth.kernel.calls import Call, Play
+from synth.frontend.plays import Runner
+from synth.frontend.traces import trace
+from synth.kernel.calls import Call, Play, Then
 from synth.kernel.certificate import CASES, Certificate
 from synth.kernel.errors import counted
 from synth.kernel.game import Goal
 from synth.kernel.games.rules import horizon
-from synth.kernel.games.rules.explore import Explored
-from synth.kernel.games.rules.graph import LOSS, WIN, InformationSet
+from synth.kernel.games.rules.graph import LOSS, WIN, Explored, InformationSet
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.restriction import restricted
 from synth.kernel.games.rules.volume import Region, Volume
-from synth.kernel.walk import Walker
 from synth.prose.forms import named, shown
 from synth.prose.rules.like_terms import cases_in_words
 
@@ -125,7 +125,7 @@ class _Count:
             if (node := graph.nodes[at]).kind != "decide":
                 ways[at] = sum(ways.get(child, 1) for child in node.children)
         total, what = ways[graph.root], "open"
-        if total <= MAX_WALKED and len(names := _Picks().walk(self.part.start)) == 1:
+        if total <= MAX_WALKED and len(names := _picks(self.part.start)) == 1:
             what = f"choose {listed(names.pop())}"
         text = f"The adversary can {what} in {counted(total, 'different way')}."
         if len(self.starts) < total:
@@ -167,7 +167,7 @@ class _Count:
             at = children[option]
             return option
 
-        _Path(choose).walk(self.part.start)
+        Runner(self.part.start).play(choose)
         yield from rows
 
     def _room(self) -> Iterator[Block]:
@@ -254,7 +254,7 @@ class _Count:
 
     def _opening(self, at: int) -> Play:
         choices = list(self.openings[at])
-        return _Path(lambda call: choices.pop(0) if choices else None).walk(self.part.start)
+        return Runner(self.part.start).play(lambda call: choices.pop(0) if choices else None).play
 
     def _named(self, starts: Sequence[int], last: str = "and") -> str:
         plays = [self._opening(at) for at in starts[:MAX_NAMED]]
@@ -268,41 +268,10 @@ def _some(words: Sequence[str], between: str = ", ") -> str:
     return between.join([*words[:MAX_NAMED], *["..."] * (len(words) > MAX_NAMED)])
 
 
-class _Picks(Walker[set[tuple[str, ...]]]):
+def _picks(start: Then) -> set[tuple[str, ...]]:
     """The names of the picks in each opening."""
-
-    judges = False
-
-    def branches(self, call: Call) -> Sequence[int]:
-        return () if call.kind == "decide" else range(len(call.options.cells))
-
-    def stopped(self) -> set[tuple[str, ...]]:
-        return {()}
-
-    def leaf(self, outcome: object) -> set[tuple[str, ...]]:
-        return {()}
-
-    def join(self, call: Call, results: list[set[tuple[str, ...]]]) -> set[tuple[str, ...]]:
-        return {(call.name, *later) for result in results for later in result}
-
-
-class _Path(Walker[Play]):
-    """Plays the rules down one path, until `choose` gives None."""
-
-    judges = False
-
-    def __init__(self, choose: Callable[[Call], int | None]) -> None:
-        super().__init__()
-        self._choose = choose
-
-    def branches(self, call: Call) -> Sequence[int]:
-        return () if (choice := self._choose(call)) is None else (choice,)
-
-    def stopped(self) -> Play:
-        return self.path()
-
-    def leaf(self, outcome: object) -> Play:
-        return self.path()
-
-    def join(self, call: Call, results: list[Play]) -> Play:
-        return results[0]
+    traced = trace(start, lambda call: ())
+    names: list[set[tuple[str, ...]]] = []
+    for _, children, label, _ in traced.graph.nodes:
+        names.append({(traced.call(label).name, *later) for at in children for later in names[at]} or {()})
+    return names[traced.graph.root]

@@ -8,11 +8,12 @@ from textwrap import shorten
 
 from synth.formats.document import Document, Paragraph, listed
 from synth.formats.privacy import without_paths
+from synth.frontend.traces import Moves, trace
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import InputError
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.part import RulesPart
-from synth.kernel.referee import Replay
+from synth.kernel.referee import Replay, follow
 from synth.prose.calls import calls_in_words
 from synth.prose.story import Story
 
@@ -40,7 +41,11 @@ class RulesStory(Story):
             explored = self._part.explored
         except InputError:
             # Winning tables may keep to a small part of a vast game, or avoid moves on which the rules fail.
-            return super().rules_in_words(replay)
+            if replay is None:
+                return []
+            schemas = {name: table.schema for name, table in replay.used.items()}
+            traced = trace(self._part.start, Moves(schemas, follow(replay.used)))
+            return calls_in_words(traced.calls, traced.columns, whole=False)
         return calls_in_words(explored.calls, explored.columns, whole=True)
 
     def argument(self, certificate: Certificate, goal: Goal) -> Document | None:

@@ -8,20 +8,22 @@ from typing import Any
 from synth.kernel.analyses.claims import check_claim
 from synth.kernel.analyses.odds.model import FIRST_RECIPE, RECIPE, OddsModel
 from synth.kernel.analyses.odds.tree import OddsTree
-from synth.kernel.calls import Call, Then
-from synth.kernel.certificate import Certificate
+from synth.kernel.calls import Then
+from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Game, Goal, Part
-from synth.kernel.games.rules.explore import Explored, explore
+from synth.kernel.games.rules.explore import Explorer
+from synth.kernel.games.rules.graph import Explored
 from synth.kernel.games.rules.part import RulesPart
-from synth.kernel.proofs.checker import check_certificate
-from synth.kernel.referee import Follower, follow, team_won
+from synth.kernel.referee import Referee, follow
 from synth.kernel.tables import Strategy
 
 
 def replayed_odds(part: Part, tables: Strategy) -> Fraction:
     """By the game's own rules, with no use of the explored graph."""
-    return _Weigher({name: table.schema for name, table in tables.items()}, follow(tables)).walk(part.start)
+    if isinstance(part, RulesPart):
+        return part.verify(tables, weigh=True).odds
+    return Referee(part.schemas, follow(tables), weigh=True).replay(part.start).odds
 
 
 def at_most(
@@ -29,6 +31,7 @@ def at_most(
 ) -> Fraction:
     """No tables do better. `loss` claims that all can lose, and `best` that none have more than `odds`."""
     tree = OddsTree(explored_part(part))
+    part.confirm_graph()
     if loss:
         if loss.part != part.name:
             raise Rejected(f"The proof that a play must be lost is not about the {part.title}.")
@@ -40,7 +43,11 @@ def at_most(
 
 
 def explored_part(part: Part) -> Explored:
-    return part.explored if isinstance(part, RulesPart) else explore(Then(_without_folders, part.start))
+    return (
+        part.explored
+        if isinstance(part, RulesPart)
+        else Explorer().explore(Then(_without_folders, part.start))
+    )
 
 
 def file_name(table: str) -> str:
@@ -53,17 +60,4 @@ def _without_folders(game: Any, rules: Any, args: tuple[object, ...]) -> object:
     def decide(table: str, options: Iterable[object], /, **seen: object) -> object:
         return game.decide(file_name(table), options, **seen)
 
-    return rules(SimpleNamespace(**vars(game) | {"decide": decide}), *args)
-
-
-class _Weigher(Follower[Fraction]):
-    def stopped(self) -> Fraction:
-        return Fraction()
-
-    def leaf(self, outcome: object) -> Fraction:
-        return Fraction(team_won(outcome))
-
-    def join(self, call: Call, results: list[Fraction]) -> Fraction:
-        if call.odds:
-            return sum((p * result for p, result in zip(call.odds, results, strict=True)), Fraction())
-        return sum(results, Fraction()) / len(results)
+    return rules(SimpleNamespace(adversary=game.adversary, decide=decide), *args)

@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
-from synth.kernel.games.rules.explore import Explored
-from synth.kernel.games.rules.graph import LOSS, WIN, Node
+from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Node
 
 # The index of the move taken in each of the game's decisions.
 Moves: TypeAlias = list[int]

@@ -14,7 +14,7 @@ from itertools import accumulate, zip_longest
 from synth.kernel.calls import Context, Then
 from synth.kernel.cells import decode
 from synth.kernel.encoding import Encoding, Formulation, Recipe, require_recipe
-from synth.kernel.errors import Rejected, TooLarge, counted
+from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Goal, Part
 from synth.kernel.games.casino.rules import MASTER, SLAVE
 from synth.kernel.games.mulligan.setting import COLOURS
@@ -87,7 +87,6 @@ class EndlessCasino(Part, Encoding):
         # A block can cost no more than its rounds.
         self.rounds, self.granted, self.mulligans = rounds, mulligans, min(mulligans, rounds)
         self.start = Then(rules, (rounds, mulligans))
-        self.rate = f"{counted(mulligans, 'Mulligan')} for every {counted(rounds, 'round')}"
 
     @property
     def schemas(self) -> Mapping[str, Schema]:
@@ -98,9 +97,8 @@ class EndlessCasino(Part, Encoding):
         return self
 
     def verify(self, strategy: Strategy) -> Replay:
-        cycle = self.cycle(strategy)
-        reason = f"From a reserve of {cycle.reserve:,}, the team plays for ever on {self.rate}."
-        return Replay(0, 0, None, {CYCLE.name: strategy[CYCLE.name]}, reason)
+        self.cycle(strategy)
+        return Replay(0, 0, None, {CYCLE.name: strategy[CYCLE.name]})
 
     def cycle(self, strategy: Strategy) -> Cycle:
         """Raises Rejected unless it can be played for ever."""

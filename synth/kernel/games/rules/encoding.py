@@ -14,9 +14,8 @@ from typing import Any, TypeVar, cast
 from synth.kernel.encoding import Encoding, Formulation, Recipe, require_recipe
 from synth.kernel.game import Goal
 from synth.kernel.games.rules import histories, horizon
-from synth.kernel.games.rules.explore import Explored
 from synth.kernel.games.rules.formula import MAX_COPIED, RELEASED, Atom, Formula, Gate
-from synth.kernel.games.rules.graph import reachable
+from synth.kernel.games.rules.graph import Explored, reachable
 from synth.kernel.games.rules.pseudo_boolean import PseudoBoolean
 from synth.kernel.games.rules.reduce import ILLEGAL, Reduced
 from synth.kernel.games.rules.restriction import restricted

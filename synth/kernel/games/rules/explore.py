@@ -1,194 +1,237 @@
-"""Running the rules along every path, to learn the whole game."""
+"""The explorer: it runs the rules as written along every path, and builds the game's graph."""
 
-import hashlib
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from sys import maxsize
+from typing import Any
 
-from synth.kernel.calls import Call, Mistake, Offers, Then
-from synth.kernel.cells import Cell, cell_order
+from synth.kernel.calls import Call, Kind, Mistake, Then, Unrepeatable, as_sequence, team_won
+from synth.kernel.cells import encode
 from synth.kernel.errors import abridge
-from synth.kernel.games.rules.graph import LOSS, WIN, Graph, InformationSet, node_of
-from synth.kernel.games.rules.limits import check_seen_names, check_size, check_table_name
-from synth.kernel.interpreter import Frame
-from synth.kernel.referee import MOVE, team_won
-from synth.kernel.tables import Column, Schema, Situation
-from synth.kernel.walk import Walker
+from synth.kernel.games.rules.graph import LOSS, WIN, Explored, InformationSet, node_of
+from synth.kernel.games.rules.known_calls import KnownCalls
+from synth.kernel.games.rules.names import check_seen_names, check_table_name
+from synth.kernel.host import ITERATORS, MAX_CALLS, Endless, Host, Stop
+from synth.kernel.tables import Situation
+from synth.kernel.then import key_of, on_entry, require_progress
+
+TICK = 256
+# In a game with payoffs, each table sees who moves. No keyword has a space.
+WHO = "who moves"
 
 
-@dataclass(frozen=True)
-class Explored:
-    """The game as played: nothing is simplified, so every branch and its odds are still there.
+@dataclass(slots=True)
+class Frame:
+    """A call on the current path. It is given the option `choice`, and its earlier ones led to `results`."""
 
-    `columns` has each table's seen names, sorted. A decision that a play meets again after `game.then`
-    has a node each time, and must take the same option at both.
+    call: Call
+    seen: dict[str, Any]
+    first: object
+    branches: Sequence[int]
+    choice: int
+    results: list[int]
+    # Whether the function has met this decision before, and so makes the same move.
+    repeated: bool = False
+    # For an explorer that merges states.
+    note: Any = None
+
+
+@dataclass(slots=True)
+class Segment:
+    """One function's share of the current path: the start's, or that of a call of `game.then`."""
+
+    start: Then
+    key: Hashable
+    frames: list[Frame] = field(default_factory=list)
+
+
+class Explorer:
+    """With `choose`, it follows only those options of each decision. `tick` is called every TICK runs.
+
+    With `payoffs`, plays end in what that function makes of their outcomes.
     """
 
-    graph: Graph
-    decisions: list[InformationSet]
-    columns: dict[str, tuple[str, ...]]
-    caveat: str
-    calls: Offers = field(default_factory=dict)
-
-    @cached_property
-    def schemas(self) -> dict[str, Schema]:
-        rows: dict[str, list[InformationSet]] = {table: [] for table in sorted(self.columns)}
-        for decision in self.decisions:
-            rows[decision.table].append(decision)
-        return {table: self._schema(table, decisions) for table, decisions in rows.items()}
-
-    @cached_property
-    def digest(self) -> str:
-        """The same for the same game, however its source is worded."""
-        digest = hashlib.sha256(ascii(sorted(self.columns.items())).encode())
-        # Many decisions share their options, and many nodes their children.
-        spelt, listed = lru_cache(1 << 12)(ascii), lru_cache(1 << 12)(str)
-        for table, situation, options in self.decisions:
-            digest.update(f"({table!a}, {situation!a}, {spelt(options.cells)})".encode())
-        for kind, children, decision, odds in self.graph.nodes:
-            digest.update(f"{kind}{listed(children)}{decision}{odds or '()'}".encode())
-        digest.update(f"root {self.graph.root}".encode())
-        return digest.hexdigest()
-
-    def _schema(self, table: str, decisions: list[InformationSet]) -> Schema:
-        seen = tuple(
-            _column(name, {decision.situation[at] for decision in decisions})
-            for at, name in enumerate(self.columns[table])
-        )
-        moves = set[Cell]().union(*(each.cells for each in {decision.options for decision in decisions}))
-        return Schema(table, seen, _column(MOVE, moves))
-
-
-def explore(start: Then) -> Explored:
-    return Explorer().explore(start)
-
-
-def _column(name: str, cells: set[Cell]) -> Column:
-    return Column(name, tuple(sorted(cells, key=cell_order)), closed=False)
-
-
-class Explorer(Walker[int]):
-    def __init__(self) -> None:
-        super().__init__()
-        self.graph = Graph()
-        self.decisions: list[InformationSet] = []
-        self.columns: dict[str, tuple[str, ...]] = {}
-        self._numbers: dict[tuple[str, Situation], int] = {}
-        # How often each decision is on the current path, and its level: how many were when it was first met.
+    def __init__(
+        self,
+        choose: Callable[[Call], Sequence[int]] | None = None,
+        *,
+        payoffs: Callable[[object], Hashable] | None = None,
+        backwards: bool = False,
+        tick: Callable[[Any], None] | None = None,
+    ) -> None:
+        self.choose, self.payoffs, self.backwards, self.tick = choose, payoffs, backwards, tick
+        self.found = Explored(followed=None if choose is None else [])
+        self.segments: list[Segment] = []
+        self.frames: list[Frame] = []
+        self.runs = self.depth = 0
+        # The node of each state that is finished, and the states on the current path.
+        self.folded: dict[Hashable, int] = {}
+        self.entered: set[Hashable] = set()
+        self._call = KnownCalls().of
+        self._decisions: dict[tuple[str, Situation], int] = {}
+        self._picks: dict[Hashable, int] = {}
+        self._ends: dict[Hashable, int] = {}
+        # How often each decision is on the current path.
         self._open: list[int] = []
-        self._levels: list[int] = []
-        self._level = self._next_check = 0
-        # For the nodes so far surveyed: the least level under each, and each decision's first node.
-        self._lowest: list[int] = [maxsize, maxsize]
-        self._first: dict[int, int] = {}
-        self._without: defaultdict[int, set[int]] = defaultdict(set)
         # Many nodes have the same children, such as one WIN among losses. They share a tuple.
         self._children: dict[tuple[int, ...], tuple[int, ...]] = {}
+        self._gap = LOSS
 
     def explore(self, start: Then) -> Explored:
-        self.graph.root = self.walk(start)
-        return Explored(self.graph, self.decisions, self.columns, self.caveat, self.calls)
-
-    def branches(self, call: Call) -> Sequence[int]:
-        if self.runs >= self._next_check:
-            self._next_check = self.runs + 1 + min(self.runs // 16, 20_000)
-            self.take_stock()
-        if call.kind != "decide":
-            return self.followed(range(len(call.options.cells)))
-        if (decision := call.number) < 0:
-            decision = call.number = self._number(call)
-        self._open[decision] += 1
-        self._level += 1
-        if self._open[decision] > 1 and (repeated := self.earlier_choice(call)) is not None:
-            return (repeated,)
-        return range(len(call.options.cells))
-
-    def followed(self, options: range) -> range:
-        """Of the adversary's or chance's."""
-        return options
-
-    def join_some(self, call: Call, results: list[int]) -> int:
-        """For a call of which some options were not followed."""
-        return results[0]
-
-    def take_stock(self) -> None:
-        """Is called now and then."""
-        check_size(self.runs, max(self.states, len(self.graph.nodes)), len(self.columns))
-
-    def meets_again(self, result: int) -> Frame | None:
-        """Within one function, a decision that a play meets twice has one node. A merge must keep to that."""
-        nodes, lowest, first = self.graph.nodes, self._lowest, self._first
-        while len(lowest) <= result:
-            _, children, decision, _ = nodes[len(lowest)]
-            level = maxsize if decision < 0 else self._levels[decision]
-            first.setdefault(decision, len(lowest))
-            lowest.append(min(level, *map(lowest.__getitem__, children)))
-        for frame in self.frames:
-            decision = frame.call.number
-            if (
-                decision < 0
-                or lowest[result] > self._levels[decision]
-                or decision not in first
-                or frame.recurs
-            ):
+        self.host = Host(start, self.ask)
+        segments = self.segments = [Segment(start, None)]
+        while True:
+            self.runs += 1
+            if self.tick and self.runs % TICK == 0:
+                self.tick(self)
+            if (node := self.visit(segments[-1])) is None:
                 continue
-            found, pending, without = set(), [result], self._without[decision]
-            while pending:
-                at = pending.pop()
-                if (
-                    at < first[decision]
-                    or at in found
-                    or at in without
-                    or lowest[at] > self._levels[decision]
-                ):
+            while not self.advance(segment := segments[-1], node):
+                if segment.frames:
+                    node = self.join(segment.frames.pop())
                     continue
-                if nodes[at].decision == decision:
-                    return frame
-                found.add(at)
-                pending += nodes[at].children
-            without |= found
-        return None
+                self.entered.discard(segments.pop().key)
+                self.folded[segment.key] = node
+                if not segments:
+                    self.found.graph.root = node
+                    return self.found
 
-    def leaf(self, outcome: object) -> int:
-        return WIN if outcome is True or (outcome is not False and team_won(outcome)) else LOSS
+    def visit(self, segment: Segment) -> int | None:
+        """Runs down the current path, and then first options. Gives the node reached, or enters a state."""
+        self.frames, self.depth = segment.frames, 0
+        return self.arrive(self.host.run(*segment.start))
 
-    def join(self, call: Call, results: list[int]) -> int:
-        if (decision := call.number) >= 0:
-            self._open[decision] -= 1
-            self._level -= 1
-        if len(results) < len(call.options.cells):
-            return self.join_some(call, results)
-        children = tuple(results)
-        children = self._children.setdefault(children, children)
-        return self.graph.add(node_of((call.kind, children, decision, call.odds)))
+    def arrive(self, outcome: object) -> int | None:
+        if self.depth < len(self.frames):
+            raise Unrepeatable
+        if type(outcome) is Then:
+            if (node := self.folded.get(key := key_of(outcome))) is None:
+                require_progress(key in self.entered, len(self.segments))
+                self.entered.add(key)
+                self.segments.append(Segment(on_entry(outcome, key), key))
+            return node
+        if outcome is Stop:
+            return self._gap
+        if not self.payoffs:
+            return WIN if outcome is True or (outcome is not False and team_won(outcome)) else LOSS
+        if (number := self._ends.setdefault(end := self.payoffs(outcome), len(self._ends))) == len(
+            self.found.ends
+        ):
+            self.found.ends.append(end)
+        return self.found.graph.add(node_of(("end", (), number, ())))
 
-    def _number(self, call: Call) -> int:
-        names = tuple(sorted(call.seen))
-        if self.columns.get(call.name) != names:
-            self._add_table(call.name, names)
-        situation = tuple(map(call.seen.__getitem__, names))
-        number = self._numbers.setdefault((call.name, situation), len(self.decisions))
-        if number == len(self.decisions):
-            self.decisions.append(InformationSet(call.name, situation, call.options))
-            self._open.append(0)
-            self._levels.append(self._level)
-        elif (before := self.decisions[number].options.cells) != call.options.cells:
-            seen = ", ".join(f"{name}={call.seen[name]}" for name in names) or "nothing"
+    def advance(self, segment: Segment, node: int) -> bool:
+        """Notes where the latest call's branch leads, and takes its next. Says whether there is one."""
+        if not segment.frames:
+            return False
+        frame = segment.frames[-1]
+        frame.results.append(node)
+        if more := len(frame.results) < len(frame.branches):
+            frame.choice = frame.branches[len(frame.results)]
+        return more
+
+    def join(self, frame: Frame) -> int:
+        call, children = frame.call, tuple(frame.results[::-1] if self.backwards else frame.results)
+        if call.number >= 0:
+            self._open[call.number] -= 1
+        if frame.repeated:
+            return children[0]
+        label = call.number if call.number >= 0 or self.choose else -1
+        return self.add(call.kind, children, label, call.odds)
+
+    def add(self, kind: str, children: tuple[int, ...], label: int, odds: object) -> int:
+        return self.found.graph.add(
+            node_of((kind, self._children.setdefault(children, children), label, odds))
+        )
+
+    def ask(self, kind: Kind, name: str, options: Any, seen: dict[str, Any], player: str | None) -> Any:
+        depth = self.depth
+        self.depth = depth + 1
+        if depth < len(self.frames):
+            frame = self.frames[depth]
+            if frame.call.name != name or frame.seen != seen:
+                raise Unrepeatable
+            if type(options) in ITERATORS:
+                self.host.unread.append((options, frame.first))
+            return frame.call.options.values[frame.choice]
+        if depth >= MAX_CALLS:
+            raise Endless
+        first = None
+        if type(options) in ITERATORS and (options := as_sequence(options)):
+            first = options[0]
+        call = self._call(kind, name, options, seen, player)
+        if call.number == -1:
+            call.number = self.number(call)
+        frame = Frame(call, seen, first, range(len(call.options.cells)), 0, [])
+        if kind == "decide":
+            self._narrow(frame)
+        if self.backwards:
+            frame.branches = frame.branches[::-1]
+        self.enter(frame)
+        return call.options.values[frame.choice]
+
+    def enter(self, frame: Frame) -> None:
+        frame.choice = frame.branches[0]
+        self.frames.append(frame)
+
+    def _narrow(self, frame: Frame) -> None:
+        decision = frame.call.number
+        if self.found.followed is not None:
+            frame.branches = self.found.followed[decision]
+            if not frame.branches:
+                self._gap = self.add("decide", (), decision, ())
+                raise Stop
+        self._open[decision] += 1
+        if self._open[decision] > 1 and len(frame.branches) > 1:
+            for earlier in self.frames:
+                if earlier.call.number == decision:
+                    frame.branches, frame.repeated, self.found.repeats = (earlier.choice,), True, True
+                    self.recur(earlier)
+                    break
+
+    def recur(self, frame: Frame) -> None:
+        """Is told of a decision that the function meets again."""
+
+    def number(self, call: Call) -> int:
+        """Decisions and picks are numbered as they are first met."""
+        found = self.found
+        if self.payoffs and call.kind != "chance" and type(call.player) is not str:
             raise Mistake(
-                f"{call.name} sees {seen} with two different sets of options: "
+                "in a game with payoffs, each move is game.chance(...) or game.player(name).decide(...), "
+                "with the name as a string"
+            )
+        if call.kind != "decide":
+            key = call.kind, call.name, call.options.cells, call.odds
+            if (number := self._picks.setdefault(key, len(found.picks))) == len(found.picks):
+                found.picks.append(call)
+            return -2 - number
+        seen = call.seen | {WHO: encode(call.player)} if self.payoffs else call.seen
+        if found.columns.get(call.name) != (names := tuple(sorted(seen))):
+            self._add_table(call.name, names)
+        situation = tuple(map(seen.__getitem__, names))
+        number = self._decisions.setdefault((call.name, situation), len(found.decisions))
+        if number == len(found.decisions):
+            found.decisions.append(InformationSet(call.name, situation, call.options))
+            self._open.append(0)
+            if self.choose and found.followed is not None:
+                found.followed.append(self.choose(call))
+        elif (before := found.decisions[number].options.cells) != call.options.cells:
+            shown = ", ".join(f"{name}={seen[name]}" for name in names) or "nothing"
+            raise Mistake(
+                f"{call.name} sees {shown} with two different sets of options: "
                 f"[{abridge(before)}] and [{abridge(call.options.cells)}]. "
                 "A player knows their options, so pass whatever sets them as a seen value"
             )
         return number
 
     def _add_table(self, table: str, names: tuple[str, ...]) -> None:
-        if table in self.columns:
+        columns = self.found.columns
+        if table in columns:
             raise Mistake(
-                f"{table} sees ({', '.join(names)}) here, but ({', '.join(self.columns[table])}) elsewhere. "
+                f"{table} sees ({', '.join(names)}) here, but ({', '.join(columns[table])}) elsewhere. "
                 "A table keeps the same seen names throughout"
             )
-        check_table_name(table, self.columns)
-        check_seen_names(names)
-        self.columns[table] = names
+        # A spec's own tables may lie in folders.
+        if not self.choose:
+            check_table_name(table, columns)
+            check_seen_names(names)
+        columns[table] = names

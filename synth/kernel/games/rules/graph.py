@@ -1,14 +1,16 @@
 """A game as a graph in which identical subgames are one node."""
 
-from collections.abc import Callable, Iterable
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 from operator import itemgetter
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from synth.kernel.calls import Options
-from synth.kernel.tables import Situation
+from synth.kernel.calls import Call, Offers, Options
+from synth.kernel.tables import Schema, Situation, open_schema
 
 LOSS, WIN = 0, 1
 
@@ -60,6 +62,70 @@ class Graph:
             distinct = set(map(itemgetter(1), map(self.nodes.__getitem__, latest)))
             latest = set(chain.from_iterable(distinct)) - found
         return sorted(found)[WIN + 1 :]
+
+
+@dataclass
+class Explored:
+    """The game as played: nothing is simplified, so every branch and its odds are still there.
+
+    `columns` has each table's seen names, sorted. A decision that one function meets again has no second
+    node. After `game.then` it has, and must take the same option at both.
+
+    A *trace* has `followed`: for each decision, the options to which its nodes' children belong. There a
+    pick's node has `-2 - decision` as its place in `picks`. In a game with payoffs, an "end" indexes `ends`.
+    """
+
+    graph: Graph = field(default_factory=Graph)
+    decisions: list[InformationSet] = field(default_factory=list)
+    columns: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    picks: list[Call] = field(default_factory=list)
+    followed: list[Sequence[int]] | None = None
+    ends: list[Any] = field(default_factory=list)
+    repeats: bool = False
+    merged: bool = False
+
+    @cached_property
+    def schemas(self) -> dict[str, Schema]:
+        rows: dict[str, list[InformationSet]] = {table: [] for table in sorted(self.columns)}
+        for decision in self.decisions:
+            rows[decision.table].append(decision)
+        return {
+            table: open_schema(
+                table,
+                {name: [each.situation[at] for each in met] for at, name in enumerate(self.columns[table])},
+                chain.from_iterable(options.cells for options in {each.options for each in met}),
+            )
+            for table, met in rows.items()
+        }
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for the same game, however its source is worded."""
+        digest = hashlib.sha256(ascii(sorted(self.columns.items())).encode())
+        # Many decisions share their options, and many nodes their children.
+        spelt, listed = lru_cache(1 << 12)(ascii), lru_cache(1 << 12)(str)
+        for table, situation, options in self.decisions:
+            digest.update(f"({table!a}, {situation!a}, {spelt(options.cells)})".encode())
+        for kind, children, decision, odds in self.graph.nodes:
+            digest.update(f"{kind}{listed(children)}{decision}{odds or '()'}".encode())
+        digest.update(f"root {self.graph.root}".encode())
+        return digest.hexdigest()
+
+    @cached_property
+    def calls(self) -> Offers:
+        offers: dict[tuple[Any, str], dict[object, Options]] = {}
+        for call in self.picks:
+            offers.setdefault((call.kind, call.name), {})[call.options.cells] = call.options
+        for table, _, options in self.decisions:
+            offers.setdefault(("decide", table), {})[options.cells] = options
+        return {key: list(each.values()) for key, each in offers.items()}
+
+    def call(self, label: int) -> Call:
+        """The call of a decision's node, or of any node in a trace."""
+        if label < 0:
+            return self.picks[-2 - label]
+        table, situation, options = self.decisions[label]
+        return Call("decide", table, options, dict(zip(self.columns[table], situation, strict=True)))
 
 
 def reachable(start: int, children: Callable[[int], Iterable[int]]) -> list[int]:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from synth.kernel.calls import Then
 from synth.kernel.game import Game, Part
-from synth.kernel.games.rules.explore import Explored, explore
-from synth.kernel.referee import Replay, follow, replay
+from synth.kernel.games.rules.explore import Explorer
+from synth.kernel.games.rules.graph import Explored
+from synth.kernel.referee import Referee, Replay, follow
 from synth.kernel.tables import Schema, Strategy
 
 if TYPE_CHECKING:
@@ -16,21 +17,18 @@ if TYPE_CHECKING:
 
 class RulesPart(Part):
     family = "rules"
+    declares_tables = False
 
     def __init__(self, start: Then) -> None:
         self.start = start
 
     @cached_property
     def explored(self) -> Explored:
-        return explore(self.start)
+        return Explorer().explore(self.start)
 
     @property
     def schemas(self) -> Mapping[str, Schema]:
         return self.explored.schemas
-
-    @property
-    def caveat(self) -> str:
-        return self.explored.caveat
 
     @cached_property
     def encoding(self) -> "RulesEncoding":
@@ -38,9 +36,10 @@ class RulesPart(Part):
 
         return RulesEncoding(self.explored)
 
-    def verify(self, strategy: Strategy) -> Replay:
+    def verify(self, strategy: Strategy, weigh: bool = False) -> Replay:
         """Explores nothing: each table brings its own columns."""
-        return replay(self.start, {name: table.schema for name, table in strategy.items()}, follow(strategy))
+        schemas = {name: table.schema for name, table in strategy.items()}
+        return Referee(schemas, follow(strategy), weigh=weigh).replay(self.start)
 
 
 class RulesGame(Game):

@@ -3,8 +3,7 @@
 from functools import cache
 
 from synth.kernel.game import Goal
-from synth.kernel.games.rules.explore import Explored
-from synth.kernel.games.rules.graph import LOSS, WIN, Graph, Node, node_of, reachable
+from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Graph, Node, node_of, reachable
 from synth.kernel.games.rules.pseudo_boolean import find_tallies
 from synth.kernel.tables import Strategy
 

@@ -3,8 +3,7 @@
 from synth.kernel.calls import Options
 from synth.kernel.cells import Cell, decode
 from synth.kernel.game import Goal
-from synth.kernel.games.rules.explore import Explored
-from synth.kernel.games.rules.graph import LOSS, WIN, Graph, InformationSet, Node
+from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Graph, InformationSet, Node
 from synth.kernel.tables import Situation
 
 
@@ -48,7 +47,7 @@ def restricted(explored: Explored, goal: Goal) -> Explored:
         moved[at] = graph.add(Node(kind, children, decision_at, odds))
     graph.root = moved[explored.graph.root]
     columns = {table: project(kept, table, names) for table, names in explored.columns.items()}
-    return Explored(graph, decisions, columns, explored.caveat)
+    return Explored(graph, decisions, columns)
 
 
 def kept_columns(explored: Explored, goal: Goal) -> dict[str, list[int]]:

@@ -17,11 +17,12 @@ from itertools import chain, islice
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType, NoneType
 from typing import Any
 
-from synth.kernel.calls import is_setless, spelling_of
-from synth.kernel.interpreter import MERGED
-from synth.kernel.merging.source import UPDATES, Unmergeable
+from synth.frontend.merging.source import UPDATES, Unmergeable
+from synth.kernel.then import is_setless, spelling_of
 
 UNSET = object()
+# The outcome of a run that reaches a state that is finished.
+MERGED = object()
 MAX_LISTED = MAX_RECENT = 1 << 16
 MAX_SPELLING = 400
 _PLAIN = frozenset({int, str})
@@ -64,7 +65,7 @@ def _listed(items: Iterator[object]) -> Iterator[object]:
 def _add(terms: tuple[Any, ...], term: Any) -> tuple[Any, ...]:
     """Only whole numbers are sure to have the same sum when they are added up early."""
     if type(term) not in _PLAIN and type(term) not in _SCALARS:
-        # It could change before the end, so the walker goes back to the rules' own function.
+        # It could change before the end, so the explorer goes back to the rules' own function.
         raise Unmergeable("a sum of values that can change")
     return (terms[0] + term,) if len(terms) == 1 and type(term) in (int, bool) else (*terms, term)
 
@@ -134,10 +135,13 @@ def _thaw(part: tuple[Any, ...], built: list[object]) -> object:
 
 
 class Freezer:
-    """What was there before any play is `lasting`, and is known by identity: the purity check watches it."""
+    """What was there before any play is `lasting`, and is known by identity: it is watched for changes.
 
-    def __init__(self, lasting: Container[object], sites: Sequence[Site], *own: object) -> None:
-        self._lasting, self._sites, self._own = lasting, sites, {id(UNSET), *map(id, own)}
+    So are the objects whose ids are in `own`. With `sees_layout`, no dictionary can be copied exactly.
+    """
+
+    def __init__(self, lasting: Container[object], sites: Sequence[Site], sees_layout: bool) -> None:
+        self._lasting, self._sites, self._sees_layout, self.own = lasting, sites, sees_layout, {id(UNSET)}
         self._constants: dict[object, Constant] = {}
         # By id. Keeping the values keeps their ids unique.
         self._recent: dict[int, Constant] = {}
@@ -219,7 +223,7 @@ class Freezer:
             if all(map(_is_sortable, value)):
                 members = self._part(tuple(sorted(value, key=repr)))
                 return self._built(value, kind, members)
-        if id(value) in self._lasting or id(value) in self._own or self._is_fixed(value):
+        if id(value) in self._lasting or id(value) in self.own or self._is_fixed(value):
             return self._constant((None, id(value)), value)
         if kind is set:
             raise Unmergeable("a set whose order the rules can see. Loop over sorted(...), or use a tuple")
@@ -255,6 +259,8 @@ class Freezer:
         if kind is deque:
             return deque, part(tuple(value)), part(value.maxlen)
         if kind in (dict, defaultdict) or (kind is Counter and not vars(value)):
+            if self._sees_layout:
+                raise Unmergeable("a dictionary, and some loop may delete from what it runs over")
             factory = [value.default_factory] if kind is defaultdict else []
             return _mapping, *map(part, (kind, tuple(value), tuple(value.values()), *factory))
         if kind in _VIEWS and (owners := [it for it in gc.get_referents(value) if type(it) is dict][:1]):

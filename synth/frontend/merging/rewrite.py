@@ -16,19 +16,19 @@ from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR
 from types import CellType, CodeType, FunctionType
 from typing import Any, NamedTuple, cast
 
-from synth.kernel.merging.source import (
+from synth.frontend.libraries import codes
+from synth.frontend.merging.source import (
     ORDER,
     Comprehension,
     Unmergeable,
     assigned,
     bound_by,
-    codes,
     definition,
     is_call_on,
     mark_unordered,
     reads,
 )
-from synth.kernel.merging.states import RUNTIME, Site
+from synth.frontend.merging.states import RUNTIME, Site
 
 _OURS = "_synth_"
 _REFUSED = ast.Global | ast.Nonlocal | ast.ClassDef | ast.AsyncFunctionDef
@@ -84,7 +84,7 @@ class _Substitute(ast.NodeTransformer):
         return self.replace(node) or node
 
 
-def rewrite(function: FunctionType, game: int | str, run: object, sites: list[Site]) -> Resumable:
+def rewrite(function: FunctionType, game: int | str, run: Any, sites: list[Site]) -> Resumable:
     """`game` is the position or the keyword of that argument. Raises Unmergeable."""
     return _Rewriter(function, game).compiled(run, sites)
 
@@ -276,7 +276,11 @@ class _Rewriter:
             maker = self._value(getattr(getattr(node.iter, "func", None), "id", ""))
             how = "$listed" if any(maker is getattr(itertools, name) for name in _FINITE) else "$iter"
             items, item = self.variable(), self.variable()
-            self.emit(f"{items} = {how}(_0)", self.value(node.iter))
+            if isinstance(node.iter, ast.Set) and not self.asks(node.iter):
+                # A loop's own set is compiled to a constant, whose order may differ from that of a new set.
+                self.emit(f"{items} = $iter([$each for $each in _0])", node.iter)
+            else:
+                self.emit(f"{items} = {how}(_0)", self.value(node.iter))
             self.start(top)
             self.emit(f"{item} = $next({items}, $UNSET)")
             self.jump(spent, f"{item} is $UNSET")
@@ -309,7 +313,7 @@ class _Rewriter:
                 type(op) in _OPERATORS and is_call_on(self.game, left) and not self.may_ask(other)
             ):
                 self.ask(result, left, checked=not last)
-                self.emit("$depth = $run.walker.depth")
+                self.emit("$depth = $run.depth")
                 (node := copy(node)).left, node.comparators = self.name(result), [self.held(other, True)]
                 test = f"$run.split({_OPERATORS[type(op)]!r}, _0, {last}, $depth)"
                 self.resume_here(result, f"if {test}:\n $live\n $run.keep($state)", *node.comparators)
@@ -454,7 +458,7 @@ class _Rewriter:
                 live = uses[step] | later - kills[step] - given
                 changed, step.live = changed or live != step.live, live
 
-    def compiled(self, run: object, sites: list[Site]) -> Resumable:
+    def compiled(self, run: Any, sites: list[Site]) -> Resumable:
         self.find_live()
         for number, step in enumerate(self.steps):
             step.number = number
@@ -498,9 +502,9 @@ class _Rewriter:
         steps.body[1:1] = [*starts, *self.parsed(f"if False: [{', '.join(sorted(self.locals))}] = ()")]
         steps.body[-1].body = body
         module = ast.fix_missing_locations(ast.Module([outer], []))
-        [made] = _inner(compile(module, code.co_filename, "exec", dont_inherit=True))
+        [made] = _inner(_with_sets_of(code, compile(module, code.co_filename, "exec", dont_inherit=True)))
         cells = dict(zip(code.co_freevars, self.function.__closure__ or (), strict=True))
-        values = {**RUNTIME, "run": run, "enter": getattr(run, "enter")}  # noqa: B009
+        values = {**RUNTIME, "run": run, "enter": run.call}
         cells |= {_OURS + name: CellType(value) for name, value in values.items()}
         functions = {
             it.co_name: FunctionType(
@@ -535,6 +539,21 @@ def _from_outside(code: CodeType) -> set[str]:
     """From Python 3.12, a comprehension's variable is listed as the function's, even if it hides these."""
     steps = (step for each in codes(code) for step in dis.get_instructions(each))
     return {*code.co_freevars, *(step.argval for step in steps if step.opname == "LOAD_GLOBAL")}
+
+
+def _with_sets_of(original: CodeType, made: CodeType) -> CodeType:
+    """Compiling a set's constant again can change its order, so the new code gets the very same objects."""
+    sets = [it for code in codes(original) for it in code.co_consts if type(it) is frozenset]
+
+    def same(constant: Any) -> Any:
+        if type(constant) is not frozenset:
+            return _with_sets_of(original, constant) if type(constant) is CodeType else constant
+        twins = [it for it in sets if sorted(map(repr, it)) == sorted(map(repr, constant))]
+        if len({tuple(twin) for twin in twins}) != 1:
+            raise Unmergeable("it has a set whose order cannot be kept. Use a tuple", original.co_firstlineno)
+        return twins[0]
+
+    return made.replace(co_consts=tuple(map(same, made.co_consts)))
 
 
 def _inner(code: CodeType) -> list[CodeType]:

@@ -1,6 +1,5 @@
 """Running a rules file, and binding its parameters."""
 
-import gc
 import inspect
 import json
 import linecache
@@ -8,117 +7,76 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
-from functools import cached_property, partial
+from functools import partial
 from io import BytesIO, TextIOWrapper
+from itertools import count
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
-from synth.families.rules.blame import Stalled, SupervisedRules, at_line, blame, code_of, stall_guard
-from synth.families.rules.reloading import Reloading
-from synth.families.rules.size import BoundedPart, refuse_if_vast
 from synth.formats.specs import overridden, setting_value
 from synth.formats.text import read_text
-from synth.kernel.calls import Then
+from synth.frontend.blame import Stalled, at_line, blame, code_of, stall_guard
+from synth.frontend.libraries import reaches_outside
+from synth.frontend.part import UsersPart
+from synth.frontend.rules import WATCHED, Rules
+from synth.frontend.size import Size
 from synth.kernel.cells import plain
 from synth.kernel.errors import InputError, suggest
-from synth.kernel.game import Game, digest_of
+from synth.kernel.game import Game
 from synth.kernel.games.rules.part import RulesGame
-from synth.kernel.referee import Replay
-from synth.kernel.tables import Strategy
+
+_copies = count()
 
 
 def load(source: Path | Callable[..., object], settings: Mapping[str, Any]) -> Game:
     """Cheap: the game is explored only once its tables, its digest or a model are asked for."""
-    start, parameters = load_start(source, settings)
-    _try_odd_settings(start, {name: parameters[name] for name in settings if name in parameters})
+    rules = load_rules(source, settings)
+    parameters = rules.keywords
+    _try_odd_settings(rules, {name: parameters[name] for name in settings if name in parameters})
     recorded = {
         name: value if _is_data(value) else _described(value)
         for name, value in parameters.items()
         if name in settings or _is_data(value)
     }
-    return RulesGame(_name_of(source), _Part(start), recorded)
+    return RulesGame(_name_of(source), UsersPart(rules), recorded)
 
 
-class _Part(BoundedPart):
-    """The referee gets a module in which no exploring has left anything, as it does in `check`."""
-
-    def verify(self, strategy: Strategy) -> Replay:
-        return BoundedPart.verify(self._unexplored if "explored" in vars(self) else self, strategy)
-
-    @cached_property
-    def _unexplored(self) -> BoundedPart:
-        rules = self.start.function
-        assert isinstance(rules, SupervisedRules)
-        fresh = rules.reloading.load() if rules.reloading else None
-        return self if fresh is None else BoundedPart(fresh)
-
-
-def load_start(
-    source: Path | Callable[..., object], settings: Mapping[str, Any]
-) -> tuple[Then, dict[str, Any]]:
-    """Where the game starts, and the value of each of its parameters."""
+def load_rules(source: Path | Callable[..., object], settings: Mapping[str, Any]) -> Rules:
     if not isinstance(source, Path):
         return _bound(source, source, settings)
-    return _load_text(source, read_text(source), settings)[:2]
+    code = _compiled(source)
+
+    def copy(module: ModuleType) -> Rules:
+        rules = _bound(getattr(module, "rules", None), source, settings)
+        rules.reload = again
+        return rules
+
+    def again() -> Rules:
+        with redirect_stdout(TextIOWrapper(BytesIO(), "utf-8")):
+            return copy(_run(source, code))
+
+    return copy(_run_repeatably(source, code))
 
 
-def _load_text(
-    path: Path, text: str, settings: Mapping[str, Any], copy: int = 0
-) -> tuple[Then, dict[str, Any], int]:
-    module = _run(path, text, copy)
-    start, parameters = _bound(getattr(module, "rules", None), path, settings)
-    assert isinstance(start.function, SupervisedRules)
-    data = _data_of(module, start.function)
-    start.function.reloading = Reloading(partial(_load_again, path, text, settings, copy + 1, data))
-    return start, parameters, data
-
-
-def _load_again(path: Path, text: str, settings: Mapping[str, Any], copy: int, data: int) -> Then | None:
-    with redirect_stdout(TextIOWrapper(BytesIO(), "utf-8")):
-        start, _, fresh = _load_text(path, text, settings, copy)
-    return start if fresh == data else None
-
-
-def _data_of(module: ModuleType, rules: SupervisedRules) -> int:
-    """A hash of the numbers and strings that the rules can reach before any play, and of their order."""
-    memory = rules.memory
-    holders = [it for it in memory.held.values() if not isinstance(it, ModuleType | type | FunctionType)]
-    contents = [gc.get_referents(it) + (list(it) if type(it) is dict else []) for it in holders]
-    for owner in (module, *memory.held.values()):
-        if isinstance(owner, ModuleType | type) and not memory.is_library(
-            getattr(owner, "__module__", owner.__name__)
-        ):
-            contents.append(
-                [it for name, it in vars(owner).items() if name in memory.words and name[:2] != "__"]
-            )
-    contents += [list(it.__defaults__ or ()) for it in memory.functions if isinstance(it, FunctionType)]
-    contents += [[it.saved] for it in memory.places.values()]
-    atoms = (tuple([it for it in each if type(it) in (int, bool, float, str, bytes)]) for each in contents)
-    return sum(hash(each) for each in atoms if module.__name__ not in each)
-
-
-def _bound(
-    rules: Any, source: Path | Callable[..., object], settings: Mapping[str, Any]
-) -> tuple[Then, dict[str, Any]]:
+def _bound(rules: Any, source: Path | Callable[..., object], settings: Mapping[str, Any]) -> Rules:
     if not callable(rules) or not hasattr(inspect.unwrap(getattr(rules, "func", rules)), "__code__"):
         must = "must define" if isinstance(source, Path) else "must be"
         raise InputError(f"{source} {must} a function `rules(game)`. `synth init` writes an example.")
     parameters = _parameters(rules, settings, source.name if isinstance(source, Path) else _name_of(rules))
-    return Then(SupervisedRules(rules, **parameters)), parameters
+    return Rules(rules, **parameters)
 
 
 def _name_of(source: Path | Callable[..., object]) -> str:
     return source.stem if isinstance(source, Path) else code_of(source).co_name.replace("<lambda>", "rules")
 
 
-def _try_odd_settings(start: Then, settings: Mapping[str, Any]) -> None:
+def _try_odd_settings(rules: Rules, settings: Mapping[str, Any]) -> None:
     """A value of another type than its default may be meant. If the rules then fail, it is the suspect."""
-    assert isinstance(start.function, partial)
-    for name, parameter in inspect.signature(start.function.func).parameters.items():
+    for name, parameter in inspect.signature(rules.func).parameters.items():
         if name in settings and type(parameter.default) is int and type(settings[name]) is not int:
             try:
-                refuse_if_vast(start)
+                Size(rules)
             except InputError as error:
                 value = f"{settings[name]!r:.60}"
                 raise InputError(
@@ -127,25 +85,37 @@ def _try_odd_settings(start: Then, settings: Mapping[str, Any]) -> None:
 
 
 def run_file(path: Path) -> ModuleType:
-    return _run(path, read_text(path))
+    return _run_repeatably(path, _compiled(path))
 
 
-def _run(path: Path, source: str, copy: int = 0) -> ModuleType:
-    file = str(path)
+def _compiled(path: Path) -> CodeType:
+    file, source = str(path), read_text(path)
     # Messages quote the text that ran, whatever its encoding on disk.
     linecache.cache[file] = len(source), None, source.split("\n"), file
     try:
-        code = compile(source, file, "exec", dont_inherit=True)
+        return compile(source, file, "exec", dont_inherit=True)
     except SyntaxError as error:
         raise at_line(file, error.lineno or 1, f"this is not valid Python: {error.msg}") from None
-    module = ModuleType(f"synth_rules_{digest_of(file)[:12]}" + "_again" * copy)
-    module.__file__ = file
+
+
+def _run_repeatably(path: Path, code: CodeType) -> ModuleType:
+    """A file whose top takes anything from time or luck would be another game on each load."""
+    if not reaches_outside(code):
+        return _run(path, code)
+    from synth.frontend.entropy import without_entropy
+
+    return without_entropy(partial(_run, path, code, WATCHED), "")
+
+
+def _run(path: Path, code: CodeType, slowdown: int = 1) -> ModuleType:
+    module = ModuleType(f"synth_rules_{next(_copies)}")
+    module.__file__ = file = str(path)
     # Dataclasses look their module up by name.
     sys.modules[module.__name__] = module
     try:
-        with _importing_from(path.resolve().parent), stall_guard(lambda: 0):
+        with _importing_from(path.resolve().parent), stall_guard([file], slowdown):
             exec(code, vars(module))
-    except MemoryError:
+    except (MemoryError, InputError):
         raise
     except (Exception, SystemExit, Stalled) as error:
         raise blame(error, file) from None

@@ -3,14 +3,16 @@
 import __future__
 
 import ast
-import dis
 import linecache
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from enum import EnumType
-from types import CodeType, FunctionType
+from inspect import CO_GENERATOR
+from types import FunctionType
 from typing import Any, cast
+
+from synth.frontend.libraries import codes, instructions
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 # With these, code can tell equal values apart, or read a variable that it does not name.
@@ -18,6 +20,8 @@ _PRYING = frozenset({"id", "locals", "eval", "exec"})
 _UNORDERED = frozenset({"len", "sorted", "any", "all", "bool"})
 UPDATES = frozenset({"add", "discard", "remove", "update", "clear", "difference_update"})
 _TESTS = frozenset({"issubset", "issuperset", "isdisjoint"})
+_DELETERS = ("DELETE_SUBSCR", "pop", "popitem", "clear", "__delitem__", "delitem")
+_COPIES = frozenset({"range", "list", "tuple", "sorted"})
 CALLS = frozenset({"adversary", "chance", "decide"})
 # Follows a variable's name, to say that the order of a set in it may be seen.
 ORDER = "!"
@@ -28,13 +32,6 @@ class Unmergeable(Exception):
 
     def __init__(self, reason: str, line: int = 0) -> None:
         self.reason, self.line = reason, line
-
-
-def codes(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from codes(inner)
 
 
 def definition(function: FunctionType) -> ast.FunctionDef:
@@ -64,20 +61,69 @@ def refuse_prying(function: FunctionType) -> None:
         # The dataclasses module wrote it.
         return
     space = cast(Any, function).__builtins__ | function.__globals__
-    for code in codes(function.__code__):
-        unique = False
-        owner: object = None
-        for step in dis.get_instructions(code):
-            line = step.positions.lineno or 0 if step.positions else 0
-            named = step.opname == "LOAD_GLOBAL"
-            if (named and step.argval in _PRYING) or step.argval in ("_getframe", "currentframe"):
-                raise Unmergeable(f"it uses `{step.argval}`", line)
-            if step.opname == "IS_OP" and (step.is_jump_target or not unique):
-                raise Unmergeable("`is` can tell equal values apart. Use ==", line)
-            unique = step.opname == "LOAD_ATTR" and isinstance(owner, EnumType)
-            unique |= step.opname == "LOAD_CONST" and (step.argval is None or type(step.argval) is bool)
-            owner = space.get(step.argval) if named else None
-            unique |= isinstance(owner, type)
+    unique = False
+    owner: object = None
+    for _, step, line in instructions(function.__code__):
+        named = step.opname == "LOAD_GLOBAL"
+        if (named and step.argval in _PRYING) or step.argval in ("_getframe", "currentframe"):
+            raise Unmergeable(f"it uses `{step.argval}`", line)
+        if step.opname == "IS_OP" and (step.is_jump_target or not unique):
+            raise Unmergeable("`is` can tell equal values apart. Use ==", line)
+        unique = step.opname == "LOAD_ATTR" and isinstance(owner, EnumType)
+        unique |= step.opname == "LOAD_CONST" and (step.argval is None or type(step.argval) is bool)
+        owner = space.get(step.argval) if named else None
+        # From Python 3.14, the compiler itself asks whether `any`, `all` and `tuple` are the built-in ones.
+        unique |= isinstance(owner, type) or step.opname == "LOAD_COMMON_CONSTANT"
+
+
+def sees_layout(functions: list[FunctionType]) -> bool:
+    """Whether a loop may both run over a dictionary and delete from it.
+
+    Which keys it then meets depends on the gaps that earlier deletions left, and a copy has none.
+    """
+    words = {
+        function: {
+            word for _, step, _ in instructions(function.__code__) for word in (step.opname, step.argrepr)
+        }
+        | {name for code in codes(function.__code__) for name in code.co_names}
+        for function in functions
+    }
+    # A Counter drops keys in `-=` and `&=`.
+    deleting = {*_DELETERS, *(["-=", "&="] if any("Counter" in each for each in words.values()) else [])}
+    for _ in functions:
+        for function in (it for it in functions if not deleting.isdisjoint(words[it])):
+            deleting |= {code.co_name for code in codes(function.__code__)}
+    if all(deleting.isdisjoint(each) for each in words.values()):
+        return False
+    looping = [function for function in functions if "FOR_ITER" in words[function]]
+    return any(map(_has_cursor, functions)) or any(_deletes_in_loop(it, deleting) for it in looping)
+
+
+def _has_cursor(function: FunctionType) -> bool:
+    """Whether it can leave a loop half run: by `iter`, or as a generator of its own."""
+    code = function.__code__
+    return any(
+        "iter" in it.co_names or (it.co_flags & CO_GENERATOR and it.co_name[0] != "<") for it in codes(code)
+    )
+
+
+def _deletes_in_loop(function: FunctionType, deleting: set[str]) -> bool:
+    try:
+        tree = definition(function)
+    except Unmergeable:
+        return True
+    for loop in ast.walk(tree):
+        heads = [loop] if isinstance(loop, ast.For) else getattr(loop, "generators", [])
+        if any(getattr(getattr(it.iter, "func", None), "id", "") not in _COPIES for it in heads):
+            for node in ast.walk(loop):
+                named = getattr(node, "id", None) or getattr(node, "attr", None)
+                if (
+                    named in deleting
+                    or type(node) is ast.Delete
+                    or (type(node) is ast.AugAssign and "-=" in deleting)
+                ):
+                    return True
+    return False
 
 
 def is_call_on(game: str, node: ast.AST) -> bool:

@@ -1,6 +1,5 @@
 """All that a function can reach and change, with the means to read each place and to put it back."""
 
-import dis
 import gc
 import pickle
 import sys
@@ -12,18 +11,21 @@ from contextvars import ContextVar
 from enum import Enum
 from functools import cache, cached_property, partial
 from io import BytesIO, IOBase, StringIO
-from itertools import cycle, pairwise
+from itertools import cycle
 from numbers import Number
 from operator import eq, is_
 from types import CodeType, FunctionType, MemberDescriptorType, ModuleType, NoneType
 from typing import Any, NamedTuple, cast
+
+from synth.frontend.libraries import instructions, is_library, stateful_library
+from synth.kernel.calls import Mistake
+from synth.kernel.then import state_key
 
 _ATOMS = frozenset({int, bool, str, float, bytes, range, NoneType, CodeType})
 # With these, code can reach a global that no instruction names; with the rest, it can write any attribute.
 _BY_NAME = {"globals", "eval", "exec", "__globals__"}
 _INDIRECT = {*_BY_NAME, "setattr", "delattr", "vars", "__dict__", "__setattr__"}
 _IMPORTERS = {"import_module", "__import__", "modules", "eval", "exec"}
-_LOGGING = {"append", "appendleft", "extend", "write"}
 # Python's own notes on a class.
 _BOOKKEEPING = {"_abc_impl", "__annotations__", "__dataclass_fields__", "__dataclass_params__"}
 _SURROUNDINGS = {"logging", "IPython", "ipykernel"}
@@ -33,7 +35,10 @@ _IMMUTABLE_TYPE = 1 << 8
 
 
 class Place(NamedTuple):
-    """`saved` is what `read` first gave. `cost` is about the number of items that a reading compares."""
+    """`saved` is what `read` first gave. `cost` is about the number of items that a reading compares.
+
+    A cache of functools has `is_constant`, which says whether nothing that it holds can change.
+    """
 
     name: str
     read: Callable[[], Any]
@@ -41,6 +46,7 @@ class Place(NamedTuple):
     saved: Any
     cost: int
     same: Callable[[Any, Any], bool]
+    is_constant: Callable[[], bool] | None = None
 
     def differs(self) -> bool:
         try:
@@ -50,50 +56,59 @@ class Place(NamedTuple):
             return True
 
 
-class Memory:
+class Reach:
     """Follows the user's code through the names that it mentions, and every object through what it holds.
 
-    A variable is a place only if some code assigns it: code found here, or in the `whole` around it.
+    A variable is a place only if that code assigns it. `mentions` has the first line with each name.
     """
 
-    def __init__(self, root: object, package: str, whole: "Memory | None" = None) -> None:
-        self.package, self._whole = package, whole or self
+    def __init__(self, root: object, package: str) -> None:
+        self.package = package
         self.places: dict[tuple[int, str], Place] = {}
         self.held: dict[object, object] = {}
         self.functions: set[object] = set()
         self.words: set[str] = set()
         self.assigned: set[str] = set()
-        # The names that some code reads, other than to add to a log.
-        self.consulted: set[str] = set()
+        self.mentions: dict[str, tuple[str, int]] = {}
+        # The functions that are the user's, and the random generators.
+        self.own: list[FunctionType] = []
+        self.generators: list[object] = []
+        self._caches: list[Any] = []
         self._imported: set[str] = set()
         self._constants: list[tuple[Any, str]] = []
         self._variables: list[tuple[dict[str, Any], frozenset[str]]] = []
         self._owners: list[Any] = []
         self._methods: list[tuple[str, object]] = []
+        # The name of a file or a logger, whose state is out of sight.
+        self.outside = ""
         self._search(root)
-        code = self._whole
-        self._owners += [it for word, it in self._methods if word in code.words and type(it) is FunctionType]
-        indirect = not _INDIRECT.isdisjoint(code.words)
+        self.files = {function.__code__.co_filename for function in self.own}
+        for cached in self._caches:
+            for holder in (cached, *gc.get_referents(cached)):
+                if holder is not vars(cached) and (place := self.places.get(key := (id(holder), ""))):
+                    self.places[key] = place._replace(is_constant=partial(_holds_constants, cached))
+        self._owners += [it for word, it in self._methods if word in self.words and type(it) is FunctionType]
+        indirect = not _INDIRECT.isdisjoint(self.words)
         for space, words in self._variables:
-            for word in words if indirect else words & code.assigned:
+            for word in words if indirect else words & self.assigned:
                 self._note(
                     space, word, partial(space.get, word, _UNSET), partial(_bind, space, word), key=word
                 )
-        for owner in self._owners if indirect or code.assigned else ():
+        for owner in self._owners if indirect or self.assigned else ():
             name = f"an attribute of {owner.__name__}"
-            if self._is_own_class(owner) or (not isinstance(owner, type) and owner.__name__ in code.words):
+            if self._is_own_class(owner) or (not isinstance(owner, type) and owner.__name__ in self.words):
                 self._note(owner, name, vars(owner).copy, partial(_set_attributes, owner), _same_entries)
             else:
                 # Libraries keep notes of their own there, so only what the rules could store is watched.
-                stored = frozenset(code.words if indirect else code.assigned)
+                stored = frozenset(self.words if indirect else self.assigned)
                 read = partial(_attributes, owner, stored)
                 self._note(owner, name, read, partial(_set_attributes, owner, only=stored), _same_entries)
         for value, name in self._constants:
-            if indirect or (isinstance(value, Enum) and code.assigned):
+            if indirect or (isinstance(value, Enum) and self.assigned):
                 self._content(value, name)
                 if type(value).__dictoffset__:
                     self._content(vars(value), name)
-        for owner in self._owners if "__subclasses__" in code.words else ():
+        for owner in self._owners if "__subclasses__" in self.words else ():
             if self._is_own_class(owner):
                 heirs = partial(type.__subclasses__, owner)
                 self._note(owner, f"the subclasses of {owner.__name__}", heirs, None, eq, key="subclasses")
@@ -105,18 +120,23 @@ class Memory:
         while pending:
             name, value, words = pending.pop()
             key = (id(value), words) if isinstance(value, ModuleType) else id(value)
-            if key not in seen and not _is_outside(value):
+            if key not in seen and _is_outside(value):
+                self.outside = name
+            elif key not in seen:
                 seen[key] = value
+                self._caches += [value] * (type(value) is _CACHED)
                 words = self._mentioned(value) if isinstance(value, FunctionType) else words
                 pending += [
                     (*it, words) for it in self._open(value, name, words) if type(it[1]) not in _ATOMS
                 ]
 
+    @cached_property
+    def library(self) -> tuple[str, int, str] | None:
+        """The file and line of a use of a library that may keep state, and its name."""
+        return stateful_library(self)
+
     def is_library(self, module: object) -> bool:
-        top, file = str(module).partition(".")[0], getattr(sys.modules.get(str(module)), "__file__", "")
-        return top != self.package and (
-            top in {*sys.stdlib_module_names, "synth"} or "-packages" in str(file)
-        )
+        return is_library(module, self.package)
 
     def _is_own_class(self, value: object) -> bool:
         return isinstance(value, type) and not self.is_library(value.__module__)
@@ -124,21 +144,19 @@ class Memory:
     def _mentioned(self, function: FunctionType) -> frozenset[str]:
         self.functions.add(function)
         words: set[str] = set()
-        codes = [] if self.is_library(function.__globals__.get("__name__")) else [function.__code__]
-        for code in codes:
-            codes += [each for each in code.co_consts if type(each) is CodeType]
-            words.update(code.co_names, (each for each in code.co_consts if type(each) is str))
-            for step, following in pairwise(dis.get_instructions(code)):
-                if step.opname.startswith("LOAD_") and str(following.argval) not in _LOGGING:
-                    self.consulted.add(str(step.argval))
+        if not self.is_library(function.__globals__.get("__name__")):
+            self.own.append(function)
+            for code, step, line in instructions(function.__code__):
+                if type(step.argval) is str:
+                    self.mentions.setdefault(step.argval, (code.co_filename, line))
+                    if step.opname == "LOAD_CONST" or step.argval in code.co_names:
+                        words.add(step.argval)
                 if step.opname == "IMPORT_NAME":
                     imported = {step.argval, step.argval.partition(".")[0]}
                     self._imported |= imported
                     words |= imported
-                if (
-                    step.opname.startswith(("STORE_", "DELETE_"))
-                    and step.argval in code.co_names + code.co_freevars
-                ):
+                lasts = step.argval in code.co_names + code.co_freevars
+                if lasts and step.opname.startswith(("STORE_", "DELETE_")):
                     self.assigned.add(step.argval)
         self.words |= words
         return frozenset(words)
@@ -181,9 +199,13 @@ class Memory:
             self._methods += [it for base in value.__mro__ for it in vars(base).items()]
         elif type(value) is _CACHED and value.cache_info().maxsize:
             # A bounded cache's dict is tied to a list of links, so it can be emptied, but not refilled.
-            if not value.cache_info().currsize or (id(value), "") in self._whole.places:
+            if not value.cache_info().currsize:
                 self._note(
-                    value, name, lambda: value.cache_info().currsize, lambda _: value.cache_clear(), eq
+                    value,
+                    name,
+                    lambda: value.cache_info().currsize,
+                    lambda n: None if n else value.cache_clear(),
+                    eq,
                 )
             for each in gc.get_referents(value):
                 if type(each) is not dict or any("_lru_" not in type(it).__name__ for it in each.values()):
@@ -216,6 +238,8 @@ class Memory:
         note, refill = partial(self._note, value, name), partial(_refill, value)
         if isinstance(value, str | tuple | frozenset):
             return None
+        if _is_generator(value):
+            return self.generators.append(value)
         if isinstance(value, OrderedDict):
             return note(lambda: dict(OrderedDict.items(value)), refill, _same_entries, 4 * len(value))
         if isinstance(value, dict):
@@ -245,7 +269,6 @@ class Memory:
                 )
             note(lambda: (repr(value), gc.get_referents(value)), None, eq, 100)
         elif cast(Any, type(value)).__new__ is not object.__new__ and not callable(value):
-            # Put back, a random generator would look repeatable.
             with suppress(Exception):
                 note(read, None, eq, len(read()))
 
@@ -272,6 +295,23 @@ def _is_outside(value: object) -> bool:
     if isinstance(value, StringIO | BytesIO):
         return value.closed or value is sys.stdout or value is sys.stderr
     return isinstance(value, IOBase) or str(type(value).__module__).partition(".")[0] in _SURROUNDINGS
+
+
+def _is_generator(value: object) -> bool:
+    kinds = {f"{kind.__module__.partition('.')[0]}.{kind.__name__}" for kind in type(value).__mro__}
+    return "random.SystemRandom" not in kinds and not kinds.isdisjoint(
+        ["random.Random", "numpy.RandomState", "numpy.Generator", "numpy.BitGenerator"]
+    )
+
+
+def _holds_constants(cached: Any) -> bool:
+    parts = [it for it in gc.get_referents(cached) if it is not vars(cached) and it is not cached.__wrapped__]
+    values = [value for it in parts for value in (it.values() if type(it) is dict else [it])]
+    try:
+        state_key(tuple(it for it in values if type(it) is not object and "_lru_" not in type(it).__name__))
+    except Mistake:
+        return False
+    return True
 
 
 def _holds_objects(value: Any) -> bool:

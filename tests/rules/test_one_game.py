@@ -11,12 +11,13 @@ from rules.kit import winning_tables, written
 
 from synth.analyses.payoffs.induction import backward_induction
 from synth.families.loader import load_game
-from synth.families.rules import blame
-from synth.families.rules.load import load_start
-from synth.kernel import purity
+from synth.frontend import blame, kept_state
+from synth.frontend.load import load_rules
+from synth.kernel.calls import Then
 from synth.kernel.errors import InputError, TooLarge
-from synth.kernel.games.rules import limits
+from synth.kernel.games.rules import names
 from synth.kernel.tables import read_csv
+from synth.prose.checks import gap_in_words
 
 FAULTS = Path(__file__).parent / "faults"
 
@@ -30,13 +31,16 @@ def tables(**texts):
     [
         ("kept_in_default", "kept between plays. The rules change so_far"),
         ("kept_in_array", "kept between plays. The rules change LAMPS"),
-        ("global_through_then", "more than its arguments.* The rules change SECRET"),
+        ("global_through_then", "one play changes another.* The rules change SECRET"),
+        ("stale_cache", "line 8: .* The rules change CACHE"),
+        ("noise", "line 9: .* unseeded random numbers"),
+        ("random_at_the_top", "line 5: .* unseeded random numbers"),
+        ("clock", "line 5: .* read the clock"),
         ("swallowed_error", "line 3: the probabilities sum to 3/5"),
         ("deep_recursion", "line 2: RecursionError"),
     ],
 )
-def test_a_slip_is_refused_by_name(name, words, monkeypatch):
-    monkeypatch.setattr(purity, "THOROUGH_SECONDS", 0.05)
+def test_a_slip_is_refused_by_name(name, words):
     with pytest.raises(InputError, match=words):
         _ = load_game(FAULTS / f"{name}.py").schemas
 
@@ -104,9 +108,7 @@ def test_what_one_play_leaves_for_the_next_is_refused(tmp_path, store):
 
 
 @pytest.mark.parametrize("store", STORES)
-@pytest.mark.parametrize("seconds", [0, 5])
-def test_what_passes_game_then_is_refused_however_rarely_it_matters(tmp_path, monkeypatch, store, seconds):
-    monkeypatch.setattr(purity, "THOROUGH_SECONDS", seconds)
+def test_what_passes_game_then_is_refused_however_rarely_it_matters(tmp_path, store):
     top, write, read = STORES[store]
     (tmp_path / "near.py").write_text(NEAR)
     # The last play leaves everything as it was at first.
@@ -114,7 +116,7 @@ def test_what_passes_game_then_is_refused_however_rarely_it_matters(tmp_path, mo
         f"{top}\ndef rules(game):\n n = 199 - game.adversary('n', range(200))\n {write}\n"
         f" return game.then(last)\ndef last(game):\n return {read} != 123"
     )
-    with pytest.raises(InputError, match="more than its arguments"):
+    with pytest.raises(InputError, match="one play changes another"):
         _ = written(tmp_path, source).schemas
 
 
@@ -142,9 +144,7 @@ CACHES = {
 
 
 @pytest.mark.parametrize("kind", CACHES)
-@pytest.mark.parametrize("seconds", [0, 5])
-def test_a_cache_works_and_a_spot_check_of_it_is_owned_up_to(tmp_path, monkeypatch, kind, seconds):
-    monkeypatch.setattr(purity, "THOROUGH_SECONDS", seconds)
+def test_a_cache_works(tmp_path, kind):
     source = (
         f"{CACHES[kind]}\ndef rules(game):\n return game.then(root, game.adversary('n', range(9)) % 3)\n"
         "def root(game, n):\n return game.decide('root', range(3), square=square(n)) == n"
@@ -152,8 +152,7 @@ def test_a_cache_works_and_a_spot_check_of_it_is_owned_up_to(tmp_path, monkeypat
     part = written(tmp_path, source).parts[0]
     found = winning_tables(part)
     assert found["root"].rows == {("0",): "0", ("1",): "1", ("4",): "2"}
-    for caveat in (part.caveat, part.verify(found).caveat):
-        assert "spot check" in caveat if seconds == 0 else caveat == ""
+    assert part.verify(found).lost == 0
 
 
 def test_what_a_cache_held_before_the_first_play_is_kept(tmp_path):
@@ -180,14 +179,97 @@ def test_random_numbers_are_refused_unless_each_play_seeds_them(tmp_path):
     """
     with pytest.raises(InputError, match="not repeatable"):
         _ = written(tmp_path, source).schemas
-    assert "spot check" in written(tmp_path, source, seeded=True).parts[0].caveat
+    assert written(tmp_path, source, seeded=True).digest
 
 
-def test_data_too_large_to_compare_after_each_run_is_owned_up_to(tmp_path, monkeypatch):
-    source = "BIG = [0] * 5000\ndef rules(game): return BIG[game.adversary('n', range(50))] == 0"
-    assert written(tmp_path, source).parts[0].caveat == ""
-    monkeypatch.setattr(purity, "SPARE_ITEMS", 0)
-    assert "spot check" in written(tmp_path, source).parts[0].caveat
+def test_a_passing_change_to_large_data_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(kept_state, "SPARE_ITEMS", 0)
+    source = """
+        BIG = [0] * 50_000
+        def rules(game):
+            n = game.adversary("n", range(50))
+            before, BIG[7] = BIG[7], n == 20 or 0
+            return n != 21 or before == 1
+    """
+    with pytest.raises(InputError, match="one play changes another"):
+        _ = written(tmp_path, source).schemas
+
+
+def test_a_stale_cache_is_refused_though_both_orders_agree(tmp_path):
+    source = """
+        MEMO = {}
+        def rules(game):
+            n = game.adversary("n", range(300))
+            return MEMO.setdefault(n // 3, n != 151)
+    """
+    with pytest.raises(InputError, match="The rules change MEMO"):
+        _ = written(tmp_path, source).schemas
+    with pytest.raises(InputError, match="The rules change MEMO"):
+        written(tmp_path, source).parts[0].verify({})
+
+
+# What stands at the top of the file, and an expression that takes something from luck or from the clock.
+LUCK = [
+    ("import random", "random.random()"),
+    ("from random import choice", "choice('ab')"),
+    ("from random import Random", "Random().randrange(9)"),
+    ("from random import SystemRandom\nR = SystemRandom()", "R.random()"),
+    ("import random, functools\nf = functools.partial(random.random)", "f()"),
+    ("import secrets", "secrets.randbelow(9)"),
+    ("import os", "os.urandom(1)"),
+    ("import os", "os.getpid()"),
+    ("import uuid", "uuid.uuid4()"),
+    ("import numpy as np", "np.random.rand()"),
+    ("import numpy as np", "np.random.default_rng().random()"),
+    ("import numpy as np", "np.random.RandomState().rand()"),
+    ("import time", "time.perf_counter()"),
+    ("from datetime import datetime", "datetime.now()"),
+    ("import datetime", "datetime.date.today()"),
+]
+SEEDED = [
+    "import random\nrandom.seed(1)\nX = random.random()",
+    "from random import Random\nX = Random(1).sample(range(9), 3)",
+    "from random import Random\nR = Random()\nR.seed(3)\nX = R.random()",
+    "import numpy as np\nnp.random.seed(1)\nX = np.random.rand()",
+    "import numpy as np\nX = np.random.default_rng(1).random()",
+    "import numpy as np\nX = np.random.RandomState(1).rand()",
+    "import logging, time\nlogging.getLogger('x').warning('loading')\ntime.sleep(0)\nX = 1",
+]
+
+
+@pytest.mark.parametrize(("top", "draw"), LUCK)
+@pytest.mark.parametrize("where", ["top", "rare play", "caught"])
+def test_luck_and_the_clock_are_refused_at_their_line_though_they_change_nothing(tmp_path, top, draw, where):
+    body = {
+        "top": f"X = {draw}  # here\ndef rules(game): return True",
+        "rare play": f"def rules(game):\n if game.adversary('n', range(99)) == 77:\n  {draw}  # here"
+        "\n return True",
+        "caught": f"def rules(game):\n try: {draw}  # here\n except: pass\n return True",
+    }
+    with pytest.raises(InputError, match=r"(?s)not repeatable, since.*# here"):
+        _ = written(tmp_path, f"{top}\n{body[where]}").schemas
+
+
+@pytest.mark.parametrize("module", ["random", "numpy.random"])
+def test_a_draw_before_the_seed_is_refused(tmp_path, module):
+    source = f"import {module} as r\nX = r.random() < 0.5\nr.seed(0)\ndef rules(game): return X"
+    with pytest.raises(InputError, match=r"line 2: .* unseeded"):
+        written(tmp_path, source)
+
+
+@pytest.mark.parametrize("make", ["random.Random(1)", "np.random.default_rng(1)", "np.random.RandomState(1)"])
+def test_a_generator_that_runs_on_from_play_to_play_is_refused(tmp_path, make):
+    source = f"import random, numpy as np\nR = {make}\ndef rules(game):\n return R.random() < 2"
+    with pytest.raises(InputError, match=r"line 4: .* unseeded"):
+        _ = written(tmp_path, source).schemas
+
+
+@pytest.mark.parametrize("source", SEEDED)
+def test_seeded_numbers_make_one_game(tmp_path, source):
+    last = "return game.decide('t', [repr(X)]) == repr(X)"
+    in_play = "def rules(game):\n " + source.replace("\n", "\n ") + f"\n {last}"
+    digests = {written(tmp_path, text).digest for text in [f"{source}\ndef rules(game): {last}", in_play] * 2}
+    assert len(digests) == 1
 
 
 def test_a_closure_that_keeps_state_is_refused_each_time_and_left_as_it_was():
@@ -210,7 +292,7 @@ def test_a_game_with_payoffs_may_keep_nothing_either():
         return {"one": len(set(taken))}
 
     with pytest.raises(InputError, match="The rules change"):
-        backward_induction(load_start(rules, {})[0], "first")
+        backward_induction(Then(load_rules(rules, {})), "first")
 
 
 def test_any_function_is_a_game():
@@ -285,7 +367,7 @@ def test_checking_tables_explores_nothing():
 
     part = load_game(rules).parts[0]
     assert part.verify(tables(say="turn,hat,move\n*,*,7\n")).lost == 0
-    assert part.verify({}).loss.fault == "say.csv has no row for hat=0, turn=0."
+    assert gap_in_words(part.verify({}).loss.gap) == "say.csv has no row for hat=0, turn=0."
     with pytest.raises(InputError, match=r"sees \(hat, turn\) here, but its table has the columns \(turn\)"):
         part.verify(tables(say="turn,move\n*,7\n"))
     with pytest.raises(TooLarge):
@@ -303,7 +385,7 @@ def test_the_limit_on_tables_is_exact(monkeypatch):
     def rules(game, count=5):
         return all(game.decide(f"t{at}", [True]) for at in range(count))
 
-    monkeypatch.setattr(limits, "MAX_TABLES", 5)
+    monkeypatch.setattr(names, "MAX_TABLES", 5)
     assert len(load_game(rules).schemas) == 5
     with pytest.raises(TooLarge, match="limit of 5 tables"):
         _ = load_game(rules, {"count": 6}).schemas

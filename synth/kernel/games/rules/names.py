@@ -1,4 +1,4 @@
-"""How large a game may be, and what its tables and their columns may be called."""
+"""What a game's tables and their columns may be called."""
 
 import re
 from collections.abc import Collection
@@ -6,34 +6,22 @@ from collections.abc import Collection
 from synth.kernel.calls import Mistake
 from synth.kernel.cells import encode, loosen
 from synth.kernel.errors import TooLarge
-from synth.kernel.referee import MOVE
-from synth.kernel.tables import DELIMITERS
+from synth.kernel.tables import DELIMITERS, MOVE
 
-MAX_RUNS = 100_000_000
-MAX_POSITIONS = 5_000_000
 MAX_TABLES = 1_000
 MAX_NAME_BYTES = 120
 # What Windows, macOS or Linux would refuse, hide or take for a path.
 _UNSAFE_FILE = re.compile(
     r'|.*[<>:"/\\|?*].*|[. ].*|.*[. ]|(con|prn|aux|nul|com\d|lpt\d)(\..*)?', re.IGNORECASE
 )
-ADVICE = "Try smaller parameters, carry less from turn to turn, or decide a large move item by item."
 
 
-def check_size(runs: int, positions: int, tables: int) -> None:
-    if runs > MAX_RUNS:
-        raise TooLarge(f"The game is too large: it passes the limit of {MAX_RUNS:,} runs. {ADVICE}")
-    if positions > MAX_POSITIONS:
-        raise TooLarge(f"The game is too large: it passes the limit of {MAX_POSITIONS:,} positions. {ADVICE}")
-    if tables > MAX_TABLES:
+def check_table_name(name: str, others: Collection[str]) -> None:
+    if len(others) >= MAX_TABLES:
         raise TooLarge(
             f"The game passes the limit of {MAX_TABLES:,} tables. "
             "Use one table, and pass what tells them apart as a seen value."
         )
-
-
-def check_table_name(name: str, others: Collection[str]) -> None:
-    check_size(0, 0, len(others) + 1)
     if not name.isprintable() or _UNSAFE_FILE.fullmatch(name) or len(name.encode()) > MAX_NAME_BYTES:
         raise Mistake(
             f"the table name {name!r:.60} is no safe file name. "

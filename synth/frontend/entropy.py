@@ -1,0 +1,141 @@
+"""Refusing rules that read the clock or draw unseeded random numbers. It looks at causes, not at outcomes."""
+
+import linecache
+import pickle
+import random
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from types import FrameType
+from typing import Any, TypeVar
+
+from synth.frontend.blame import at_line
+from synth.frontend.libraries import is_library
+from synth.kernel.errors import InputError
+from synth.kernel.host import Host
+
+Result = TypeVar("Result")
+
+_CLOCK = "the rules are not repeatable, since they read the clock. Count turns, and not time"
+_RANDOM = (
+    "the rules are not repeatable, since they draw unseeded random numbers. Leave luck to game.chance or "
+    "game.adversary. For fixed data, seed the generator: at the top of the file, or in the play that uses it"
+)
+_SYSTEM = {"urandom": _RANDOM, "getrandom": _RANDOM, "getpid": _RANDOM, "getppid": _RANDOM, "times": _CLOCK}
+_TIMELESS = frozenset({"sleep", "strptime", "mktime"})
+# They use the clock or entropy only for their own ends.
+_EXEMPT = frozenset({"synth", "importlib", "logging", "tempfile", "threading", "subprocess", "tqdm", "rich"})
+# NumPy's old generator takes entropy even when it is given a seed.
+_SEEDED_STATE = re.compile(r"RandomState\((?!\s*(seed\s*=\s*)?(None)?\s*\))")
+
+
+def without_entropy(run: Callable[[], Result], package: str, generators: Iterable[Any] = ()) -> Result:
+    """Runs the user's code. Raises InputError, with the line, if it takes anything from time or luck."""
+    generators = list(generators)
+    before = _states(generators)
+    with _watching_calls(package):
+        result = run()
+    after = _states(generators)
+    if len(after) > len(before):
+        # NumPy's generator was only loaded along the way.
+        return without_entropy(run, package, generators)
+    # A profiler does not see calls into NumPy. Its first use is seeded if the state before does not matter.
+    if after != before:
+        one, other = (_first_change(run, package, generators) for _ in range(2))
+        if one and one != other:
+            raise at_line(one[0][0], one[0][1], _RANDOM)
+    return result
+
+
+@contextmanager
+def _watching_calls(package: str) -> Iterator[None]:
+    seeded: dict[int, object] = {}
+    refusals: list[InputError] = []
+    each_run, seed, restore = Host.run.__code__, random.Random.seed.__code__, random.Random.setstate.__code__
+
+    def watch(frame: FrameType, event: str, function: Any) -> None:
+        if event == "c_call":
+            line = (cause := _cause(function, seeded)) and _users_line(frame, package)
+            if line and not (
+                function.__name__ == "urandom" and _SEEDED_STATE.search(linecache.getline(*line))
+            ):
+                refusals.append(at_line(*line, str(cause)))
+                raise refusals[0]
+        elif event == "call":
+            if (code := frame.f_code) is each_run:
+                seeded.clear()
+            elif code is seed or code is restore:
+                given = frame.f_locals
+                seeded[id(given["self"])] = given["self"] if given.get("a", True) is not None else None
+
+    previous = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        yield
+    finally:
+        sys.setprofile(previous)
+        # The rules may have caught it.
+        if refusals:
+            raise refusals[0]
+
+
+def _cause(function: Any, seeded: dict[int, object]) -> str | None:
+    module, name, owner = function.__module__, function.__name__, getattr(function, "__self__", None)
+    if module == "time":
+        return None if name in _TIMELESS else _CLOCK
+    if module == "posix":
+        return _SYSTEM.get(name)
+    if name in ("now", "utcnow", "today") and isinstance(owner, type):
+        return _CLOCK
+    if name in ("random", "getrandbits") and isinstance(owner, random.Random):
+        return None if seeded.get(id(owner)) else _RANDOM
+    return None
+
+
+def _users_line(frame: FrameType | None, package: str) -> tuple[str, int] | None:
+    """The user's line on whose behalf a frame runs."""
+    while frame and (module := str(frame.f_globals.get("__name__"))).partition(".")[0] not in _EXEMPT:
+        if not is_library(module, package):
+            return frame.f_code.co_filename, frame.f_lineno
+        frame = frame.f_back
+    return None
+
+
+def _shared() -> list[Any]:
+    return [random, *filter(None, [sys.modules.get("numpy.random")])]
+
+
+def _states(generators: list[Any]) -> list[bytes]:
+    shared = [(getattr(module, "getstate", None) or module.get_state)() for module in _shared()]
+    return list(map(pickle.dumps, [*shared, *generators]))
+
+
+class _Changed(BaseException):
+    pass
+
+
+def _first_change(run: Callable[[], object], package: str, generators: list[Any]) -> tuple[Any, ...] | None:
+    """The first line that changes a generator, and the states that it leaves changed."""
+    for generator in (*_shared(), *generators):
+        (getattr(generator, "random", None) or generator.random_raw)()
+    before, found = _states(generators), list[Any]()
+
+    def trace(line: list[tuple[str, int]], frame: FrameType, event: str, _: object) -> Any:
+        if event == "call":
+            return None if is_library(frame.f_globals.get("__name__"), package) else tracer
+        if line and (after := _states(generators)) != before:
+            found.append((line[0], [new for old, new in zip(before, after, strict=False) if new != old]))
+            raise _Changed
+        line[:] = [(frame.f_code.co_filename, frame.f_lineno)]
+        return tracer
+
+    previous, tracer = sys.gettrace(), partial(trace, [])
+    sys.settrace(tracer)
+    try:
+        with suppress(_Changed):
+            run()
+    finally:
+        sys.settrace(previous)
+    return found[0] if found else None

@@ -1,0 +1,120 @@
+"""State that the rules keep from one run to the next: noticing it, and playing without it.
+
+While all that the rules can reach stays as it was, no play can affect another. Once a place has changed, it
+is a cache or a leak. To tell which, the game is walked again, and each play starts with every place put back.
+"""
+
+import marshal
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
+from itertools import accumulate
+from operator import call
+from typing import Any
+
+from synth.frontend.reach import Place, Reach
+from synth.kernel.calls import Then
+from synth.kernel.then import spelling_of
+
+# How many items may be compared after each run, and how many more in all.
+ITEMS_PER_RUN, SPARE_ITEMS = 200, 30_000_000
+
+
+class Watch:
+    """It is `partial` if some of the data was too large to compare after each run."""
+
+    def __init__(self, reach: Reach) -> None:
+        self.reach, self.places = reach, reach.places
+        self.changed: dict[object, Place] = {}
+        self.partial, self._unchanged, self._credit = False, True, SPARE_ITEMS
+        self._wrappers: dict[Hashable, Callable[..., object]] = {}
+        self._notice()
+
+    def look(self) -> bool:
+        """Whether nothing has changed but the caches of functools."""
+        self._credit += ITEMS_PER_RUN
+        same = _same(*self._small)
+        if self._large_cost > self._credit:
+            self.partial = True
+        elif self._large_cost:
+            self._credit -= self._large_cost
+            same = same and _same(*self._large)
+        if not same:
+            self._notice()
+        return self._unchanged
+
+    def kept(self) -> list[str]:
+        """The names of the places that have changed. A cache of functools counts if its values could."""
+        self._notice()
+        return sorted({it.name for it in self.changed.values() if not (it.is_constant and it.is_constant())})
+
+    def put_back(self) -> None:
+        self._notice()
+        _write(self.changed.values())
+
+    def warm(self, start: Then) -> Then:
+        """The same game, with a look before each run."""
+        if not self.places:
+            return start
+
+        def run(game: object, *args: object) -> object:
+            self.look()
+            outcome = start.function(game, *args)
+            return self.warm(outcome) if type(outcome) is Then else outcome
+
+        return self._wrapped(start.function, run, start.args)
+
+    def cold(self, start: Then, entry: dict[object, Place] | None = None, key: Hashable = None) -> Then:
+        """The game in which no play knows of another. What a play has stored goes on through `game.then`."""
+
+        def run(game: object, *args: object) -> object:
+            self.look()
+            _write((self.changed | (entry or {})).values())
+            outcome = start.function(game, *args)
+            return self.cold(outcome, *self._stored()) if type(outcome) is Then else outcome
+
+        return self._wrapped((start.function, key), run, start.args)
+
+    def _stored(self) -> tuple[dict[object, Place], Hashable]:
+        """The changed places as they are, and a key that is equal only for equal contents."""
+        self.look()
+        stored = {key: it._replace(saved=it.read()) for key, it in self.changed.items() if it.write}
+        contents, key = tuple(it.saved for it in stored.values()), object()
+        if all(it.is_constant() for it in stored.values() if it.is_constant):
+            with suppress(ValueError):
+                key = marshal.dumps(contents, 2)
+        inner = {} if spelling_of(contents) else Reach(contents, self.reach.package).places
+        return inner | stored, key
+
+    def _wrapped(self, key: Hashable, run: Callable[..., object], args: tuple[Any, ...]) -> Then:
+        """`game.then` knows a state by its function, so there is one wrapper for each."""
+        vars(run)["lasting"] = self.reach.functions
+        return Then(self._wrappers.setdefault(key, run), args)
+
+    def _notice(self) -> None:
+        """A place that has changed once is no longer watched. The cheapest of the rest are read every run."""
+        for key, place in self.places.items():
+            if key not in self.changed and place.differs():
+                self.changed[key] = place
+                self._unchanged &= place.is_constant is not None
+        watched = [it for key, it in self.places.items() if key not in self.changed]
+        watched.sort(key=lambda place: place.cost)
+        small = sum(total <= ITEMS_PER_RUN for total in accumulate(place.cost for place in watched))
+        self._small, self._large = (
+            ([it.same for it in group], [it.read for it in group], [it.saved for it in group])
+            for group in (watched[:small], watched[small:])
+        )
+        self._large_cost = sum(place.cost for place in watched[small:])
+
+
+def _write(places: Iterable[Place]) -> None:
+    for place in places:
+        if place.write and place.differs():
+            with suppress(Exception):
+                place.write(place.saved)
+
+
+def _same(tests: list[Any], reads: list[Callable[[], Any]], saved: list[Any]) -> bool:
+    try:
+        return all(map(call, tests, map(call, reads), saved))
+    except Exception:
+        return False

@@ -1,0 +1,94 @@
+"""Libraries, which may read the clock, or keep a seed or a precision where synth cannot see it."""
+
+import dis
+import re
+import sys
+from collections.abc import Iterator
+from functools import lru_cache
+from types import CodeType, ModuleType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from synth.frontend.reach import Reach
+
+_STATELESS = re.compile(
+    r"__future__|_?(abc|array|bisect|builtins|cmath|collections|contextlib|copy|dataclasses|enum|fractions|functools|heapq"
+    r"|itertools|math|numbers|numpy|operator|re|reprlib|sre|statistics|string|synth|types|typing)(\..*)?"
+)
+# NumPy's generators, settings and files.
+_NUMPY_STATE = re.compile(r"numpy.*\.(random|set_|seterr|setbuf|errstate|printopt|save|load|.*file|memmap).*")
+_OUTSIDE = frozenset({"open", "input", "__import__", "eval", "exec"})
+
+
+def is_library(module: object, package: str) -> bool:
+    """Whether a module is anyone's but the user's, whose rules lie in `package`."""
+    top, file = str(module).partition(".")[0], getattr(sys.modules.get(str(module)), "__file__", "")
+    return top != package and (top in sys.stdlib_module_names or top == "synth" or "-packages" in str(file))
+
+
+def codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from codes(inner)
+
+
+def instructions(code: CodeType) -> list[tuple[CodeType, dis.Instruction, int]]:
+    """Those of inner functions too, each with its code and its line."""
+    return _instructions(code, code.co_filename)
+
+
+@lru_cache(1024)
+def _instructions(code: CodeType, file: str) -> list[tuple[CodeType, dis.Instruction, int]]:
+    # Equal code may come from two files.
+    steps = ((each, step) for each in codes(code) for step in dis.get_instructions(each))
+    return [(each, step, (step.positions and step.positions.lineno) or 0) for each, step in steps]
+
+
+def stateful_import(step: dis.Instruction) -> bool:
+    return step.opname == "IMPORT_NAME" and ("numpy" in step.argval or not _STATELESS.fullmatch(step.argval))
+
+
+def reaches_outside(code: CodeType) -> bool:
+    """Whether code that is about to run could come by a library that may keep state."""
+    return any(stateful_import(step) or step.argval == "__import__" for _, step, _ in instructions(code))
+
+
+def stateful_library(reach: "Reach") -> tuple[str, int, str] | None:
+    reached = {id(it): name for it in reach.held.values() if (name := _stateful(it, reach))}
+    held = set(map(id, reach.held.values()))
+    if id(numpy := sys.modules.get("numpy")) in held:
+        # It loads some of its parts only when they are named.
+        for word in sorted(reach.words.intersection(dir(numpy))):
+            if _NUMPY_STATE.fullmatch(f"numpy.{word}"):
+                reached[id(numpy)] = f"numpy.{word}"
+    for function in reach.own:
+        space = function.__globals__
+        for code, step, line in instructions(function.__code__):
+            name, found = step.argval, None
+            if step.opname == "LOAD_GLOBAL" and name in space:
+                found = name if name == reach.outside else reached.get(id(space[name]))
+            elif (step.opname == "LOAD_GLOBAL" and name in _OUTSIDE) or (
+                stateful_import(step) and id(sys.modules.get(name)) not in held
+            ):
+                found = name
+            if found:
+                return code.co_filename, line, found
+    names = [*sorted(reached.values()), *[reach.outside] * bool(reach.outside)]
+    if not (names and reach.own):
+        return None
+    first = reach.own[0].__code__
+    return first.co_filename, first.co_firstlineno, names[0]
+
+
+def _stateful(value: object, reach: "Reach") -> str | None:
+    """An instance is judged by its class, which is reached too."""
+    if isinstance(value, ModuleType):
+        home = name = value.__name__
+    elif callable(value) and isinstance(module := getattr(value, "__module__", None), str):
+        home, name = module, f"{module}.{getattr(value, '__name__', '')}"
+    else:
+        return None
+    if _NUMPY_STATE.fullmatch(name) or (reach.is_library(home) and not _STATELESS.fullmatch(home)):
+        return name
+    return None

@@ -1,0 +1,63 @@
+"""A rules file as a part of a game, whose walks are supervised, and merged if they must be."""
+
+from functools import cached_property, partial
+from math import inf
+
+from synth.frontend.graphs import Budget, explored, merged_graph, natively_or_merged
+from synth.frontend.rules import Rules
+from synth.frontend.size import Size
+from synth.frontend.traces import Moves, replay_of
+from synth.kernel.calls import Then
+from synth.kernel.games.rules.graph import Explored
+from synth.kernel.games.rules.part import RulesPart
+from synth.kernel.referee import Referee, Replay, follow
+from synth.kernel.tables import Strategy
+
+# The referee's runs are cheaper than the explorer's, since it builds nothing.
+NATIVE_PLAYS = 250_000
+
+
+class UsersPart(RulesPart):
+    """With `unmerged`, only the rules as written are run, however long that takes."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(Then(rules))
+        self.rules, self.unmerged, self._tested = rules, False, False
+
+    @cached_property
+    def explored(self) -> Explored:
+        return explored(self.rules, unmerged=self.unmerged)
+
+    def confirm_graph(self) -> bool:
+        if self.explored.merged and not self._tested:
+            from synth.frontend.agreement import require_agreement
+
+            require_agreement(self.rules, self.explored)
+            self._tested = True
+        return self.explored.merged
+
+    def verify(self, strategy: Strategy, weigh: bool = False) -> Replay:
+        schemas, policy = {name: table.schema for name, table in strategy.items()}, follow(strategy)
+
+        def native(budget: Budget) -> Replay:
+            def walk(start: Then, backwards: bool) -> Replay:
+                tick = partial(_spend, budget)
+                return Referee(schemas, policy, weigh=weigh, backwards=backwards, tick=tick).replay(start)
+
+            return self.rules.judged(walk, lambda it: (it.plays, it.lost, it.odds, it.used))
+
+        def merged(size: Size, runs: int) -> Replay:
+            from synth.frontend.agreement import require_agreement
+
+            traced = merged_graph(self.rules, moves := Moves(schemas, policy), None, size, runs)
+            require_agreement(self.rules, traced)
+            return replay_of(traced, moves, weigh)
+
+        if self.unmerged:
+            return native(Budget(inf))
+        return natively_or_merged(self.rules, Moves(schemas, policy), native, merged, NATIVE_PLAYS)
+
+
+def _spend(budget: Budget, referee: Referee) -> None:
+    path = ((turn.at, len(turn.values)) for tally in referee.stack[:20] for turn in tally.turns[:20])
+    budget.spend(referee.runs, len(referee.counted), path)

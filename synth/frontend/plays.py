@@ -1,0 +1,59 @@
+"""One play at a time, for narrating, sampling and searching. No verdict rests on it."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from synth.frontend.rules import Rules
+from synth.kernel.calls import Call, Kind, Play, Step, Then
+from synth.kernel.games.rules.known_calls import KnownCalls
+from synth.kernel.host import MAX_CALLS, Endless, Host, Stop
+from synth.kernel.then import key_of, on_entry, require_progress
+
+# The option to take, by its index, or None to pause.
+Choose = Callable[[Call], int | None]
+
+
+class Ending(NamedTuple):
+    """A play that is over has an `outcome`. One that has paused has the call that was `asked`."""
+
+    play: Play
+    outcome: object
+    asked: Call | None
+
+
+class Runner:
+    def __init__(self, start: Then) -> None:
+        self.start, self._host, self._call = start, Host(start, self._ask), KnownCalls().of
+
+    def play(self, choose: Choose, opening: Play | None = None) -> Ending:
+        """The steps of the `opening` are taken as they are, and `choose` is asked for the rest."""
+        try:
+            return self._play(choose, opening or [])
+        except (Exception, SystemExit) as error:
+            self._host.faults.clear()
+            if isinstance(rules := self.start.function, Rules):
+                raise rules.blamed(error, lambda: self._play(lambda call: None, self._steps)) from None
+            raise
+
+    def _play(self, choose: Choose, opening: Play) -> Ending:
+        self._choose, self._steps, self._depth = choose, list(opening), 0
+        self._asked: Call | None = None
+        outcome, entered = self._host.run(*self.start), set[object]()
+        while type(outcome) is Then:
+            require_progress((key := key_of(outcome)) in entered, len(entered))
+            entered.add(key)
+            outcome = self._host.run(*on_entry(outcome, key))
+        return Ending(self._steps, outcome, self._asked)
+
+    def _ask(self, kind: Kind, name: str, options: Any, seen: dict[str, Any], player: str | None) -> Any:
+        self._depth += 1
+        if self._depth > len(self._steps):
+            if self._depth > MAX_CALLS * 2:
+                raise Endless
+            call = self._call(kind, name, options, seen, player)
+            if (choice := self._choose(call)) is None:
+                self._asked = call
+                raise Stop
+            self._steps.append(Step(call, choice))
+        call, choice = self._steps[self._depth - 1]
+        return call.options.values[choice]

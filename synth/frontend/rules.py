@@ -1,0 +1,106 @@
+"""A user's rules, and the conditions under which a walk through them counts."""
+
+from collections.abc import Callable, Container
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TypeVar
+
+from synth.frontend.blame import Stalled, at_line, blame, code_of, last_return, passed_through, stall_guard
+from synth.frontend.kept_state import Watch
+from synth.frontend.reach import Reach
+from synth.kernel.calls import Mistake, Then, Unrepeatable
+from synth.kernel.errors import SynthError, abridge
+
+Result = TypeVar("Result")
+# How many times slower the rules may run while each of their calls is watched.
+WATCHED = 5
+
+
+class Obstacle(SynthError):
+    """What keeps a game's states from merging."""
+
+    def __str__(self) -> str:
+        file, line, reason = self.args
+        return f"{Path(file).name}, line {line}: {reason}" if file else str(reason)
+
+
+class Rules(partial[object]):
+    """The function, with its parameters bound. Rules from a file can be loaded again."""
+
+    reload: Callable[[], "Rules"] | None = None
+
+    @cached_property
+    def reach(self) -> Reach:
+        """As it was before the first play."""
+        package = str(getattr(self.func, "__module__", "")).partition(".")[0]
+        return Reach((self.func, *self.args, *self.keywords.values()), package)
+
+    @property
+    def lasting(self) -> Container[object]:
+        return self.reach.functions
+
+    def mention(self, name: str = "") -> tuple[str, int]:
+        """The first line that names a variable, or else the line of the function."""
+        code = code_of(self)
+        return self.reach.mentions.get(name.rpartition(".")[2], (code.co_filename, code.co_firstlineno))
+
+    def fresh(self) -> "Rules":
+        """A copy that no play has touched."""
+        if self.reload:
+            return self.reload()
+        Watch(self.reach).put_back()
+        return self
+
+    def judged(self, walk: Callable[[Then, bool], Result], gist: Callable[[Result], object]) -> Result:
+        """The result of `walk(start, backwards)` in a fresh copy, if no play could have changed another."""
+        rules = self.fresh()
+        watch = Watch(rules.reach)
+
+        def require_same(copy: Rules, start: Then, backwards: bool) -> None:
+            if gist(result) != gist(copy.supervised(lambda: walk(start, backwards))):
+                raise self._unrepeatable(Unrepeatable("one play changes another"), kept)
+
+        try:
+            result = rules.supervised(lambda: walk(watch.warm(Then(rules)), False))
+            if kept := watch.kept():
+                require_same(rules, watch.cold(Then(rules)), False)
+            # What cannot be seen or put back usually shows when the plays come in the opposite order.
+            if watch.changed or watch.partial or rules.reach.library or {"id", "hash"} & rules.reach.words:
+                require_same(other := self.fresh(), Then(other), True)
+            return result
+        finally:
+            # A function from a notebook outlives this game, and the next must find it as it was.
+            if rules is self:
+                watch.put_back()
+
+    def supervised(self, walk: Callable[[], Result]) -> Result:
+        """Refuses the clock and luck, stops an endless play, and places an error at the user's line."""
+        reach = self.reach
+        try:
+            with stall_guard(reach.files, WATCHED if reach.library else 1):
+                if not reach.library:
+                    return walk()
+                from synth.frontend.entropy import without_entropy
+
+                return without_entropy(walk, reach.package, reach.generators)
+        except (Exception, SystemExit, Stalled) as error:
+            raise self.blamed(error, walk) from None
+
+    def blamed(self, error: BaseException, walk: Callable[[], object]) -> BaseException:
+        line = passed_through(error, self.reach.files)
+        if isinstance(error, Unrepeatable) and (kept := Watch(self.reach).kept()):
+            return self._unrepeatable(error, kept, line)
+        if isinstance(error, Mistake) and not line:
+            Watch(self.reach).put_back()
+            line = last_return(walk, self.reach.files)
+        elif not isinstance(error, Mistake | Stalled) and (
+            not line or isinstance(error, SynthError | MemoryError)
+        ):
+            return error
+        return blame(error, *(line or self.mention()))
+
+    def _unrepeatable(
+        self, error: Mistake, kept: list[str], line: tuple[str, int] | None = None
+    ) -> SynthError:
+        changes = f". The rules change {abridge(kept)}" * bool(kept)
+        return at_line(*(line or self.mention(*kept[:1])), f"{error}{changes}")

@@ -1,0 +1,83 @@
+"""How large a game is, judged from seeded random plays, and so whether it is worth merging.
+
+Knuth's estimate of a tree's size is the product of the branches along a random path.
+"""
+
+from collections.abc import Callable, Sequence
+from math import log10
+from random import Random
+from statistics import median_low
+from typing import NamedTuple, TypeAlias
+
+from synth.frontend.plays import Runner
+from synth.frontend.rules import Rules
+from synth.kernel.calls import Call, Play, Step, Then
+from synth.kernel.errors import TooLarge
+
+MAX_RUNS, MAX_STATES = 100_000_000, 5_000_000
+PROBES, LONG_PLAY = 15, 500
+ADVICE = "Try smaller parameters, carry less from turn to turn, or decide a large move item by item."
+
+# The options of a decision that are to be followed, by index.
+Branches: TypeAlias = Callable[[Call], Sequence[int]]
+
+
+class Sample(NamedTuple):
+    """A random play, and the number of plays that it suggests. It was `cut_short` if it was very long."""
+
+    play: Play
+    plays: int
+    cut_short: bool
+
+
+def samples(start: Then, count: int, choose: Branches | None = None) -> list[Sample]:
+    runner, random, found = Runner(start), Random(0), list[Sample]()
+    made: dict[object, int] = {}
+    plays = length = 0
+
+    def pick(call: Call) -> int | None:
+        nonlocal plays, length
+        branches = choose(call) if choose and call.kind == "decide" else range(len(call.options.cells))
+        if (length := length + 1) > LONG_PLAY or not branches:
+            return None
+        situation = (call.name, frozenset(call.seen.items())) if call.kind == "decide" else length
+        if made.get(situation) not in branches:
+            made[situation], plays = random.choice(branches), plays * len(branches)
+        return made[situation]
+
+    for _ in range(count):
+        made, plays, length = {}, 1, 0
+        # The first call may have many options, which are listed only once.
+        first = [step.call for step in found[0].play[:1] if step.call.kind != "decide"] if found else []
+        ending = runner.play(pick, [Step(call, pick(call) or 0) for call in first])
+        found.append(Sample(ending.play, plays, length > LONG_PLAY))
+    return found
+
+
+class Size:
+    """If most paths are rarer than 1 in n, there are over n / 2 of them. So `most_plays` is seldom far too
+    high, whereas `plays` is right on average.
+    """
+
+    def __init__(self, rules: Rules, choose: Branches | None = None) -> None:
+        found = rules.supervised(lambda: samples(Then(rules), PROBES, choose))
+        self.most_plays = median_low(each.plays for each in found)
+        self.plays = sum(each.plays for each in found) // PROBES
+        # A play that is cut short may be going round in a circle, which only its states can show.
+        self.long = any(each.cut_short for each in found)
+        first = [step.call for step in found[0].play[:1] if step.call.kind != "decide"]
+        self.first_options = sum(len(call.options.cells) for call in first)
+
+
+def require_room(runs: int, states: int, obstacle: str, estimated: str = "") -> None:
+    """An estimate, which is "some" or "at least" so many, must be well past a limit."""
+    advice = f"Equal states could not be merged: {obstacle}." if obstacle else ADVICE
+    for size, limit, margin, unit in ((runs, MAX_RUNS, 2, "runs"), (states, MAX_STATES, 1.5, "states")):
+        if not estimated and size > limit:
+            raise TooLarge(f"The game is too large: it passes the limit of {limit:,} {unit}. {advice}")
+        if size > margin * limit:
+            many = f"{round(size, 2 - len(str(size))):,}" if size < 10**12 else f"10^{int(log10(size) + 0.5)}"
+            raise TooLarge(
+                f"The game is too large: it would take {estimated} {many} {unit}, "
+                f"and the limit is {limit:,}. {advice}"
+            )

@@ -1,0 +1,73 @@
+"""Traces: the graph of the plays that a policy allows."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from synth.frontend.graphs import Budget, explored
+from synth.frontend.rules import Rules
+from synth.frontend.size import MAX_RUNS, Branches
+from synth.kernel.calls import Call, Play, Step, Then
+from synth.kernel.games.rules.explore import Explorer
+from synth.kernel.games.rules.graph import LOSS, WIN, Explored
+from synth.kernel.referee import Gap, Loss, Policy, Replay, situation_in
+from synth.kernel.tables import Schema, Situation, Table, open_schema
+
+
+class Moves:
+    """A policy as the options to follow: its move, or none. A new table takes the call's columns."""
+
+    def __init__(self, schemas: Mapping[str, Schema], policy: Policy) -> None:
+        self.policy = policy
+        self.used = {name: Table(schema) for name, schema in schemas.items()}
+
+    def situation(self, call: Call) -> Situation:
+        if call.name not in self.used:
+            self.used[call.name] = Table(open_schema(call.name, dict.fromkeys(sorted(call.seen), ())))
+        return situation_in(self.used[call.name].schema, call.seen)
+
+    def __call__(self, call: Call) -> Sequence[int]:
+        move = self.policy(call.name, situation := self.situation(call))
+        if move is None or (option := call.options.find(move)) is None:
+            return ()
+        self.used[call.name].rows[situation] = move
+        return (option,)
+
+    def gap(self, call: Call) -> Gap:
+        situation = self.situation(call)
+        return Gap(self.used[call.name].schema, situation, self.policy(call.name, situation), call.options)
+
+
+def trace(start: Then, choose: Branches, most: float = MAX_RUNS) -> Explored:
+    """`choose` may be asked about one situation again. Past `most` runs as written, it raises TooLarge."""
+    if not isinstance(rules := start.function, Rules):
+        return Explorer(choose, tick=Budget(most)).explore(start)
+    if most < MAX_RUNS:
+        return rules.supervised(lambda: Explorer(choose, tick=Budget(most)).explore(start))
+    return explored(rules, choose)
+
+
+def is_won(traced: Explored) -> bool:
+    nodes = traced.graph.nodes[WIN + 1 :]
+    return traced.graph.root != LOSS and all(node.children and LOSS not in node.children for node in nodes)
+
+
+def replay_of(traced: Explored, moves: Moves, weigh: bool) -> Replay:
+    """What the referee would find, counted on a merged trace."""
+    nodes, followed = traced.graph.nodes, traced.followed or []
+    plays, lost, odds = [1, 1], [1, 0], [Fraction(0), Fraction(1)]
+    for _, children, _, chances in nodes[WIN + 1 :]:
+        below = children or (LOSS,)
+        plays.append(sum(map(plays.__getitem__, below)))
+        lost.append(sum(map(lost.__getitem__, below)))
+        if weigh:
+            weights = chances or [Fraction(1, len(below))] * len(below)
+            odds.append(sum((p * odds[at] for p, at in zip(weights, below, strict=True)), Fraction()))
+    at = root = traced.graph.root
+    play: Play = []
+    while lost[root] and (children := nodes[at].children):
+        label, branch = nodes[at].decision, next(n for n, child in enumerate(children) if lost[child])
+        play.append(Step(traced.call(label), branch if label < 0 else followed[label][0]))
+        at = children[branch]
+    gap = moves.gap(traced.call(nodes[at].decision)) if lost[root] and at != LOSS else None
+    loss = Loss(play, gap) if lost[root] else None
+    return Replay(plays[root], lost[root], loss, moves.used, odds[root if weigh else LOSS], merged=True)

@@ -1,1 +1,0 @@
-"""Running rules from the middle, so that equal states are folded once."""

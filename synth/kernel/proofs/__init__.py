@@ -1,1 +1,0 @@
-"""Certificates, and one checker for each kind of proof."""

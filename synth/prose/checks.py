@@ -1,0 +1,92 @@
+"""What the referee and the certificate checker found, in words."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from synth.kernel.certificate import Certificate
+from synth.kernel.errors import abridge, counted
+from synth.kernel.game import Part
+from synth.kernel.referee import Gap, Replay
+from synth.kernel.tables import Strategy
+from synth.prose.story import story_of
+
+if TYPE_CHECKING:
+    from synth.strategies.losses import Suspects, Trait
+
+MERGED = "This verdict rests on merging equal states. `synth check --unmerged` confirms it without that."
+NO_CHAIN = "The published answer has no prologue or epilogue."
+MAX_NAMED = 3
+
+
+def winning_reason(parts: Iterable[Part], replays: Mapping[str, Replay]) -> str:
+    plays = {name: replay.plays for name, replay in replays.items()}
+    if not any(plays.values()):
+        return " ".join(story_of(part).lasts(replays[part.name].used) for part in parts)
+    each = f" ({', '.join(f'{name} {count:,}' for name, count in plays.items())})" if len(plays) > 1 else ""
+    return f"The tables win all {counted(sum(plays.values()), 'play')}{each}."
+
+
+def conditions(certificate: Certificate) -> str:
+    """A sentence on what an impossibility assumes, or nothing."""
+    if not certificate.ignore:
+        return "This holds only under the given rows." if certificate.conditional else ""
+    columns: dict[str, list[str]] = {}
+    for table, column in certificate.ignore:
+        columns.setdefault(table, []).append(column)
+    ignoring = ", and ".join(f"{table} ignores {' and '.join(names)}" for table, names in columns.items())
+    return f"This holds only {'under the given rows, and ' * (certificate.given is not None)}if {ignoring}."
+
+
+def gap_in_words(gap: Gap | None) -> str:
+    if gap is None:
+        return ""
+    file, situation = f"{gap.schema.name}.csv", gap.schema.describe(gap.situation)
+    if gap.move is None:
+        return f"{file} has no row for {situation}."
+    return f"{file} gives {gap.move} for {situation}, but the options are {abridge(gap.options.cells)}."
+
+
+def in_common(found: "Suspects", strategy: Strategy) -> tuple[str, ...]:
+    """Sentences on what every losing play has, and on what only losing plays have."""
+    lost, counts = found.lost, found.counts
+    every = "The one losing play" if lost == 1 else "Every losing play"
+
+    def predicate(trait: "Trait", s: str) -> str:
+        if trait.kind == "gap":
+            return f"stop{s} where {trait.name}.csv gives no legal move"
+        if trait.kind == "choice":
+            return f"{'has' if s else 'have'} {trait.name}={trait.cells[0] or '(empty)'}"
+        table = strategy[trait.name]
+        number = f" row {table.lines[trait.cells]}" if trait.cells in table.lines else ""
+        row = f"{table.schema.describe(trait.cells)} -> {table.rows[trait.cells]}"
+        return f"use{s} {trait.name}.csv{number} ({row})"
+
+    shared = [trait for trait, count in counts.items() if count == lost]
+    choices = [predicate(trait, "s").removeprefix("has ") for trait in shared if trait.kind == "choice"]
+    lines = [f"{every} has {', '.join(choices)}."] if choices and lost > 1 else []
+    guilty = [t for t in counts if t not in found.innocent and (t.kind != "choice" or t not in shared)]
+    rows = [trait for trait in shared if trait.kind != "choice"]
+    # A row that winning plays use too may still be the wrong one, but a single play has many such rows.
+    named = [trait for trait in rows if trait in guilty]
+    partial = [] if named else sorted((t for t in guilty if counts[t] > 1), key=lambda trait: -counts[trait])
+    named += [trait for trait in rows if trait not in guilty and lost > 1][: MAX_NAMED - 1] + partial
+    for trait in named[:MAX_NAMED]:
+        who = every if counts[trait] == lost else f"{counts[trait]:,} of the {counted(lost, 'losing play')}"
+        alone = ", and no winning play does" * (found.wins and trait in guilty and trait.kind != "gap")
+        lines.append(f"{who} {predicate(trait, 's' * (counts[trait] == lost))}{alone}.")
+    return tuple(lines)
+
+
+def derived_rule(table: str, looks_ahead: bool, unique: bool) -> str:
+    if looks_ahead:
+        how = "To find one, try each in turn, and play on by the other rules."
+        return f"{table}: make any move that wins. {how}"
+    last = "Name the one answer still possible." if unique else "Make any move that wins against all."
+    return (
+        f"{table}: keep those choices of the adversary's that, under the other rules, would lead to just "
+        f"what is seen. {last}"
+    )
+
+
+def winning_moves(moves: list[str]) -> str:
+    return f"the moves that win here are {abridge(moves)}" if len(moves) > 1 else "no other move would win"
