@@ -4,17 +4,21 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from synth.formats.document import Document
+from synth.frontend.traces import Moves, trace
 from synth.kernel.calls import Play
 from synth.kernel.certificate import Certificate
 from synth.kernel.game import Goal, Ignored, Part
 from synth.kernel.referee import Policy, Replay, follow
 from synth.kernel.tables import Strategy
-from synth.prose.calls import picker
+from synth.prose.calls import calls_in_words, picker
 from synth.prose.forms import Form, named, shown
 
 
 class Story:
     """As it stands, this serves any game."""
+
+    def __init__(self, part: Part) -> None:
+        self.part = part
 
     @property
     def summary(self) -> str:
@@ -23,7 +27,11 @@ class Story:
 
     def rules_in_words(self, replay: Replay | None = None) -> Document:
         """The game and its source, for someone who has never seen it. `replay` is that of a strategy."""
-        return []
+        if replay is None:
+            return []
+        schemas = {name: table.schema for name, table in replay.used.items()}
+        traced = trace(self.part.start, Moves(schemas, follow(replay.used)))
+        return calls_in_words(traced.calls, traced.columns, whole=False)
 
     def argument(self, certificate: Certificate, goal: Goal) -> Document | None:
         """Why the game is lost, if a checked certificate can be followed by hand."""
@@ -72,4 +80,4 @@ class Story:
 def story_of(part: Part) -> Story:
     """A family that has words of its own keeps them in the subpackage of its name."""
     package = f"{__package__}.{part.family}"
-    return import_module(f"{package}.story").story_of(part) if find_spec(package) else Story()
+    return import_module(f"{package}.story").story_of(part) if find_spec(package) else Story(part)

@@ -7,6 +7,7 @@ from support import ROOT, synth, synth_json
 
 from synth.analyses.payoffs.induction import backward_induction
 from synth.frontend.load import load_rules
+from synth.frontend.rules import Rules
 from synth.kernel.analyses.payoffs import replay_payoffs
 from synth.kernel.calls import Then
 from synth.kernel.errors import InputError, Undecided
@@ -49,9 +50,9 @@ def test_ties_do_not_depend_on_the_order_of_options(options):
     def rules(game):
         return {"a": 0, "b": int(game.player("a").decide("gift", options) == "give")}
 
-    assert backward_induction(Then(rules)).values["b"] == 1
-    assert backward_induction(Then(rules), "keep").values["b"] == 0
-    assert backward_induction(Then(rules)).telling_ties == 1
+    assert backward_induction(Then(Rules(rules))).values["b"] == 1
+    assert backward_induction(Then(Rules(rules)), "keep").values["b"] == 0
+    assert backward_induction(Then(Rules(rules))).telling_ties == 1
 
 
 def nim(game, pile, mover, other):
@@ -61,7 +62,7 @@ def nim(game, pile, mover, other):
 
 @pytest.mark.parametrize(("pile", "value"), [(200, -1), (201, 1)])
 def test_players_may_share_a_table(pile, value):
-    found = backward_induction(Then(nim, (pile, "a", "b")))
+    found = backward_induction(Then(Rules(lambda game: nim(game, pile, "a", "b"))))
     assert found.values == {"a": value, "b": -value}
     assert found.tables["take"].schema.header == ("who moves", "pile", "move")
 
@@ -71,7 +72,7 @@ def test_the_replay_notices_a_worse_move():
     tables = backward_induction(start).tables
     tables["first"].rows["2", "2", "5"] = "stop"
     with pytest.raises(Undecided, match="no best move"):
-        replay_payoffs(start, tables)
+        replay_payoffs(backward_induction(start).game, tables)
 
 
 def pennies(game):
@@ -118,7 +119,7 @@ def forgetful(game):
 )
 def test_games_that_do_not_fit(rules, cause):
     with pytest.raises(InputError, match=cause):
-        backward_induction(Then(rules))
+        backward_induction(Then(Rules(rules)))
 
 
 def test_what_is_unseen_but_changes_nothing_is_allowed():
@@ -126,4 +127,4 @@ def test_what_is_unseen_but_changes_nothing_is_allowed():
         game.chance("weather", {"rain": 1 / 3, "sun": 2 / 3})
         return {"a": game.player("a").decide("take", (1, 2)) * game.chance("luck", {0: 0.9, 1: 0.1})}
 
-    assert backward_induction(Then(rules)).values == {"a": F(1, 5)}
+    assert backward_induction(Then(Rules(rules))).values == {"a": F(1, 5)}

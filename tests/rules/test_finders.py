@@ -238,5 +238,5 @@ def test_annealing_on_random_games(monkeypatch):
 def test_lazy_search_leaves_a_vast_team_game_at_once():
     search = _Search(bundled("hats", players=30).start)
     with pytest.raises(TooLarge):
-        search.walk(search.start)
-    assert search.runs < 10
+        search.run()
+    assert search.runs < 40

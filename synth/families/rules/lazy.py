@@ -50,7 +50,7 @@ class _Search:
 
     def run(self) -> None:
         # Before the first move, all plays must wait at one row.
-        if (opening := self.advance([(0, [])], MAX_SECRETS)) and len(opening) == 1:
+        if opening := self.advance([(0, [])], MAX_SECRETS):
             self.rows = self.win(*opening.popitem(), above=())
 
     def win(self, row: Row, paths: list[_Waiting], above: tuple[Row, ...]) -> dict[Row, Cell] | None:
@@ -100,5 +100,7 @@ class _Search:
             else:
                 row = call.name, tuple([call.seen[name] for name in sorted(call.seen)])
                 self.options[row] = call.options
+                if len(self.options) > 1 and budget == MAX_SECRETS:
+                    raise _Unsuited
                 groups.setdefault(row, []).append(_Waiting(origin, play, call))
         return groups

@@ -8,19 +8,17 @@ from textwrap import shorten
 
 from synth.formats.document import Document, Paragraph, listed
 from synth.formats.privacy import without_paths
-from synth.frontend.traces import Moves, trace
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import InputError
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.part import RulesPart
-from synth.kernel.referee import Replay, follow
+from synth.kernel.referee import Replay
 from synth.prose.calls import calls_in_words
 from synth.prose.story import Story
 
 
 class RulesStory(Story):
-    def __init__(self, part: RulesPart) -> None:
-        self._part = part
+    part: RulesPart
 
     @property
     def summary(self) -> str:
@@ -29,7 +27,7 @@ class RulesStory(Story):
     def rules_in_words(self, replay: Replay | None = None) -> Document:
         texts = [" ".join(paragraph.split()) for paragraph in self._paragraphs]
         texts = texts or ["The rules have no docstring, which would be quoted here."]
-        settings = getattr(self._part.start.function, "keywords", {})
+        settings = getattr(self.part.start.function, "keywords", {})
         values = [f"{name} = {value!r}" for name, value in settings.items() if not callable(value)]
         # A path that was cut short could no longer be told from other text.
         values = [shorten(value, 200) for value in without_paths(values)]
@@ -38,24 +36,20 @@ class RulesStory(Story):
 
     def _calls(self, replay: Replay | None) -> Document:
         try:
-            explored = self._part.explored
+            explored = self.part.explored
         except InputError:
             # Winning tables may keep to a small part of a vast game, or avoid moves on which the rules fail.
-            if replay is None:
-                return []
-            schemas = {name: table.schema for name, table in replay.used.items()}
-            traced = trace(self._part.start, Moves(schemas, follow(replay.used)))
-            return calls_in_words(traced.calls, traced.columns, whole=False)
+            return super().rules_in_words(replay)
         return calls_in_words(explored.calls, explored.columns, whole=True)
 
     def argument(self, certificate: Certificate, goal: Goal) -> Document | None:
         from synth.prose.rules.argument import argument
 
-        return argument(self._part, certificate, goal)
+        return argument(self.part, certificate, goal)
 
     @cached_property
     def _paragraphs(self) -> list[str]:
-        function = self._part.start.function
+        function = self.part.start.function
         rules = inspect.unwrap(getattr(function, "func", function))
         texts = [rules.__doc__]
         # A function from a notebook or a library shares its module with other things.
