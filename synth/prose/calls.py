@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from synth.formats.document import Document, Items, Paragraph, listed
 from synth.kernel.calls import Offers, Options
 from synth.kernel.cells import Cell, cell_order, decode
-from synth.kernel.referee import Replay
 from synth.prose.forms import shown
 
 _PARTIAL = (
@@ -38,10 +37,6 @@ def calls_in_words(calls: Offers, seen: Mapping[str, Sequence[str]], whole: bool
         "Each move may depend only on what is seen."
     )
     return [Paragraph(opening if whole else f"{opening} {_PARTIAL}"), Items(lines)]
-
-
-def seen_in(replay: Replay) -> dict[str, Sequence[str]]:
-    return {name: table.schema.header[:-1] for name, table in replay.used.items()}
 
 
 def picker(kind: str) -> str:

@@ -88,7 +88,7 @@ def _graph(start: Then) -> Explored:
         require_agreement(rules, game, payoffs)
     if game.repeats:
         raise InputError(
-            f"{_UNFIT}: a player meets one situation twice in a play. Pass the turn as a seen value."
+            f"{_UNFIT}: the turn is hidden from a player, who meets one situation twice. Pass it as seen."
         )
     return game
 
