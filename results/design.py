@@ -1,5 +1,6 @@
 """The smallest deck for the puzzle's rules, with certificates for all smaller decks, of any cases."""
 
+import csv
 import json
 import shutil
 import tempfile
@@ -10,9 +11,8 @@ from synth.formats.text import read_toml
 from synth.kernel.errors import Rejected
 from synth.studies.design.brief import read_brief
 from synth.studies.design.decks import EMPTY, deck_name, grown
-from synth.studies.design.layout import COVER
-from synth.studies.design.smallest import Design
-from synth.studies.instances import SPEC, recheck
+from synth.studies.design.layout import COVER, INDEX
+from synth.studies.instances import SPEC
 
 FOLDER = Path(__file__).with_suffix("")
 CARDS = 6
@@ -31,19 +31,17 @@ def regenerate() -> None:
 
 def check() -> None:
     """Lists the decks afresh, and solves nothing. Raises Rejected."""
-    design = Design(read_brief("mulligan", {}), CARDS, FOLDER)
-    decks = {EMPTY}
+    brief, decks = read_brief("mulligan", {}), {EMPTY}
+    rows = csv.DictReader((FOLDER / INDEX).read_text(encoding="utf-8").splitlines())
+    ruled_out = {row["deck"] for row in rows if row["verdict"] == "impossible"}
     for cards in range(1, CARDS + 1):
-        decks = set(grown(decks, len(design.brief.tiers)))
-        for deck in sorted(decks) if cards < CARDS else ():
-            cell = design.cell(deck)
-            stored = recheck(cell, cell.load())
-            if stored is None or stored.verdict != "impossible":
-                raise Rejected(f"{FOLDER} has no valid certificate for the deck {deck_name(deck)}.")
-    if read_toml(FOLDER / SPEC) not in map(design.brief.document, decks):
+        decks = set(grown(decks, len(brief.tiers)))
+        if cards < CARDS and (left := set(map(deck_name, decks)) - ruled_out):
+            raise Rejected(f"{FOLDER / INDEX} does not rule out the deck {min(left)}.")
+    if read_toml(FOLDER / SPEC) not in map(brief.document, decks):
         raise Rejected(f"{FOLDER / SPEC} is no deck of {CARDS} cards under the puzzle's rules.")
     if len(json.loads((FOLDER / COVER).read_bytes())["sizes"]) != CARDS - 1:
         raise Rejected(f"{FOLDER / COVER} does not reach decks of {CARDS - 1} cards.")
-    # This checks the cover too.
+    # This checks the cover and the index too.
     if (replayed := api.check(FOLDER / SPEC, FOLDER)).verdict != "strategy":
         raise Rejected(f"{FOLDER} does not hold. {replayed.reason}")

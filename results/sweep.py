@@ -7,12 +7,11 @@ import csv
 import random
 from pathlib import Path
 
+from synth import api
 from synth.kernel.errors import Rejected
 from synth.render.boundary import picture_svg, table_csv
-from synth.runtime.processes import core_count
-from synth.search.jobs import Effort
 from synth.studies.axes import label, parse_axes
-from synth.studies.findings import sweep_result
+from synth.studies.findings import SweepResult
 from synth.studies.instances import Outcome
 from synth.studies.sweeps import PICTURE, TABLE, Sweep
 
@@ -23,7 +22,7 @@ SAMPLE, SEED = 12, 0
 
 
 def regenerate() -> None:
-    sweep = sweep_result(_decided(AXES[KEY]))
+    sweep = _decided(AXES[KEY])
     FOLDER.mkdir(exist_ok=True)
     (FOLDER / TABLE).write_bytes(table_csv(sweep))
     (FOLDER / PICTURE).write_bytes(picture_svg(sweep))
@@ -36,20 +35,19 @@ def check() -> None:
     stored = Sweep(GAME, AXES)
     for cell in stored.cells:
         deck = label(cell.settings[KEY])
-        stored.ledger.enter(cell, outcome := Outcome(verdicts.get(deck, "unknown")))
+        outcome = stored.outcomes[cell.name] = Outcome(verdicts.get(deck, "unknown"))
         if not outcome.settled:
             raise Rejected(f"{FOLDER / TABLE} has no verdict for {deck}.")
-    if picture_svg(sweep_result(stored)) != (FOLDER / PICTURE).read_bytes():
+    if picture_svg(stored.result()) != (FOLDER / PICTURE).read_bytes():
         raise Rejected(f"{FOLDER / PICTURE} is not the picture of {TABLE}.")
-    for cell, outcome in _decided(random.Random(SEED).sample(AXES[KEY], SAMPLE)).results:
-        if outcome.verdict != stored.ledger.outcome(cell.name).verdict:
-            raise Rejected(f"{FOLDER / TABLE} is wrong: {cell.name} has the verdict {outcome.verdict}.")
+    for cell in _decided(random.Random(SEED).sample(AXES[KEY], SAMPLE)).cells:
+        if cell.verdict != verdicts[deck := label(cell.parameters[KEY])]:
+            raise Rejected(f"{FOLDER / TABLE} is wrong: {deck} has the verdict {cell.verdict}.")
 
 
-def _decided(decks: list[list[int]]) -> Sweep:
-    sweep = Sweep(GAME, {KEY: decks})
-    sweep.run(Effort(workers=core_count()), limit=1800)
-    for cell, outcome in sweep.results:
-        if not outcome.settled:
-            raise Rejected(f"{cell.name} is unknown. {outcome.reason}")
+def _decided(decks: list[list[int]]) -> SweepResult:
+    sweep = api.sweep(GAME, parameters={KEY: decks}, time_limit=1800)
+    for cell in sweep.cells:
+        if not Outcome(cell.verdict).settled:
+            raise Rejected(f"{label(cell.parameters[KEY])} is unknown. {cell.reason}")
     return sweep

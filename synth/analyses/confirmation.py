@@ -16,7 +16,9 @@ from synth.analyses.evidence import EVIDENCE, FORMAT, Stored, agrees, table_rows
 from synth.analyses.records import PLACES, Answer, OddsAnswer
 from synth.families.loader import GameSource, load_game
 from synth.formats.bundled import locate
+from synth.formats.digits import all_digits
 from synth.formats.folders import RECORD, record_in
+from synth.formats.privacy import without_paths
 from synth.formats.text import read_bytes, read_text, read_toml
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Game, Verdict
@@ -85,7 +87,7 @@ def _content(path: Path) -> dict[str, Any]:
     return {}
 
 
-@prose.all_digits()
+@all_digits()
 def _judge(kind: str, subject: object, path: Path, content: Mapping[str, Any]) -> Check:
     (about, package), stored = KINDS[kind], Stored(path.parent, content, record_in(path.parent))
     try:
@@ -110,12 +112,14 @@ def _compare(answer: Answer, stored: Stored, slack: float) -> list[str]:
     claims = {key: value for key, value in stored.record.items() if key not in _NO_CLAIMS}
     if isinstance(stated := stored.record.get("parameters"), dict):
         # Other values may be stored as text that differs from run to run.
-        numbers = {key: it for key, it in shown.get("parameters", {}).items() if isinstance(it, int | float)}
-        claims["parameters"], shown["parameters"] = {key: stated.get(key) for key in numbers}, numbers
+        numbers = [key for key, it in shown.get("parameters", {}).items() if isinstance(it, int | float)]
+        claims["parameters"] = {key: str(stated[key]) for key in numbers if key in stated}
+        shown["parameters"] = {key: str(shown["parameters"][key]) for key in claims["parameters"]}
     if claims.get("best") == "solver":
         shown.pop("best", None)
+    public = without_paths(shown)
     for key, claim in claims.items():
-        if shown.get(key) is not None and not agrees(claim, shown[key], slack):
+        if shown.get(key) is not None and not any(agrees(claim, it[key], slack) for it in (shown, public)):
             true = f"{shown[key]!r:.80}"
             raise Rejected(f"{RECORD} gives {key} as {claim!r:.80}, but the evidence shows {true}.")
     for name, table in answer.files.items():

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
+from synth.formats.display import Displayed
 from synth.kernel.game import Game, Verdict
 from synth.search.result import DecisionTable, Tables
 
@@ -18,7 +19,7 @@ PLACES = 6
 
 
 @dataclass(frozen=True, kw_only=True)
-class Answer:
+class Answer(Displayed):
     """`files` are the tables and the evidence, by their paths in a result folder."""
 
     files: Mapping[str, bytes] = field(repr=False)
@@ -68,7 +69,7 @@ class OddsAnswer(_GameAnswer):
 
 
 @dataclass(frozen=True)
-class Reply:
+class BestReply:
     """The best `moves` against a given mix. Payoffs are the row player's."""
 
     moves: tuple[str, ...]
@@ -83,8 +84,8 @@ class MatrixAnswer(Answer):
     saddle_points: tuple[tuple[str, str], ...]
     row_mix: ByName
     column_mix: ByName
-    best_row: Reply | None = field(metadata=_IF_ASKED)
-    best_column: Reply | None = field(metadata=_IF_ASKED)
+    best_row: BestReply | None = field(metadata=_IF_ASKED)
+    best_column: BestReply | None = field(metadata=_IF_ASKED)
     expected: Fraction | None = field(metadata=_IF_ASKED)
     notes: tuple[str, ...]
     # The flags that it was read with, and what else a person may have meant.

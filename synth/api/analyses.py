@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from synth.api.boundary import DecimalMark, Labels, Parameters, Place, Progress, effort_of, path_of, public
 from synth.families.loader import GameSource
 from synth.formats.bundled import locate
+from synth.formats.digits import all_digits
 from synth.formats.folders import check_destination, publish
 from synth.kernel.errors import InputError
-from synth.render.facts import all_digits, facts
+from synth.render.facts import facts
 from synth.runtime.deadline import Deadline
 
 if TYPE_CHECKING:

@@ -1,8 +1,6 @@
 """The answers of `value`, `capacity` and `deduce`, and what `check` confirms of them, in words."""
 
-import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from fractions import Fraction
 from math import comb
 from pathlib import Path
@@ -27,17 +25,6 @@ _MODELS = {
     "guess": "The medium keeps only the likeliest positions of the cards in the hand.",
     "cards": "The medium keeps the numbers on the cards, and so loses nothing.",
 }
-
-
-@contextmanager
-def all_digits() -> Iterator[None]:
-    """Exact fractions can run to more digits than Python converts by default."""
-    limit = sys.get_int_max_str_digits()
-    sys.set_int_max_str_digits(0)
-    try:
-        yield
-    finally:
-        sys.set_int_max_str_digits(limit)
 
 
 def spoken(number: Fraction) -> str:

@@ -5,7 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from synth.analyses import records
-from synth.formats.document import Arithmetic, Block, Paragraph
+from synth.formats.digits import all_digits
+from synth.formats.document import Arithmetic, Block, Grid, Paragraph
 from synth.prose import analyses as prose
 from synth.render.layout import aligned
 
@@ -19,15 +20,22 @@ _ACCOUNTS: dict[type, Callable[..., Iterable[Block]]] = {
 }
 
 
-@prose.all_digits()
+@all_digits()
 def answer_lines(answer: records.Answer) -> list[str]:
+    return plain_lines(_ACCOUNTS[type(answer)](answer))
+
+
+def plain_lines(blocks: Iterable[Block]) -> list[str]:
+    """Unwrapped, with no empty line between the blocks."""
     lines = []
-    for block in _ACCOUNTS[type(answer)](answer):
+    for block in blocks:
         match block:
             case Paragraph(text):
                 lines.append(text)
             case Arithmetic(rows):
                 lines += aligned(rows, indent=2)
+            case Grid(header, rows):
+                lines += aligned([header, *rows], right_from=0)
     return lines
 
 

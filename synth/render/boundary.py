@@ -1,14 +1,13 @@
 """A sweep as a table, and as a picture of where strategies end."""
 
-import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 
-from synth.formats.specs import set_flags
+from synth.formats.privacy import without_paths
 from synth.formats.text import csv_bytes
 from synth.kernel.cells import encode
-from synth.kernel.errors import abridge, counted
+from synth.prose.studies import sweep_steps
 from synth.render import layout
 from synth.studies.axes import is_sizes, label, varying
 from synth.studies.findings import SweepResult
@@ -85,28 +84,20 @@ def sweep_lines(sweep: SweepResult) -> list[str]:
 
 
 def next_steps(sweep: SweepResult, game: str) -> list[str]:
-    if sweep.out is None:
-        return [layout.NOT_KEPT]
-    lines = [f"Wrote {sweep.out / TABLE} and {sweep.out / PICTURE}."]
-    if reused := sum(cell.reused for cell in sweep.cells):
-        lines.append(f"Checked again, and kept: {counted(reused, 'stored cell')}.")
-    if redone := sweep.redone:
-        lines.append(f"Decided afresh, as what was stored did not pass for this game: {abridge(redone)}.")
-    if sweep.counts["unknown"]:
-        lines.append("Run it again, perhaps with a longer --time-limit, to retry only the unknown cells.")
-    for cell in [cell for cell in sweep.cells if cell.folder][:1]:
-        check = shlex.join(
-            ["synth", "check", game, str(cell.folder), *(f"--ignore={name}" for name in sweep.ignore)]
-        )
-        lines += ["Each decided cell is a result of its own:", f"  {check} {set_flags(cell.parameters)}"]
-    return lines
+    return sweep_steps(sweep, game, TABLE, PICTURE)
+
+
+def sweep_views(sweep: SweepResult) -> dict[str, bytes]:
+    return {TABLE: without_paths(table_csv(sweep).decode()).encode(), PICTURE: picture_svg(sweep)}
 
 
 def picture_svg(sweep: SweepResult) -> bytes:
-    keys = varying(sweep.axes)
+    parameters = without_paths([dict(cell.parameters) for cell in sweep.cells])
+    cells = tuple(replace(cell, parameters=it) for cell, it in zip(sweep.cells, parameters, strict=True))
+    sweep, keys = replace(sweep, cells=cells), varying(sweep.axes)
     fixed = [f"{encode(key)}={label(values[0])}" for key, values in sweep.axes.items() if key not in keys]
     fixed += [f"ignoring {encode(name)}" for name in sweep.ignore]
-    title = ", ".join([f"Sweep of {encode(sweep.name)}", *fixed])
+    title = without_paths(", ".join([f"Sweep of {encode(sweep.name)}", *fixed]))
     shapes = [_text(MARGIN, 30, title, 'font-size="16" font-weight="bold"')]
     x: float = MARGIN
     for verdict, words in _legend(sweep):

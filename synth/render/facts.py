@@ -1,24 +1,12 @@
 """A record as JSON. Its fields are the keys, but for those that its `repr` leaves out too."""
 
-import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from numbers import Rational
 from typing import Any
 
+from synth.formats.digits import all_digits
 from synth.search.result import Result
-
-
-@contextmanager
-def all_digits() -> Iterator[None]:
-    """Exact fractions can run to more digits than Python prints by default."""
-    limit = sys.get_int_max_str_digits()
-    sys.set_int_max_str_digits(0)
-    try:
-        yield
-    finally:
-        sys.set_int_max_str_digits(limit)
 
 
 @all_digits()

@@ -11,7 +11,6 @@ from synth.formats.display import Displayed
 if TYPE_CHECKING:
     from synth.strategies.checking import Check
 
-NOT_KEPT = "Nothing was written: add --out DIR to keep it."
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 

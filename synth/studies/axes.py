@@ -25,21 +25,34 @@ _FORMS = "Write a range as 3..5, a list as 2,4,8, and all pairs of sizes as 2x1.
 
 
 def parse_axes(assignments: Iterable[str]) -> Axes:
-    axes: dict[str, list[Any]] = {}
+    given: dict[str, str] = {}
     for assignment in assignments:
         key, equals, text = (part.strip() for part in assignment.partition("="))
         if not equals or not key:
             raise InputError(f"--set {assignment}: write it as KEY=VALUES, such as --set rounds=3..5.")
-        if key in axes:
+        if key in given:
             raise InputError(f"--set {key} is given twice. Give its values once, with commas between them.")
-        values = (value for item in _items(text) for value in _values(item, f"--set {assignment}"))
-        listed = list(islice(values, MAX_CELLS + 1))
+        given[key] = text
+    return axes_of(given)
+
+
+def axes_of(parameters: Mapping[str, Any]) -> Axes:
+    """Each parameter is given as its values, as one value, or as text that `--set` takes."""
+    if not parameters:
+        raise InputError(f"There is nothing to sweep: add --set KEY=VALUES. {_FORMS}")
+    axes: dict[str, list[Any]] = {}
+    for key, given in parameters.items():
+        values = given.tolist() if hasattr(given, "tolist") else given
+        if isinstance(values, str):
+            values = (value for item in _items(values) for value in _values(item, f"--set {key}={given}"))
+        elif isinstance(values, Mapping) or not isinstance(values, Iterable):
+            values = [values]
+        if not (listed := list(islice(values, MAX_CELLS + 1))):
+            raise InputError(f"{key} has no values to sweep.")
         if len(listed) * prod(map(len, axes.values())) > MAX_CELLS:
-            raise TooLarge(f"--set {assignment}: that makes over {MAX_CELLS:,} cells, which is the limit.")
+            raise TooLarge(f"The values of {key} make over {MAX_CELLS:,} cells, which is the limit.")
         # By repr, because Python finds 1 == True.
         axes[key] = list({repr(value): value for value in listed}.values())
-    if not axes:
-        raise InputError(f"There is nothing to sweep: add --set KEY=VALUES. {_FORMS}")
     return axes
 
 

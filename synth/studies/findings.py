@@ -3,16 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from synth.kernel.errors import counted
+from synth.formats.display import Displayed
 from synth.kernel.game import Verdict
 from synth.studies.axes import Axes
-from synth.studies.design.decks import deck_name
-
-if TYPE_CHECKING:
-    from synth.studies.design.smallest import Design
-    from synth.studies.sweeps import Sweep
 
 
 @dataclass(frozen=True)
@@ -28,7 +23,7 @@ class Member:
 
 
 @dataclass(frozen=True)
-class SweepResult:
+class SweepResult(Displayed):
     """`redone` names the cells whose stored evidence did not pass."""
 
     counts: Mapping[str, int]
@@ -50,8 +45,11 @@ class DeckSize:
 
 
 @dataclass(frozen=True, kw_only=True)
-class DesignResult:
-    """`evidence` says how the deck wins, and `obstacle` why more time would not settle some deck."""
+class DesignResult(Displayed):
+    """`evidence` says how the deck wins, and `obstacle` why more time would not settle some deck.
+
+    `too_many` is the limit on one size's decks, if it ended the search.
+    """
 
     verdict: Verdict
     reason: str
@@ -61,16 +59,23 @@ class DesignResult:
     cases: Mapping[str, Mapping[str, list[int]]] | None
     smallest: bool
     at_least: int
-    searched: str = "partitions"
+    searched: str
     sizes: tuple[DeckSize, ...]
     out: Path | None
     evidence: str = field(repr=False)
     obstacle: str = field(repr=False)
-    too_many: bool = field(repr=False)
+    too_many: int | None = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OverlappingResult(DesignResult):
+    """`sizes` count every definition, and their `open` names the groups that hold the decks still open."""
+
+    partitions: tuple[DeckSize, ...]
 
 
 @dataclass(frozen=True)
-class ChainResult:
+class ChainResult(Displayed):
     """A strategy for the casino game with these `rounds` and `mulligans`. `rows` counts each table's rows."""
 
     verdict: Verdict = field(default=Verdict.STRATEGY, kw_only=True)
@@ -80,63 +85,3 @@ class ChainResult:
     rows: Mapping[str, int]
     wins: int
     out: Path | None
-
-
-def sweep_result(sweep: "Sweep") -> SweepResult:
-    cells = tuple(
-        Member(
-            cell.settings,
-            it.verdict,
-            it.reason,
-            cell.folder if it.settled else None,
-            it.reused,
-            round(it.seconds, 3),
-        )
-        for cell, it in sweep.results
-    )
-    verdicts = [cell.verdict for cell in cells]
-    counts = {str(verdict): verdicts.count(verdict) for verdict in (*Verdict, "error")}
-    return SweepResult(
-        counts, cells, sweep.ledger.out, sweep.name, sweep.axes, tuple(sweep.ledger.redone), sweep.ignore
-    )
-
-
-def design_result(design: "Design") -> DesignResult:
-    best, ledger = design.best, design.ledger
-    sizes = (
-        DeckSize(
-            size.cards,
-            len(size.decks),
-            len(design.having(size, Verdict.IMPOSSIBLE)),
-            tuple(design.having(size, Verdict.STRATEGY)),
-            tuple(name for name in size.decks if not ledger.outcome(name).settled),
-        )
-        for size in design.sizes
-    )
-    stuck = (each.reason for each in ledger.outcomes.values() if not each.settled and not each.timed_out)
-    return DesignResult(
-        verdict=design.verdict,
-        reason=_conclusion(design),
-        rules=design.brief.rules,
-        cards=None if best is None else len(best),
-        deck=None if best is None else deck_name(best),
-        cases=None if best is None else design.brief.cases(best),
-        smallest=design.smallest,
-        at_least=design.floor,
-        sizes=tuple(sizes),
-        out=ledger.out,
-        evidence="" if best is None else ledger.outcome(deck_name(best)).reason,
-        obstacle=next(stuck, ""),
-        too_many=design.too_many,
-    )
-
-
-def _conclusion(design: "Design") -> str:
-    below = (
-        f"Certificates rule out every deck of partitions with at most {counted(design.floor - 1, 'card')}."
-    )
-    proved = [below] if design.floor > 1 else []
-    if design.best is None:
-        return " ".join(proved if design.verdict == Verdict.IMPOSSIBLE else ["No deck was found.", *proved])
-    standing = "is the smallest whose tiers are partitions" if design.smallest else "is not proved smallest"
-    return " ".join([f"A deck of {counted(len(design.best), 'card')} wins, and {standing}.", *proved])

@@ -3,13 +3,12 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from synth.families.loader import GameSource, load_game, load_spec
 from synth.formats.bundled import locate
-from synth.formats.folders import RECORD, check_destination, game_record, publish, record_in
+from synth.formats.folders import RECORD, game_record, record_in
 from synth.formats.text import read_toml
 from synth.kernel.errors import InputError, Rejected, SynthError
 from synth.kernel.game import Game, Verdict
@@ -109,17 +108,3 @@ def recheck(instance: Instance, game: Game) -> Outcome | None:
         return None
     agrees = check.valid and record.get("verdict") == check.verdict
     return Outcome(check.verdict, check.reason, reused=True) if agrees else None
-
-
-def store(folder: Path, outcome: Outcome) -> None:
-    """A folder that was edited or damaged is moved aside: it may hold somebody's work."""
-    try:
-        publish(folder, outcome.files, outcome.record)
-    except InputError as refusal:
-        check_destination(folder.parent)
-        names = (folder.with_name(f"{folder.name}.rejected-{number}") for number in count(1))
-        try:
-            folder.rename(next(name for name in names if not name.exists()))
-        except OSError:
-            raise refusal from None
-        publish(folder, outcome.files, outcome.record)

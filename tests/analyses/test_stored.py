@@ -254,3 +254,9 @@ def test_stored_mixes_say_which_reading_they_are_for(copy, tmp_path):
             file.read_text().replace("down", encode("#down") if file.suffix == ".csv" else "#down")
         )
     assert (found := check(path, folder)) and "no other reading" in found.reason
+
+
+def test_a_label_that_looks_like_a_path_is_no_false_figure(tmp_path):
+    (path := tmp_path / "m.csv").write_text("/raise/call,3,-1\nfold,-2,4\n")
+    value(path, out=tmp_path / "out")
+    assert check(path, tmp_path / "out")

@@ -1,4 +1,5 @@
 import random
+import shutil
 import tomllib
 from itertools import permutations
 
@@ -9,11 +10,9 @@ from synth import api
 from synth.kernel.errors import InputError
 from synth.kernel.game import Verdict
 from synth.render import design as account
-from synth.search.jobs import Effort
-from synth.studies.design import smallest
+from synth.studies.design import search
 from synth.studies.design.brief import read_brief
 from synth.studies.design.decks import EMPTY, canonical, grown
-from synth.studies.findings import design_result
 from synth.studies.instances import Outcome
 
 
@@ -63,8 +62,10 @@ def test_one_card_is_the_answer_when_it_wins():
 def test_the_spec_keeps_the_other_parts_and_odd_names(tmp_path):
     tier = 'a.b "♠"\x7f'
     tiers = {"information": {tier: {"mulligans": 1}}, "epilogue.mulligans": {tier: 0}}
-    brief = read_brief("hard", tiers)
-    spec = tomllib.loads(brief.spec(((0,), (1,))))
+    design = search.Design(read_brief("hard", tiers), 2, False)
+    design.list_next_size()
+    design.list_next_size()
+    spec = tomllib.loads(design.cell(design.partitions[1], "ab").spec)
     assert spec["prologue"] == {"rounds": 2, "mulligans": 2}
     assert spec["epilogue"]["mulligans"] == {tier: 0}
     assert spec["information"] == {tier: {"mulligans": 1, "guess_cost": 0, "cases": {"a": [1], "b": [2]}}}
@@ -91,10 +92,8 @@ def scripted(monkeypatch, answer):
     def run(cells, _effort, budget, *_):
         yield from ((cell, answer(cell.name, budget)) for cell in cells)
 
-    monkeypatch.setattr(smallest, "run_locally", run)
-    design = smallest.Design(read_brief("mulligan", {}), 4)
-    design.run(Effort(), 600)
-    return design
+    monkeypatch.setattr(search, "run_locally", run)
+    return api.design(max_cards=4)
 
 
 def test_a_hard_small_deck_is_revisited_after_a_larger_one_wins(monkeypatch):
@@ -109,13 +108,51 @@ def test_a_hard_small_deck_is_revisited_after_a_larger_one_wins(monkeypatch):
 
     design = scripted(monkeypatch, answer)
     assert wins == ["abc-aab", "ab-aa"]
-    assert len(design.best) == 2 and design.smallest
+    assert design.cards == 2 and design.smallest
 
 
 def test_an_open_deck_forbids_the_word_smallest(monkeypatch):
     outcomes = {"ab-ab": Outcome(reason="Memory ran out."), "abc-aab": Outcome(Verdict.STRATEGY)}
     design = scripted(monkeypatch, lambda name, _: outcomes.get(name, Outcome(Verdict.IMPOSSIBLE)))
-    assert (len(design.best), design.smallest, design.floor) == (3, False, 2)
-    report = "\n".join(account.report(design_result(design)))
+    assert (design.cards, design.smallest, design.at_least) == (3, False, 2)
+    report = "\n".join(account.report(design))
     assert "not proved smallest" in report and "Left open at 2 cards: ab-ab." in report
     assert "Memory ran out." in report
+
+
+@pytest.fixture(scope="module", params=[False, True], ids=["partitions", "overlapping"])
+def stored(request, tmp_path_factory):
+    out = tmp_path_factory.mktemp("design")
+    api.design(parameters={"rounds": 3}, overlapping=request.param, out=out)
+    assert "the report's figures" in api.check(out / "spec.toml", out).reason
+    return out
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("report.txt", "deck of 2 cards wins", "deck of 1 card wins"),
+        ("report.txt", "at most 1 card", "at most 2 cards"),
+        ("report.txt", "    1      1          1", "    1      7          7"),
+        ("report.txt", "3 rounds", "4 rounds"),
+        ("report.txt", "{1}", "{1, 2}"),
+        ("decks/index.csv", "a-a,impossible", "a-a,strategy"),
+        ("decks/index.csv", ",strategy,", ",impossible,"),
+        ("decks/index.csv", "1,a-a", "2,a-a"),
+        ("decks/a-a/proof.txt", "", None),
+    ],
+)
+def test_every_figure_of_a_design_is_checked(stored, tmp_path, file, old, new):
+    out = shutil.copytree(stored, tmp_path / "out")
+    text = (out / file).read_text()
+    assert old in text
+    (out / file).write_text("" if new is None else text.replace(old, new, 1))
+    assert not api.check(out / "spec.toml", out)
+
+
+def test_a_design_with_no_deck_is_checked_under_its_rules(tmp_path):
+    api.design(max_cards=2, out=tmp_path)
+    found = api.check("mulligan", tmp_path)
+    assert (found.valid, found.verdict, found.conditional) == (True, "impossible", True)
+    assert "partitions with at most 2 cards" in found.reason
+    assert not api.check("mulligan", tmp_path, parameters={"rounds": 3})

@@ -13,11 +13,8 @@ from synth import api
 from synth.families.loader import load_spec
 from synth.kernel.errors import InputError
 from synth.kernel.games.mulligan.cover import definitions, images, relaxed_spec, uncovered
-from synth.search.jobs import Effort
-from synth.studies.design import overlapping, smallest
-from synth.studies.design.brief import read_brief
+from synth.studies.design import search
 from synth.studies.design.groups import decks_left, groups_left
-from synth.studies.design.summary import group_files, overlapping_result
 from synth.studies.instances import Outcome
 
 STORED = Path(__file__).parents[1] / "fixtures/release-2/cover"
@@ -146,51 +143,59 @@ def test_the_search_resumes_and_its_winner_and_cover_check(tmp_path):
     proofs = {path: path.stat().st_mtime_ns for path in tmp_path.glob("groups/*/proof.*")}
     assert api.design(overlapping=True, parameters={"rounds": 3}, out=tmp_path).smallest
     assert proofs and proofs == {path: path.stat().st_mtime_ns for path in proofs}
+    text = (index := tmp_path / "groups/index.csv").read_text()
+    index.write_text(text.replace("impossible", "strategy"))
+    assert "groups/index.csv row 2" in api.check(tmp_path / "spec.toml", tmp_path).reason
     shutil.rmtree(tmp_path / "groups")
     synth("check", tmp_path / "spec.toml", tmp_path, code=1)
 
 
 def test_a_winner_that_the_partitions_missed_is_stored_as_a_spec(tmp_path, monkeypatch):
-    monkeypatch.setattr(smallest.Design, "run", lambda *_: None)
-    found = api.design(overlapping=True, parameters={"rounds": 3}, out=tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(search.Design, "list_next_size", lambda *_: None)
+        found = api.design(overlapping=True, parameters={"rounds": 3}, out=tmp_path)
     assert (found.cards, found.smallest, found.sizes[1].winning) == (2, True, (found.deck,))
     assert api.check(tmp_path / "spec.toml", tmp_path).verdict == "strategy"
     with pytest.raises(InputError, match="only the smaller decks"):
         api.check("mulligan", tmp_path)
 
 
-def searched(monkeypatch, outcome_of):
+def searched(monkeypatch, out, outcome_of):
     """A search of 3 cards in which every partition loses, and each group ends as `outcome_of` says."""
 
-    def finishing(outcome_of):
-        return lambda instances, effort, seconds, *_: ((it, outcome_of(it.name, seconds)) for it in instances)
+    def run(cells, _effort, seconds, *_):
+        for cell in cells:
+            yield (
+                cell,
+                Outcome("impossible") if set(cell.name) <= set("abc-") else outcome_of(cell.name, seconds),
+            )
 
-    monkeypatch.setattr(smallest, "run_locally", finishing(lambda *_: Outcome("impossible")))
-    monkeypatch.setattr(overlapping, "run_locally", finishing(outcome_of))
-    search = overlapping.Overlapping(smallest.Design(read_brief("mulligan", {}), 3))
-    search.run(Effort(), 600)
-    return overlapping_result(search), json.loads(group_files(search)["cover.json"])["sizes"]
+    monkeypatch.setattr(search, "run_locally", run)
+    return api.design(max_cards=3, overlapping=True, out=out)
 
 
 def test_only_a_whole_deck_can_win(monkeypatch):
     def outcome_of(name, _):
         return Outcome("strategy" if "any" in name or name == "12.13.23-123" else "impossible")
 
-    found, _ = searched(monkeypatch, outcome_of)
+    found = searched(monkeypatch, None, outcome_of)
     assert (found.deck, found.smallest, found.cases["small"]) == ("12.13.23-123", True, {"123": [1, 2, 3]})
 
 
-def test_a_deck_left_open_is_named_and_never_claimed(monkeypatch):
+def test_a_deck_left_open_is_named_and_never_claimed(monkeypatch, tmp_path):
     def outcome_of(name, _):
         return Outcome("unknown" if "any" in name or name == "12.13.23-123" else "impossible")
 
-    found, sizes = searched(monkeypatch, outcome_of)
+    found = searched(monkeypatch, tmp_path, outcome_of)
+    sizes = json.loads((tmp_path / "cover.json").read_text())["sizes"]
     assert (found.verdict, found.at_least, len(sizes)) == ("unknown", 3, 2)
     assert (found.sizes[2].ruled_out, found.sizes[2].open) == (28, ("12.13.23-any",))
 
 
-def test_a_slow_group_gets_more_time(monkeypatch):
-    found, _ = searched(
-        monkeypatch, lambda _, limit: Outcome("impossible") if limit > 40 else Outcome(timed_out=True)
+def test_a_slow_group_gets_more_time(monkeypatch, tmp_path):
+    found = searched(
+        monkeypatch,
+        tmp_path,
+        lambda _, limit: Outcome("impossible") if limit > 40 else Outcome(timed_out=True),
     )
     assert found.verdict == "impossible"

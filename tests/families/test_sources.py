@@ -1,16 +1,14 @@
 import pytest
 
+from synth import api
 from synth.kernel.errors import InputError
-from synth.search.jobs import Effort
 from synth.studies.axes import parse_axes
 from synth.studies.design.brief import read_brief
-from synth.studies.sweeps import Sweep
 
 
 def verdicts(game, axes, out=None):
-    sweep = Sweep(game, axes, out)
-    sweep.run(Effort(), 300)
-    return sweep.name, [outcome.verdict for _, outcome in sweep.results]
+    found = api.sweep(game, parameters=axes, out=out)
+    return found.name, [cell.verdict for cell in found.cells]
 
 
 def test_a_sweep_takes_a_function(tmp_path):

@@ -9,7 +9,7 @@ from typing import Any
 from synth.analyses.evidence import EVIDENCE, Stored, evidence_file, table_file, table_rows
 from synth.analyses.matrices.mixes import read_mix
 from synth.analyses.matrices.reading import Matrix, read_matrix
-from synth.analyses.records import MatrixAnswer, Reply
+from synth.analyses.records import BestReply, MatrixAnswer
 from synth.formats.text import read_bytes
 from synth.kernel.analyses import matrix as kernel
 from synth.kernel.cells import encode
@@ -82,6 +82,6 @@ def _mix(stored: Stored, name: str, moves: Sequence[str]) -> kernel.Mix:
     raise Rejected(f"{name} should give an exact probability for each of {abridge(moves)}, in that order.")
 
 
-def _reply(moves: Sequence[str], gains: Sequence[Fraction], pick: Callable[..., Fraction]) -> Reply:
+def _reply(moves: Sequence[str], gains: Sequence[Fraction], pick: Callable[..., Fraction]) -> BestReply:
     payoffs, best = dict(zip(moves, gains, strict=True)), pick(gains)
-    return Reply(tuple(move for move in moves if payoffs[move] == best), best, payoffs)
+    return BestReply(tuple(move for move in moves if payoffs[move] == best), best, payoffs)

@@ -108,7 +108,11 @@ def _layout(sheet: Sheet) -> Labels:
 def _may_be_stakes(corner: str, *cells: str) -> bool:
     """Numbers that label both sides alike rise from 0 or more, beside a corner that is no faulty payoff."""
     stakes = [min(found.values()) for found in map(readings, cells) if found]
-    return [0, *stakes] == sorted([0, *stakes]) and not re.search(r"(?i)\d|[#?/]|^(nan?|inf)$", corner)
+    return (
+        stakes == sorted(stakes)
+        and min(stakes, default=0) >= 0
+        and not re.search(r"(?i)\d|[#?/]|^(nan?|inf)$", corner)
+    )
 
 
 def _checked_labels(sheet: Sheet, side: str, labels: list[str]) -> tuple[str, ...]:

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import tomli_w
-
 from synth.families.loader import GameSource, load_spec
 from synth.families.mulligan.spec import Spec
 from synth.formats.shapes import as_document, validate
@@ -20,6 +18,7 @@ from synth.studies.instances import name_of, spec_of
 class Brief:
     """A Mulligan spec less its cards and cases. `source` names it in errors."""
 
+    game: GameSource
     source: str
     rules: Mapping[str, Any]
 
@@ -27,21 +26,21 @@ class Brief:
     def tiers(self) -> list[str]:
         return list(self.rules["information"])
 
-    def cases(self, deck: Candidate) -> dict[str, dict[str, list[int]]]:
-        """Each tier's cases. The cards are 1, 2, and so on."""
+    @property
+    def by_need(self) -> list[int]:
+        """The tiers by number. The first has the fewest Mulligans, and so is the likeliest to lose."""
+        granted = [tier["mulligans"] for tier in self.rules["information"].values()]
+        return sorted(range(len(granted)), key=granted.__getitem__)
+
+    def document(self, deck: Candidate) -> dict[str, Any]:
+        """The cards are 1, 2, and so on."""
         cases: dict[str, dict[str, list[int]]] = {tier: {} for tier in self.tiers}
         for number, card in enumerate(deck, 1):
             for tier, case in zip(self.tiers, card, strict=True):
                 cases[tier].setdefault(CASE_NAMES[case], []).append(number)
-        return cases
-
-    def document(self, deck: Candidate) -> dict[str, Any]:
         tiers = self.rules["information"]
-        information = {tier: {**tiers[tier], "cases": cases} for tier, cases in self.cases(deck).items()}
+        information = {tier: {**tiers[tier], "cases": cases[tier]} for tier in tiers}
         return {"deck": {"card": list(range(1, len(deck) + 1))}, **self.rules, "information": information}
-
-    def spec(self, deck: Candidate) -> str:
-        return tomli_w.dumps(self.document(deck))
 
 
 def read_brief(game: GameSource, settings: Mapping[str, Any]) -> Brief:
@@ -58,7 +57,7 @@ def read_brief(game: GameSource, settings: Mapping[str, Any]) -> Brief:
     for tier in rules["information"].values():
         tier.pop("by", None)
         del tier["cases"]
-    brief = Brief(source, rules)
+    brief = Brief(game, source, rules)
     # Whatever is wrong with the rules shows on one card.
     load_spec(name_of(game), brief.document(((0,) * len(brief.tiers),)), source)
     return brief

@@ -1,13 +1,13 @@
-"""Where `design --overlapping` keeps its evidence. Every `check` asks, so this imports little."""
+"""Where `design` keeps its evidence. Every `check` asks, so this imports little."""
 
 from pathlib import Path
 
-COVER, GROUPS, GROUP_INDEX = "cover.json", "groups", "groups/index.csv"
+REPORT, INDEX, COVER, GROUP_INDEX = "report.txt", "decks/index.csv", "cover.json", "groups/index.csv"
 
 
 def cover_at(path: object) -> Path | None:
-    """The path, if it is a cover.json or the folder of one."""
+    """The path, if it is a cover.json or a design's folder."""
     if not isinstance(path, str | Path):
         return None
-    place = Path(path)
-    return place if (place if place.name == COVER else place / COVER).is_file() else None
+    files = [place] if (place := Path(path)).name == COVER else [place / COVER, place / INDEX]
+    return place if any(map(Path.is_file, files)) else None
