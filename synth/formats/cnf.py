@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from synth.kernel.certificate import synth_errors
-from synth.kernel.checker import LOWERING as LOWERING
 from synth.kernel.checker import Constraint, OrderEncoding, System
 
 

@@ -33,8 +33,8 @@ def fewest_missed(rounds, levels):
         plays = [(level, "R" if at < red else "B") for level, red, count in split for at in range(count)]
         missed = 0
         for bob in "RB":
-            heirs = [level - (not bob == master == slave) for level, slave in plays for master in "RB"]
-            alive = sorted(level for level in heirs if level >= 0)
+            successors = [level - (not bob == master == slave) for level, slave in plays for master in "RB"]
+            alive = sorted(level for level in successors if level >= 0)
             missed += fewest_missed(rounds - 1, tuple(alive[-(1 << rounds - 1) :]))
         if not (best := min(best, missed)):
             break

@@ -7,11 +7,13 @@ from fractions import Fraction
 import pytest
 
 import synth
+from synth.families.casino.rules import endless_rules
 from synth.families.endless.family import EndlessFamily
+from synth.kernel.calls import Then
 from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.game import Game, Goal
 from synth.kernel.games.casino.endless import Cycle, EndlessCasino
-from synth.kernel.games.casino.graph import heirs
+from synth.kernel.games.casino.graph import successors
 from synth.strategies.playing import Player
 from tests.support import ROOT
 from tests.support import synth as run
@@ -26,7 +28,7 @@ def spec(rounds, mulligans):
 
 
 def found(rounds, mulligans):
-    part = EndlessCasino(rounds, mulligans)
+    part = EndlessCasino(rounds, mulligans, Then(endless_rules, (rounds, mulligans)))
     [job] = EndlessFamily(part).jobs(Goal())
     return part, job.search(0)
 
@@ -69,7 +71,7 @@ def test_a_round_changes_the_worth_by_the_stated_factor_whatever_the_split():
 
     for _ in range(50):
         red, black = ((0, *(chance.randrange(9) for _ in range(4))) for _ in "RB")
-        after = worth(heirs(red, black)) + worth(heirs(black, red))
+        after = worth(successors(red, black)) + worth(successors(black, red))
         assert after == (1 + 3 * y) * (worth(red) + worth(black))
 
 

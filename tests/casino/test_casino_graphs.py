@@ -4,14 +4,15 @@ import random
 
 import pytest
 
+from synth.families.casino import rules
 from synth.families.casino.family import tables_of
 from synth.families.casino.graph_search import find_graph
 from synth.families.casino.spec import casino
 from synth.families.casino.team import Team
 from synth.kernel.calls import Then
 from synth.kernel.errors import Rejected
-from synth.kernel.games.casino import rules
-from synth.kernel.games.casino.graph import Graph, Node, read_splits
+from synth.kernel.games.casino.graph import CasinoGraph, CasinoRow, read_splits
+from synth.kernel.games.casino.rules import GRAPH
 from synth.kernel.referee import follow, replay
 from synth.kernel.tables import Column, Schema, Table
 from synth.prose.casino.story import as_listed
@@ -62,9 +63,9 @@ def test_a_damaged_graph_is_accepted_only_if_it_still_wins():
         del splits[node]
         *lower, top = (max(0, count + rng.choice((-1, 0, 0, 1))) for count in node.histories)
         histories = (*lower, max(top, 1))
-        splits[Node(node.rounds_left, histories)] = tuple(rng.randint(0, count) for count in histories)
+        splits[CasinoRow(node.rounds_left, histories)] = tuple(rng.randint(0, count) for count in histories)
         try:
-            graph = Graph(splits, 7, 3)
+            graph = CasinoGraph(splits, 7, 3)
         except Rejected:
             continue
         accepted += 1
@@ -107,7 +108,7 @@ def test_the_search_gives_up_on_an_impossible_game(rounds, mulligans):
 @pytest.mark.parametrize(("rounds", "mulligans"), [(19, 5), (18, 4)])
 def test_a_graph_does_not_fit_a_harder_game(rounds, mulligans):
     with pytest.raises(Rejected, match="At the start"):
-        Graph(find_graph(18, 5).splits, rounds, mulligans)
+        CasinoGraph(find_graph(18, 5).splits, rounds, mulligans)
 
 
 @pytest.mark.parametrize(
@@ -127,4 +128,4 @@ def test_a_graph_does_not_fit_a_harder_game(rounds, mulligans):
 )
 def test_a_malformed_row_is_rejected(row):
     with pytest.raises(Rejected, match=r"graph_v1\.csv"):
-        read_splits(Table(rules.GRAPH, {row[:2]: row[2]}))
+        read_splits(Table(GRAPH, {row[:2]: row[2]}))

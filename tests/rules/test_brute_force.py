@@ -152,9 +152,12 @@ def test_verdicts_agree(batch):
         assert not (winnable and isinstance(lp.solve(model), Refuted)), seed
         reduced = Reduced(part.explored, Goal())
         met.update(
-            winnable=winnable, lost=not winnable, tally=bool(reduced.tallies), private=bool(reduced.private)
+            winnable=winnable,
+            lost=not winnable,
+            tally=bool(reduced.pseudo_booleans),
+            private=bool(reduced.private),
         )
-        met.update(quota=any(len(set(tally.weights)) > 1 for tally in reduced.tallies.values()))
+        met.update(quota=any(len(set(tally.weights)) > 1 for tally in reduced.pseudo_booleans.values()))
     assert min(met.values()) >= 5, met
 
 

@@ -62,7 +62,9 @@ class Balancer:
         base = int(self.style.base * 2**rounds) + 1
         rated = []
         for reds, if_red, if_black in _top_splits(top):
-            need_red, need_black = (self._need(later, level, heirs[:-1]) for heirs in (if_red, if_black))
+            need_red, need_black = (
+                self._need(later, level, successors[:-1]) for successors in (if_red, if_black)
+            )
             short_red = need_red - if_red[-1] * reach(later, below)
             short_black = need_black - if_black[-1] * reach(later, below)
             if max(0, short_red) + max(0, short_black) > movable:
@@ -99,7 +101,7 @@ class Balancer:
 
 
 def _top_splits(top: Top) -> list[tuple[Top, Top, Top]]:
-    """Each split, less mirror images, with the heirs after Red and after Black."""
+    """Each split, less mirror images, with the successors after Red and after Black."""
     splits: list[tuple[Top, Top, Top]] = [((), (0,), (0,))]
     for count in top:
         splits = [

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from synth.families.casino.chain import Cells, Link, rows_of
 from synth.kernel.errors import TooLarge
-from synth.kernel.games.casino.graph import MAX_WIDTH, Counts, Graph, Node
+from synth.kernel.games.casino.graph import MAX_WIDTH, CasinoGraph, CasinoRow, Counts
 from synth.kernel.games.mulligan.setting import COLOURS
 from synth.kernel.tables import Strategy
 
@@ -28,10 +28,10 @@ class _Position(NamedTuple):
     histories: list[_ToldHistory]
 
 
-def chain_graph(links: list[Link], strategy: Strategy) -> Graph:
+def chain_graph(links: list[Link], strategy: Strategy) -> CasinoGraph:
     """`strategy` wins, and has a plain row for all that arises."""
     rounds, mulligans = links[-1].stop, links[0].level(())
-    splits: dict[Node, Counts] = {}
+    splits: dict[CasinoRow, Counts] = {}
     positions = [_Position("", [_ToldHistory((), "", mulligans)])]
     for link, following in zip(links, [*links[1:], None], strict=True):
         slave = rows_of(link, strategy, "slave_play")
@@ -39,7 +39,7 @@ def chain_graph(links: list[Link], strategy: Strategy) -> Graph:
             later: list[_Position] = []
             for bob, histories in positions:
                 moves = {one: move for one in histories if (move := slave.get((*one.told, bob, one.master)))}
-                node = Node(left, _counts(moves, left))
+                node = CasinoRow(left, _counts(moves, left))
                 if node not in splits:
                     reds = _counts((one for one, move in moves.items() if move == "R"), left)
                     splits[node] = reds + (0,) * (len(node.histories) - len(reds))
@@ -49,7 +49,7 @@ def chain_graph(links: list[Link], strategy: Strategy) -> Graph:
             positions = later
         if following:
             positions = [_after_guess(position, link, following, strategy) for position in positions]
-    return Graph(splits, rounds, mulligans)
+    return CasinoGraph(splits, rounds, mulligans)
 
 
 def _counts(histories: Iterable[_ToldHistory], rounds_left: int) -> Counts:

@@ -12,7 +12,7 @@ from synth.kernel.certificate import Certificate
 from synth.kernel.errors import TooLarge
 from synth.kernel.game import Goal
 from synth.kernel.games.casino import bounds, rules
-from synth.kernel.games.casino.graph import Graph
+from synth.kernel.games.casino.graph import CasinoGraph
 from synth.kernel.games.casino.part import MAX_FLAT_ROUNDS, Casino, FlatCasino
 from synth.kernel.tables import Strategy
 
@@ -68,7 +68,7 @@ class CasinoFamily(MulliganFamily):
 FAMILY = CasinoFamily
 
 
-def tables_of(part: Casino, graph: Graph) -> Strategy:
+def tables_of(part: Casino, graph: CasinoGraph) -> Strategy:
     if not isinstance(part, FlatCasino):
         return {rules.GRAPH.name: graph.table()}
     return part.strategy(*Team(graph).rows())

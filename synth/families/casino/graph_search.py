@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from synth.families.casino.balance import PLENTY, Balancer, Style, Totals
 from synth.families.casino.needs import Needs
 from synth.kernel.games.casino.bounds import reach
-from synth.kernel.games.casino.graph import Counts, Graph, Node
+from synth.kernel.games.casino.graph import CasinoGraph, CasinoRow, Counts
 
 STYLES = (Style(), Style(levels=3, crowd=24, tries=4), Style(3, 24, tolerance=0.0, base=0.4, tries=5))
 FIRST_PATIENCE = 1_000
@@ -21,7 +21,7 @@ FIRST_PATIENCE = 1_000
 REBALANCES = 2
 
 
-def find_graph(rounds: int, mulligans: int) -> Graph | None:
+def find_graph(rounds: int, mulligans: int) -> CasinoGraph | None:
     """With Mulligans to spare, a short game is played over and over, as long ones are far harder to solve."""
     mulligans = min(mulligans, rounds)
     needs = Needs()
@@ -30,16 +30,16 @@ def find_graph(rounds: int, mulligans: int) -> Graph | None:
         hopeless = needs.need(length, share, (1, 0, 0, 0)[: share + 1])
         if not hopeless and (graph := _search_graph(length, share)):
             splits = {
-                Node(left, (0,) * (later * share) + node.histories): (0,) * (later * share) + red
+                CasinoRow(left, (0,) * (later * share) + node.histories): (0,) * (later * share) + red
                 for later in range(copies)
                 for node, red in graph.splits.items()
                 if (left := node.rounds_left + rounds - (copies - later) * length) > 0
             }
-            return Graph(splits, rounds, mulligans)
+            return CasinoGraph(splits, rounds, mulligans)
     return None
 
 
-def _search_graph(rounds: int, mulligans: int) -> Graph | None:
+def _search_graph(rounds: int, mulligans: int) -> CasinoGraph | None:
     """Takes the styles in turn, with ever more patience for dead ends. What one has won, all may use."""
     won = [_Won(left, mulligans) for left in range(rounds + 1)]
     searches, patience = [_GraphSearch(won, Balancer(style)) for style in STYLES], FIRST_PATIENCE
@@ -49,7 +49,7 @@ def _search_graph(rounds: int, mulligans: int) -> Graph | None:
             with suppress(_Impatient):
                 if search.win(rounds, _lone(mulligans, mulligans)):
                     splits = {node: red for layer in won[1:] for node, red in layer.splits.items()}
-                    return Graph(splits, rounds, mulligans)
+                    return CasinoGraph(splits, rounds, mulligans)
                 searches.remove(search)
         patience *= 2
     return None
@@ -64,7 +64,7 @@ class _Won:
 
     def __init__(self, rounds: int, mulligans: int) -> None:
         self.rounds, self.width = rounds, mulligans + 2
-        self.splits: dict[Node, Counts] = {}
+        self.splits: dict[CasinoRow, Counts] = {}
         self._totals = np.zeros((0, self.width), dtype=np.int64)
         self._gains = np.array([float(reach(rounds, j) - reach(rounds, j - 1)) for j in range(mulligans + 2)])
         if rounds <= mulligans:
@@ -74,7 +74,7 @@ class _Won:
         """`if_red` is the vector that Red must lead to. Black gets every history that it can do without."""
         counts = tuple(total - higher for total, higher in pairwise(totals) if total)
         red = tuple(max(0, if_red[j] - 2 * totals[j + 1]) for j in range(len(counts)))
-        self.splits[Node(self.rounds, counts)] = red
+        self.splits[CasinoRow(self.rounds, counts)] = red
         self._totals = np.vstack([self._totals, totals])
 
     def below(self, totals: Totals) -> Totals | None:

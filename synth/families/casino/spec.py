@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
+from synth.families.casino.rules import endless_rules, rules
 from synth.formats.shapes import Count, Shape, as_document, validate
+from synth.kernel.calls import Then
 from synth.kernel.errors import InputError, TooLarge
 from synth.kernel.game import Game, digest_of
 from synth.kernel.games.casino.endless import EndlessCasino
@@ -26,10 +28,12 @@ def load(name: str, document: Mapping[str, Any], source: str) -> Game:
     if not spec.rounds:
         raise InputError(f"{source}: rounds: a game that repeats needs 1 round or more.")
     parameters = as_document(spec)
-    return Game(name, parameters, digest_of(parameters), (EndlessCasino(spec.rounds, spec.mulligans),))
+    part = EndlessCasino(spec.rounds, spec.mulligans, Then(endless_rules, (spec.rounds, spec.mulligans)))
+    return Game(name, parameters, digest_of(parameters), (part,))
 
 
 def casino(rounds: int, mulligans: int, name: str = "casino") -> Game:
-    part = (FlatCasino if rounds <= MAX_FLAT_ROUNDS else GraphCasino)(rounds, mulligans)
+    size = rounds, mulligans
+    part = FlatCasino(*size) if rounds <= MAX_FLAT_ROUNDS else GraphCasino(*size, Then(rules, size))
     parameters = {"game": "casino", "rounds": rounds, "mulligans": mulligans}
     return Game(name, parameters, digest_of(parameters), (part,))

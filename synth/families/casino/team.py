@@ -1,17 +1,17 @@
 """The moves that a graph of count vectors stands for.
 
 A node's histories are ranked from 0, highest level first, and the first ones of each level play Red. Their
-heirs are ranked in the same way, and keep that rank in the next node. Those that it has no room for are
+successors are ranked in the same way, and keep that rank in the next node. Those that it has no room for are
 never used: the Master steers to rank 0 at the end.
 """
 
 from functools import cache, lru_cache
 from typing import NamedTuple, Protocol
 
+from synth.families.casino.rules import SLAVE
 from synth.kernel.cells import Cell
-from synth.kernel.games.casino.graph import Counts, Node
+from synth.kernel.games.casino.graph import CasinoRow, Counts
 from synth.kernel.games.casino.part import Rows
-from synth.kernel.games.casino.rules import SLAVE
 from synth.kernel.games.mulligan.setting import COLOURS, OTHER_COLOUR
 from synth.kernel.tables import Situation
 
@@ -19,9 +19,9 @@ from synth.kernel.tables import Situation
 class Course(Protocol):
     """A graph of count vectors, which may run in a circle."""
 
-    root: Node
-    splits: dict[Node, Counts]
-    after: dict[tuple[Node, str], Node]
+    root: CasinoRow
+    splits: dict[CasinoRow, Counts]
+    after: dict[tuple[CasinoRow, str], CasinoRow]
 
 
 class _Run(NamedTuple):
@@ -74,25 +74,25 @@ class Team:
         slave_rows: Rows = {}
 
         @cache
-        def links(node: Node, colour: str) -> list[tuple[int, int, str]]:
+        def links(node: CasinoRow, colour: str) -> list[tuple[int, int, str]]:
             child = after[node, colour]
             wanted = {rank for c in COLOURS for _, rank, _ in links(child, c)} if child.rounds_left else {0}
             return [(heir, *origin(node, colour, heir)) for heir in wanted]
 
-        def unfold(node: Node, bob: str, masters: dict[int, str]) -> None:
+        def unfold(node: CasinoRow, bob: str, masters: dict[int, str]) -> None:
             if not node.rounds_left:
                 master_rows[bob,] = masters[0]
                 return
             for rank, master in masters.items():
                 slave_rows[bob, master] = colour_of(node, rank)
             for colour in COLOURS:
-                heirs = {heir: masters[rank] + play for heir, rank, play in links(node, colour)}
-                unfold(after[node, colour], bob + colour, heirs)
+                successors = {heir: masters[rank] + play for heir, rank, play in links(node, colour)}
+                unfold(after[node, colour], bob + colour, successors)
 
         unfold(self._graph.root, "", {0: ""})
         return master_rows, slave_rows
 
-    def _levels(self, node: Node) -> list[dict[str, range]]:
+    def _levels(self, node: CasinoRow) -> list[dict[str, range]]:
         """For each level from the top down, the ranks that play each colour."""
         levels, first = [], 0
         for count, red in zip(node.histories[::-1], self._graph.splits[node][::-1], strict=True):
@@ -100,10 +100,10 @@ class Team:
             first += count
         return levels
 
-    def _colour(self, node: Node, rank: int) -> str:
+    def _colour(self, node: CasinoRow, rank: int) -> str:
         return "R" if any(rank in level["R"] for level in self._levels(node)) else "B"
 
-    def _heirs_in_order(self, node: Node, bob: str) -> list[_Run]:
+    def _heirs_in_order(self, node: CasinoRow, bob: str) -> list[_Run]:
         other, runs = OTHER_COLOUR[bob], []
         for level in self._levels(node):
             right, wrong = level[bob], level[other]
@@ -111,7 +111,7 @@ class Team:
         # A miss at level 0 leaves no heir.
         return runs[:-3]
 
-    def _origin(self, node: Node, bob: str, heir: int) -> tuple[int, str]:
+    def _origin(self, node: CasinoRow, bob: str, heir: int) -> tuple[int, str]:
         """The rank that an heir comes from, and the Master's play that leads to it."""
         for run in self._runs(node, bob):
             if heir < run.size:
@@ -119,7 +119,7 @@ class Team:
             heir -= run.size
         return run.ranks.start + heir, run.master
 
-    def _heir(self, node: Node, bob: str, rank: int, master: str) -> int | None:
+    def _heir(self, node: CasinoRow, bob: str, rank: int, master: str) -> int | None:
         before = 0
         for run in self._runs(node, bob):
             if run.master == master and rank in run.ranks:

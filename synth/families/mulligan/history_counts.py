@@ -14,7 +14,7 @@ from math import inf, lcm
 from operator import le
 from typing import NamedTuple, TypeAlias
 
-from synth.kernel.games.mulligan.reductions import Listener, Reduced, reduce_deck
+from synth.kernel.games.mulligan.reductions import Listener, ReducedDeck, reduce_deck
 from synth.kernel.games.mulligan.setting import Card, Case, Setting
 
 Position: TypeAlias = tuple[int, ...]
@@ -105,7 +105,7 @@ def heirs(position: Position, right: Position) -> Position:
     return tuple(matched + lower for matched, lower in zip(right, (*fallen[1:], 0), strict=True))
 
 
-def _tellings(deck: Reduced) -> dict[Position, tuple[Listener, ...]]:
+def _tellings(deck: ReducedDeck) -> dict[Position, tuple[Listener, ...]]:
     """Sets of cases that hold every card, by the position that they start from. Those with least are kept."""
     tellings: dict[Position, tuple[Listener, ...]] = {}
     for choice in islice(product(*(group.listeners for group in deck.pick_groups)), MAX_TELLINGS):

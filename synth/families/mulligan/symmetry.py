@@ -7,7 +7,7 @@ import random
 from typing import TypeAlias
 
 from synth.families.mulligan.graphs import ColouredGraph
-from synth.kernel.games.mulligan.reductions import Reduced
+from synth.kernel.games.mulligan.reductions import ReducedDeck
 from synth.kernel.games.mulligan.setting import OTHER_COLOUR
 from synth.kernel.model import Model, Name
 from synth.solvers.orbits import Permutation, orbits
@@ -18,7 +18,7 @@ GENERATORS, SAMPLES = 6, 200
 Symmetry: TypeAlias = dict[tuple[str, str], str]
 
 
-def promising_symmetries(deck: Reduced) -> list[Symmetry]:
+def promising_symmetries(deck: ReducedDeck) -> list[Symmetry]:
     """One symmetry of each cycle shape that can go with a swap of colours; those that fold most first."""
     things, generators = _automorphisms(deck)
     lone = [things.index(("listener", each.label)) for each in deck.listeners if len(each.cases) == 1]
@@ -54,7 +54,7 @@ def _mirrored(name: Name, images: Symmetry) -> Name:
     return variable, images["listener", first], bob, rest[0], guessed
 
 
-def _automorphisms(deck: Reduced) -> tuple[list[tuple[str, str]], list[list[int]]]:
+def _automorphisms(deck: ReducedDeck) -> tuple[list[tuple[str, str]], list[list[int]]]:
     traits: dict[tuple[str, str], object] = {}
     edges = []
     for listener in deck.listeners:

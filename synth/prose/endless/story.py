@@ -3,12 +3,13 @@
 from itertools import count, zip_longest
 from math import ceil
 
+from synth.families.casino.rules import END, RESERVE
 from synth.formats.document import Document, Grid, Items, Paragraph
 from synth.kernel.calls import Play
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted
 from synth.kernel.game import Goal
-from synth.kernel.games.casino.endless import END, RESERVE, Cycle, EndlessCasino, read_worth
+from synth.kernel.games.casino.endless import Cycle, EndlessCasino, read_worth
 from synth.kernel.games.mulligan.setting import COLOURS
 from synth.kernel.referee import Policy, Replay
 from synth.kernel.tables import Strategy
@@ -127,17 +128,17 @@ class _Circuit:
     """A cycle as a graph: the opening, and then one block that leads back to its own start."""
 
     def __init__(self, cycle: Cycle) -> None:
-        from synth.kernel.games.casino.graph import Node
+        from synth.kernel.games.casino.graph import CasinoRow
 
         rounds, opening = cycle.rounds, cycle.opening * cycle.rounds
-        self.splits: dict[Node, tuple[int, ...]] = {}
+        self.splits: dict[CasinoRow, tuple[int, ...]] = {}
         for now in range(opening):
             level = cycle.reserve + cycle.mulligans * (now // rounds + 1) - now
             histories = (0,) * level + (1 << now,)
-            self.splits[Node(-now, histories)] = histories
+            self.splits[CasinoRow(-now, histories)] = histories
         for now, counts in enumerate(cycle.block()[:-1], opening):
             halves = tuple(count // 2 for count in counts)
-            self.splits[Node(-now, tuple(2 * half for half in halves))] = halves
+            self.splits[CasinoRow(-now, tuple(2 * half for half in halves))] = halves
         nodes = list(self.splits)
         self.root = nodes[0]
         self.after = {

@@ -45,7 +45,7 @@ def _left_out(explored: Explored, volume: Volume, starts: Iterable[int]) -> str:
             kind, children, _, _ = explored.graph.nodes[at]
             met.update(children)
             merged |= kind != "decide" and len({folded[child] for child in children} - {WIN}) < len(children)
-            tallied |= folded[at] in volume.game.tallies
+            tallied |= folded[at] in volume.game.pseudo_booleans
     return (
         " Not every play need be counted: of a pick's options that leave the same game, only the first "
         "counts, and none counts after which the team cannot lose."

@@ -11,37 +11,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, zip_longest
 
-from synth.kernel.calls import Context, Then
+from synth.kernel.calls import Then
 from synth.kernel.cells import decode
 from synth.kernel.encoding import Encoding, Formulation, Recipe, require_recipe
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Goal, Part
-from synth.kernel.games.casino.rules import MASTER, SLAVE
-from synth.kernel.games.mulligan.setting import COLOURS
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Column, Schema, Strategy, Table
 
 KIND, NAME, VERSION = "casino-weights", "endless", 1
 CYCLE = Schema("cycle_v1", (Column("level", closed=False),), Column("histories", closed=False))
 MAX_LEVEL, MAX_BITS = 1_000, 4_000
-RESERVE, END = "reserve", "end"
 _FRACTION = re.compile(r"([0-9]{1,30})/([1-9][0-9]{0,29})")
-
-
-def rules(game: Context, rounds: int, mulligans: int) -> bool:
-    """As much of the game as Bob cares to spell out. It serves to watch a play: no verdict rests on it."""
-    left: int = game.decide(RESERVE, range(MAX_LEVEL + 2 * MAX_BITS))
-    bob = master = ""
-    while (play := game.adversary(f"bob_play_{len(bob) + 1}", [*COLOURS, END])) != END:
-        bob += play
-    for now in range(len(bob)):
-        left += mulligans if now % rounds == 0 else 0
-        slave = game.decide(SLAVE, COLOURS, bob_so_far=bob[:now], master_so_far=master)
-        master += game.decide(MASTER, COLOURS, bob_plays=bob, master_so_far=master)
-        left -= not bob[now] == master[now] == slave
-        if left < 0:
-            return False
-    return True
 
 
 def halved(histories: Sequence[int]) -> list[int]:
@@ -83,10 +64,10 @@ class Cycle:
 class EndlessCasino(Part, Encoding):
     family = "endless"
 
-    def __init__(self, rounds: int, mulligans: int) -> None:
+    def __init__(self, rounds: int, mulligans: int, start: Then) -> None:
         # A block can cost no more than its rounds.
         self.rounds, self.granted, self.mulligans = rounds, mulligans, min(mulligans, rounds)
-        self.start = Then(rules, (rounds, mulligans))
+        self.start = start
 
     @property
     def schemas(self) -> Mapping[str, Schema]:

@@ -21,27 +21,27 @@ MAX_WIDTH = 20_000
 Counts: TypeAlias = tuple[int, ...]
 
 
-class Node(NamedTuple):
+class CasinoRow(NamedTuple):
     rounds_left: int
     histories: Counts
 
 
 # For each node, how many of its histories play Red.
-Splits: TypeAlias = Mapping[Node, Counts]
-END = Node(0, (1,))
+Splits: TypeAlias = Mapping[CasinoRow, Counts]
+END = CasinoRow(0, (1,))
 
 
-class Graph:
+class CasinoGraph:
     """The rows that the game reaches. Building one is the check: it raises Rejected unless they win."""
 
     def __init__(self, splits: Splits, rounds: int, mulligans: int) -> None:
-        layers: dict[int, list[Node]] = {0: [END]}
+        layers: dict[int, list[CasinoRow]] = {0: [END]}
         levels = min(mulligans, rounds) + 1
         for node in splits:
             layers.setdefault(node.rounds_left, []).append(node)
         [self.root] = _entered(layers.get(rounds, []), {"": (0,) * (levels - 1) + (1,)}, rounds, levels)
-        self.splits: dict[Node, Counts] = {}
-        self.after: dict[tuple[Node, str], Node] = {}
+        self.splits: dict[CasinoRow, Counts] = {}
+        self.after: dict[tuple[CasinoRow, str], CasinoRow] = {}
         # Each row, with the first plays of Bob's that reach it.
         reached = {self.root: ""}
         for left in reversed(range(rounds)):
@@ -49,7 +49,7 @@ class Graph:
             for node, bob in reached.items():
                 red = self.splits[node] = splits[node]
                 black = tuple(count - reds for count, reds in zip(node.histories, red, strict=True))
-                vectors[bob + "R"], vectors[bob + "B"] = heirs(red, black), heirs(black, red)
+                vectors[bob + "R"], vectors[bob + "B"] = successors(red, black), successors(black, red)
             children = _entered(layers.get(left, []), vectors, left, levels)
             self.after.update(zip(product(reached, "RB"), children, strict=True))
             reached = {}
@@ -61,7 +61,7 @@ class Graph:
         return Table(GRAPH, {tuple(map(encode, node)): encode(red) for node, red in rows})
 
 
-def heirs(right: Counts, wrong: Counts) -> Counts:
+def successors(right: Counts, wrong: Counts) -> Counts:
     """A right Slave lets the Master match or miss. A wrong one costs a Mulligan whichever he plays."""
     fallen = [kept + 2 * missed for kept, missed in zip(right[1:], wrong[1:], strict=True)]
     return tuple(kept + fell for kept, fell in zip(right, [*fallen, 0], strict=True))
@@ -80,7 +80,7 @@ def read_splits(table: Table) -> Splits:
             )
         if len(red) != len(histories) or any(map(gt, red, histories)):
             raise Rejected(f"{table.place(row)}: red should give a part of each count in histories.")
-        splits[Node(left, histories)] = red
+        splits[CasinoRow(left, histories)] = red
     return splits
 
 
@@ -89,7 +89,9 @@ def _counts(value: object) -> Counts:
     return value if isinstance(value, tuple) and fits else ()
 
 
-def _entered(layer: Sequence[Node], vectors: Mapping[str, Counts], left: int, levels: int) -> list[Node]:
+def _entered(
+    layer: Sequence[CasinoRow], vectors: Mapping[str, Counts], left: int, levels: int
+) -> list[CasinoRow]:
     """The first row that each vector dominates: fewest levels first, then fewest histories from the top."""
     if len(layer) > MAX_WIDTH:
         raise Rejected(f"The graph has over {MAX_WIDTH:,} rows for one round, which is the limit.")

@@ -8,7 +8,7 @@ from synth.kernel.calls import Then
 from synth.kernel.games.casino import rules
 from synth.kernel.games.casino.flat import Rows as Rows
 from synth.kernel.games.casino.flat import winning_rows
-from synth.kernel.games.casino.graph import Graph, read_splits
+from synth.kernel.games.casino.graph import CasinoGraph, read_splits
 from synth.kernel.games.casino.rules import MAX_FLAT_ROUNDS as MAX_FLAT_ROUNDS
 from synth.kernel.games.mulligan.part import MulliganPart
 from synth.kernel.games.mulligan.setting import Setting
@@ -49,9 +49,9 @@ class FlatCasino(Casino):
 
 
 class GraphCasino(Casino):
-    def __init__(self, rounds: int, mulligans: int) -> None:
+    def __init__(self, rounds: int, mulligans: int, start: Then) -> None:
         super().__init__(rounds, mulligans)
-        self.start = Then(rules.rules, (rounds, mulligans))
+        self.start = start
 
     @cached_property
     def schemas(self) -> Mapping[str, Schema]:
@@ -61,6 +61,6 @@ class GraphCasino(Casino):
         """Raises Rejected for a graph that fails, since the plays that it loses cannot be counted."""
         return Replay(1 << self.rounds, 0, None, {rules.GRAPH.name: self.graph(strategy).table()})
 
-    def graph(self, strategy: Strategy) -> Graph:
+    def graph(self, strategy: Strategy) -> CasinoGraph:
         table = strategy.get(rules.GRAPH.name, Table(rules.GRAPH))
-        return Graph(read_splits(table), self.rounds, self.mulligans)
+        return CasinoGraph(read_splits(table), self.rounds, self.mulligans)

@@ -23,7 +23,7 @@ from operator import ne
 from typing import Any, TypeAlias
 
 from synth.kernel.games.mulligan.moves import COLUMNS, Moves
-from synth.kernel.games.mulligan.reductions import BobGroup, Listener, PickGroup, Reduced
+from synth.kernel.games.mulligan.reductions import BobGroup, Listener, PickGroup, ReducedDeck
 from synth.kernel.games.mulligan.setting import COLOURS, OTHER_COLOUR, Case, Setting, sequences
 from synth.kernel.model import Linear, Model, total
 
@@ -56,7 +56,7 @@ class CountingModel:
     def __init__(
         self,
         setting: Setting,
-        deck: Reduced,
+        deck: ReducedDeck,
         given: Moves,
         near: Moves,
         within: int,

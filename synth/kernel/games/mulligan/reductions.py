@@ -39,7 +39,7 @@ class PickGroup:
 
 
 @dataclass(frozen=True)
-class Reduced:
+class ReducedDeck:
     """`stand_ins` maps each of Bob's cards to the card that the team treats it as."""
 
     bob_groups: list[BobGroup]
@@ -50,14 +50,14 @@ class Reduced:
 
 def reduce_deck(
     setting: Setting, tiers: Sequence[str], dominance: bool, pooling: bool, pool_picks: bool = True
-) -> Reduced:
+) -> ReducedDeck:
     """Bob may tell only the cases of `tiers`. The Slave keeps every guess."""
     told = [case for case in setting.told if case.tier in tiers]
     stand_ins, bob_cases = _undominated(setting.bob_cards, setting.guesses, dominance)
     _, pick_cases = _undominated(setting.picks, told, dominance)
     pick_groups = _pick_groups(pick_cases, pooling and pool_picks)
     listeners = dict.fromkeys(listener for group in pick_groups for listener in group.listeners)
-    return Reduced(_bob_groups(bob_cases, pooling), pick_groups, list(listeners), stand_ins)
+    return ReducedDeck(_bob_groups(bob_cases, pooling), pick_groups, list(listeners), stand_ins)
 
 
 def _undominated(

@@ -39,8 +39,8 @@ class Formula:
         wins = {LOSS: FALSE, WIN: TRUE}
         for at in game.live:
             node = game.graph.nodes[at]
-            if at in game.tallies:
-                wins[at] = self._add(game.tallies[at])
+            if at in game.pseudo_booleans:
+                wins[at] = self._add(game.pseudo_booleans[at])
             elif node.kind == "adversary":
                 wins[at] = self._gate("all", [wins[child] for child in node.children])
             elif node.kind == "toll":

@@ -45,15 +45,13 @@ def formulate(volume: Volume, recipe: Recipe) -> VolumeFormulation:
 
 def within(volume: Volume, horizon: int) -> tuple[list[int], list[int]]:
     """The nodes that plays pass before the horizon, and the decision nodes at which they stop."""
-    nodes, tallies = volume.nodes, volume.game.tallies
+    nodes, sums = volume.nodes, volume.game.pseudo_booleans
 
     def stops(at: int) -> bool:
         return nodes[at].kind == "decide" and volume.depths[nodes[at].decision] >= horizon
 
-    met = reachable(
-        volume.game.graph.root, lambda at: () if at in tallies or stops(at) else nodes[at].children
-    )
-    live = [at for at in met if at > WIN and at not in tallies]
+    met = reachable(volume.game.graph.root, lambda at: () if at in sums or stops(at) else nodes[at].children)
+    live = [at for at in met if at > WIN and at not in sums]
     return [at for at in live if not stops(at)], [at for at in live if stops(at)]
 
 
@@ -63,28 +61,28 @@ class _HorizonEncoder:
         self.bounds: dict[int, tuple[int, Region]] = {}
         self.moves: dict[int, list[int]] = {}
         depths = volume.depths
-        tallies = {
-            at: tally
-            for at, tally in volume.game.tallies.items()
-            if all(depths.get(decision, 0) < horizons[-1] for decision in tally.decisions)
+        sums = {
+            at: each
+            for at, each in volume.game.pseudo_booleans.items()
+            if all(depths.get(decision, 0) < horizons[-1] for decision in each.decisions)
         }
         opened = {decision for decision, depth in depths.items() if depth < horizons[-1]}
-        opened.update(decision for tally in tallies.values() for decision in tally.decisions)
+        opened.update(decision for each in sums.values() for decision in each.decisions)
         for decision in sorted(opened, key=lambda at: (depths.get(at, 0), at)):
             self._declare(decision)
         for horizon in horizons:
             passed, stops = within(volume, horizon)
             regions = [r for r in volume.regions(stops) if sum(volume.needs[at] for at in r.nodes) > r.room]
             targets = {at for region in regions for at in region.nodes}
-            ways = self._ways(passed, targets | ({LOSS, *tallies} if horizon == horizons[-1] else set()))
+            ways = self._ways(passed, targets | ({LOSS, *sums} if horizon == horizons[-1] else set()))
             for region in regions:
                 plays = total(volume.needs[at] * self._reach(horizon, at, ways[at]) for at in region.nodes)
                 self.bounds[len(self.model.constraints)] = horizon, region
                 self.model.at_most(plays, region.room, demand=True)
         self._imply(ways.get(LOSS, ()), [])
-        for at in sorted(tallies.keys() & ways.keys()):
+        for at in sorted(sums.keys() & ways.keys()):
             waived = 1 - self._reach(horizons[-1], at, ways[at])
-            tallies[at].require(self.model, lambda decision, option: self.moves[decision][option], waived)
+            sums[at].require(self.model, lambda decision, option: self.moves[decision][option], waived)
 
     def _declare(self, decision: int) -> None:
         table, situation, options = self.volume.game.decisions[decision]

@@ -33,14 +33,14 @@ class PseudoBoolean(NamedTuple):
             model.at_most(excess, waived * max(model.highest(excess), 0))
 
 
-def find_tallies(
+def find_pseudo_booleans(
     graph: Graph, live: Sequence[int], decisions: Sequence[InformationSet]
 ) -> dict[int, PseudoBoolean]:
     """By node. The candidates are where the adversary hands over to the team."""
     nodes = graph.nodes
     entries = {graph.root, *(at for by in live if nodes[by].kind == "adversary" for at in nodes[by].children)}
     examined: set[int] = set()
-    tallies = {}
+    found = {}
     for entry in sorted(entries - {LOSS, WIN}):
         alike = partial(_has_options_of, nodes[entry], decisions)
         diagram = _diagram(graph, entry, examined, alike)
@@ -49,13 +49,13 @@ def find_tallies(
             width = len(nodes[entry].children)
             for weights in sorted(product((1, 0, -1), repeat=width), key=lambda each: -each.count(0)):
                 if (bounds := _bounds(graph, diagram, levels, weights)) is not None:
-                    tallies[entry] = PseudoBoolean(tuple(sorted(levels)), (weights,) * len(levels), *bounds)
+                    found[entry] = PseudoBoolean(tuple(sorted(levels)), (weights,) * len(levels), *bounds)
                     break
     examined.clear()
-    for entry in sorted(entries - {LOSS, WIN} - tallies.keys()):
-        if quota := _quota(graph, _diagram(graph, entry, examined, _is_two_way)):
-            tallies[entry] = quota
-    return tallies
+    for entry in sorted(entries - {LOSS, WIN} - found.keys()):
+        if threshold := _threshold(graph, _diagram(graph, entry, examined, _is_two_way)):
+            found[entry] = threshold
+    return found
 
 
 def _has_options_of(entry: Node, decisions: Sequence[InformationSet], node: Node) -> bool:
@@ -81,7 +81,7 @@ def _diagram(graph: Graph, entry: int, examined: set[int], fits: Callable[[Node]
     return sorted(found)
 
 
-def _quota(graph: Graph, diagram: list[int]) -> PseudoBoolean | None:
+def _threshold(graph: Graph, diagram: list[int]) -> PseudoBoolean | None:
     """Recognises "at least so many guesses are right", where each decision has its own right options."""
     levels = _levels(graph, diagram)
     if not levels:

@@ -4,7 +4,7 @@ from functools import cache
 
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Graph, Node, node_of, reachable
-from synth.kernel.games.rules.pseudo_boolean import find_tallies
+from synth.kernel.games.rules.pseudo_boolean import find_pseudo_booleans
 from synth.kernel.tables import Strategy
 
 ILLEGAL = -1
@@ -25,7 +25,7 @@ class Reduced:
         self.budgeted = goal.within is not None
         self._fold(explored.graph, goal)
         self.live = self.graph.live()
-        self.tallies = find_tallies(self.graph, self.live, self.decisions)
+        self.pseudo_booleans = find_pseudo_booleans(self.graph, self.live, self.decisions)
         self.private = self._private()
 
     def _fold(self, game: Graph, goal: Goal) -> None:
@@ -87,7 +87,7 @@ class Reduced:
         places: dict[int, tuple[int, int]] = {}
         first_place: dict[int, tuple[int, int]] = {}
         shared = set(self.near) if self.budgeted else set()
-        shared.update(decision for tally in self.tallies.values() for decision in tally.decisions)
+        shared.update(decision for each in self.pseudo_booleans.values() for decision in each.decisions)
         heads = {self.graph.root}
         for at in reversed(self.live):
             kind, children, decision, _ = nodes[at]

@@ -1,7 +1,7 @@
 """The volume bound: the adversary can force so many plays, and tables have room to win only so many.
 
 A play is a path from the root, and it ends at the decision node whose move wins. Plays that end otherwise,
-or enter a tally, are not counted on either side.
+or enter a pseudo-Boolean subgame, are not counted on either side.
 """
 
 from collections import Counter, defaultdict
@@ -36,8 +36,9 @@ class Volume:
     def __init__(self, game: Reduced) -> None:
         self.game, self.nodes = game, game.graph.nodes
         self.branches = cache(_branches)
-        under = reachable(game.graph.root, lambda at: () if at in game.tallies else self.nodes[at].children)
-        self.live = [at for at in under if at > WIN and at not in game.tallies]
+        sums = game.pseudo_booleans
+        under = reachable(game.graph.root, lambda at: () if at in sums else self.nodes[at].children)
+        self.live = [at for at in under if at > WIN and at not in sums]
         self.needs: dict[int, int] = defaultdict(int)
         for at in self.live:
             kind, children, _, _ = self.nodes[at]
@@ -66,7 +67,7 @@ class Volume:
                 kind, children, decision, _ = self.nodes[at]
                 if kind == "decide":
                     leaders[leader(decision)] = leader(after[at])
-                for child in set(children) - {LOSS, WIN} - self.game.tallies.keys():
+                for child in set(children) - {LOSS, WIN} - self.game.pseudo_booleans.keys():
                     leaders[leader(after.setdefault(child, after[at]))] = leader(after[at])
         for decision in leaders:
             owner, _ = self.owners[decision] or (None, 0)
