@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from synth.api.analyses import capacity, deduce, value
-    from synth.api.explanations import explain
     from synth.api.games import check, list_games, prove, solve
     from synth.api.studies import chain, design, sweep
-    from synth.api.views import diff, export, report, show
+    from synth.api.views import diff, explain, export, report, show
     from synth.kernel.errors import InputError, Rejected, Undecided
     from synth.kernel.game import Verdict
     from synth.search.result import Result
@@ -23,10 +22,9 @@ __all__ = [
 
 _HOMES = {
     "api.analyses": "capacity deduce value",
-    "api.explanations": "explain",
     "api.games": "check list_games prove solve",
     "api.studies": "chain design sweep",
-    "api.views": "diff export report show",
+    "api.views": "diff explain export report show",
     "kernel.errors": "InputError Rejected Undecided",
     "kernel.game": "Verdict",
     "search.result": "Result",

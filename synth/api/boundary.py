@@ -44,17 +44,12 @@ def public(function: Callable[Arguments, Record]) -> Callable[Arguments, Record]
             if name in keywords:
                 keywords[name] = value
         try:
-            record = function(*args, **keywords)
+            return function(*args, **keywords)
         except SynthError as error:
             for note in keyword_notes(str(error)):
                 if note not in getattr(error, "__notes__", ()):
                     error.add_note(note)
             raise
-        from synth.formats.display import Displayed
-        from synth.search.result import DecisionTable
-
-        type(record)._repr_html_ = DecisionTable._repr_html_ = Displayed._repr_html_  # type: ignore
-        return record
 
     return call
 

@@ -61,7 +61,7 @@ def design(
     from synth.studies.design.search import Design
 
     effort, brief = effort_of(solver, workers, seed), read_brief(game, parameters or {})
-    return Design(brief, max_cards, bool(overlapping), path_of(out)).run(effort, time_limit, progress, report)
+    return Design(brief, max_cards, overlapping, path_of(out)).run(effort, time_limit, progress, report)
 
 
 @public

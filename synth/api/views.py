@@ -4,8 +4,18 @@ import shlex
 from collections.abc import Callable, Iterable
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from synth.api.boundary import ExportFormat, Parameters, Place, Progress, names_of, path_of, public
+from synth.api.boundary import (
+    ExportFormat,
+    PageFormat,
+    Parameters,
+    Place,
+    Progress,
+    names_of,
+    path_of,
+    public,
+)
 from synth.api.games import solve
 from synth.families.loader import GameSource, load_game
 from synth.formats.bundled import bundled_files, locate
@@ -16,9 +26,53 @@ from synth.formats.text import read_text
 from synth.kernel.errors import InputError, Rejected, Undecided
 from synth.kernel.game import Verdict
 from synth.render.layout import Output
-from synth.strategies.checking import check_strategy
+from synth.strategies.checking import check_strategy, checked_evidence
 from synth.strategies.comparison import Diff
 from synth.strategies.loading import PUBLISHED, StrategySource, load_goal, load_strategy, stored_certificate
+
+if TYPE_CHECKING:
+    from synth.render.explanation import Explanation
+
+
+@public
+def explain(
+    game: GameSource,
+    path: StrategySource,
+    *,
+    format: PageFormat = "text",
+    parameters: Parameters = None,
+    given: StrategySource | None = None,
+    ignore: Iterable[str] | None = None,
+) -> "Explanation":
+    """Checks a result, and states the game with its strategy as rules or its impossibility as an argument."""
+    from synth.render.document import as_latex, as_markdown, as_text
+    from synth.render.explanation import Explanation, explanation_of, short_form
+
+    names = names_of(ignore)
+    loaded = load_game(game, parameters)
+    evidence = checked_evidence(loaded, path, load_goal(loaded, given, names))
+    words = ["synth", "check", _name(game, "GAME"), _name(path, "DIR")]
+    words += [] if given is None else ["--given", _name(given, "ROWS")]
+    words += [word for name in names for word in ("--ignore", name)]
+    command = f"{shlex.join(words)} {set_flags(parameters or {})}".strip()
+    short, check = short_form(evidence), evidence.check
+    conflict = None
+    if evidence.certificate and evidence.certificate.given:
+        # Only this needs a solver.
+        from synth.search.conflicts import minimal_rows
+
+        conflict = minimal_rows(loaded, evidence.certificate, evidence.goal)
+    document = explanation_of(evidence, short, command, conflict)
+    return Explanation(
+        valid=check.valid,
+        verdict=check.verdict,
+        reason=without_paths(check.reason),
+        format=format,
+        text={"text": as_text, "markdown": as_markdown, "latex": as_latex}[format](document),
+        rules=short.rules,
+        conflict=conflict,
+        _document=document,
+    )
 
 
 @public
@@ -151,3 +205,10 @@ def play(
             play_part(each, strategy, ask, say)
     except EOFError:
         say("The input ended before the play did.")
+
+
+def _name(source: object, otherwise: str) -> str:
+    """A page is posted, so it gives away no absolute path."""
+    if not isinstance(source, str | PathLike):
+        return otherwise
+    return Path(source).name if Path(source).is_absolute() else str(source)

@@ -33,7 +33,8 @@ def forgotten_flags(game: Game, record: Mapping[str, Any]) -> str:
     stored = record.get("parameters")
     if record.get("game") != game.name or not isinstance(stored, dict):
         return ""
-    now = {key: _as_stored(value) for key, value in flattened(game.parameters)}
+    now = dict(flattened(game.parameters))
+    # A record has lists for tuples, and hides paths unless it is old.
     public = without_paths(now)
     return set_flags({key: it for key, it in flattened(stored) if it not in (now.get(key), public.get(key))})
 
@@ -85,7 +86,3 @@ def _strays(table: Table) -> Iterator[tuple[Situation, int, Cell]]:
 def _fits(cell: Cell, column: Column) -> bool:
     pattern = Table(Schema("", (column,), column), {(cell,): ""})
     return is_wildcard(cell) and any(pattern.row_for((each,)) for each in column.cells)
-
-
-def _as_stored(value: object) -> object:
-    return list(map(_as_stored, value)) if isinstance(value, tuple | list) else value
