@@ -8,9 +8,6 @@ import pytest
 from support import synth, synth_json
 
 import synth as api
-from synth.families.loader import load_game
-from synth.formats.export import Formula, opb, whole_model
-from synth.kernel.game import Goal
 
 
 @pytest.fixture(scope="module")
@@ -165,7 +162,9 @@ def test_a_certificate_is_not_exported_for_another_game(tmp_path):
 
 
 def test_the_opb_header_counts_equalities_and_bits():
-    header, *lines = opb(Formula(whole_model(load_game("casino", {"rounds": 3, "mulligans": 1}), Goal())))[1]
+    header, *lines = synth(
+        "export", "casino", "--set", "rounds=3", "--set", "mulligans=1", "--format", "opb"
+    ).stdout.splitlines()
     numbers = [re.findall(r"(?<![x\d])\d+", line) for line in lines if not line.startswith("*")]
     bits = max(sum(map(int, each)) for each in numbers).bit_length()
     assert re.fullmatch(rf"\* #variable= \d+ #constraint= {len(numbers)} #equal= 0 intsize= {bits}", header)
