@@ -10,9 +10,7 @@ from synth.kernel.errors import InputError
 from synth.kernel.game import Goal, Part
 from synth.kernel.tables import Strategy
 from synth.runtime.progress import ModelSize, report
-from synth.solvers.engine import AUTO, CHOICES, Engine, GaveUp, Query, Refuted, Solved
-
-import_engine = Engine.load
+from synth.solvers.engine import AUTO, CHOICES, GaveUp, Query, Refuted, Solved
 
 # The head start that `prove` gives to proofs.
 PROOF_LEAD = 0.5

@@ -1,12 +1,15 @@
 """Constraint-weighting local search over integers, which needs no library and so starts at once.
 
 A step mends a broken constraint by moving one of its variables by 1. A constraint that no step mends
-cheaply grows heavier. It suits counting models, whose constraints are short.
+cheaply grows heavier. It suits counting models, whose constraints are short. Where a model is rows and
+clauses, `weighting` keeps each move's score up to date, and is many times quicker.
 """
 
+from itertools import count, islice
 from random import Random
 
 from synth.kernel.model import Model
+from synth.solvers.engine import Answer, GaveUp, Query, Solved
 
 # A variable may not move back for this many steps.
 TENURE = 2
@@ -14,9 +17,9 @@ TENURE = 2
 HARM = 0.5
 
 
-def descend(model: Model, steps: int, random: Random) -> list[int] | None:
+def solve(model: Model, query: Query) -> Answer:
     """One function of flat lists, since calls and attributes would double the cost of a step."""
-    size, uniform = len(model.highs), random.random
+    size, uniform = len(model.highs), Random(query.seed).random
     rising: list[list[tuple[int, int]]] = [[] for _ in range(size)]
     for at, (terms, _) in enumerate(model.constraints):
         for variable, factor in terms:
@@ -28,7 +31,7 @@ def descend(model: Model, steps: int, random: Random) -> list[int] | None:
     excess, weight = [-bound for _, bound in model.constraints], [1] * len(mending)
     broken = [at for at, amount in enumerate(excess) if amount > 0]
     values, moved, heading = [0] * size, [-TENURE] * size, [0] * size
-    for step in range(steps):
+    for step in islice(count(), query.work):
         if not broken:
             break
         target = broken[int(uniform() * len(broken))]
@@ -60,4 +63,4 @@ def descend(model: Model, steps: int, random: Random) -> list[int] | None:
                 broken.remove(at)
             elif after > 0 >= before:
                 broken.append(at)
-    return None if broken else values
+    return GaveUp("local search found nothing") if broken else Solved(values)

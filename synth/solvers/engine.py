@@ -123,6 +123,7 @@ SAT_SYMMETRY = Engine("CaDiCaL with symmetry breaking", "cadical:with_lex_leader
 SAT_FIXING = Engine("CaDiCaL after reduced-cost fixing", "cadical:with_fixing", CLAUSAL, "sat", ("lp",))
 CP = Engine("CP-SAT", "cpsat:solve", flag="cp")
 FEASIBILITY_JUMP = Engine("CP-SAT local search", "cpsat:local_search", flag="cp")
+DESCENT = Engine("local search", "descent:solve")
 WEIGHTING = Engine("clause-weighting local search", "weighting:solve")
 SUBGROUPS = Engine("prescribed automorphisms", "subgroups:solve")
 LP = Engine("GLOP", "lp:solve", COUNTING, flag=None)

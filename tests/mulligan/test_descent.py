@@ -9,7 +9,7 @@ import pytest
 
 from synth.families.mulligan.graphs import ColouredGraph
 from synth.kernel.model import Model, total
-from synth.solvers.descent import descend
+from synth.solvers.engine import DESCENT, Query
 
 HEAVY = {"ortools", "numpy", "igraph", "pydantic", "rich", "psutil", "numba", "dask"}
 # Head starts go by the clock, so they are lengthened for a busy machine. Children report their imports too.
@@ -51,7 +51,7 @@ def test_descent_agrees_with_brute_force():
             for values in product(*(range(high + 1) for high in model.highs))
             if all(sum(w * values[v] for v, w in terms) <= bound for terms, bound in model.constraints)
         ]
-        found = descend(model, 2_000, chance)
+        found = getattr(DESCENT.solve(model, Query(work=2_000, seed=seed)), "values", None)
         assert found in solutions if solutions else found is None
         outcomes.add(found is None)
     assert outcomes == {True, False}

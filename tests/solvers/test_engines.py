@@ -11,6 +11,7 @@ from synth.solvers import engine as engines
 from synth.solvers.engine import (
     CHOICES,
     CP,
+    DESCENT,
     FEASIBILITY_JUMP,
     SUBGROUPS,
     WEIGHTING,
@@ -60,7 +61,7 @@ def test_an_engine_does_what_its_line_says(engine):
             assumed.at_most(0, expression)
         solutions = [values for values in product((0, 1), repeat=6) if holds(assumed, values)]
         # Local search never ends where there is no solution.
-        if not solutions and engine in (FEASIBILITY_JUMP, WEIGHTING, SUBGROUPS):
+        if not solutions and engine in (DESCENT, FEASIBILITY_JUMP, WEIGHTING, SUBGROUPS):
             continue
         answer = engine.solve(model, Query(**vars(query) | {"seconds": None}) if complete else query)
         answered.add(type(answer))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, partial
-from itertools import product
+from itertools import compress, product
 from random import Random
 
 from synth.families.family import Build, Direct, Encoded, Family, Job, Problem
@@ -26,8 +26,7 @@ from synth.kernel.games.mulligan.setting import Setting
 from synth.kernel.model import Linear, Name
 from synth.kernel.referee import Policy
 from synth.kernel.tables import Situation, Strategy
-from synth.solvers.descent import descend
-from synth.solvers.engine import FEASIBILITY_JUMP, LP, SAT, SAT_FIXING
+from synth.solvers.engine import DESCENT, FEASIBILITY_JUMP, LP, SAT, SAT_FIXING, Query, Solved
 from synth.solvers.orbits import fold
 
 # Delays are in units of the time that it takes to write the model down, or of this many seconds at least.
@@ -56,7 +55,7 @@ class MulliganFamily(Family[MulliganPart]):
             Encoded(SAT_FIXING, exact, delay=5 * unit, share=3),
             Encoded(FEASIBILITY_JUMP, exact, finds="strategy", share=1 if bound else 4),
         ]
-        descent = partial(Direct, "local search", finds="strategy")
+        descent = partial(Direct, DESCENT.name, finds="strategy")
         if bound:
             words = partial(self._words, goal)
             return [
@@ -64,8 +63,9 @@ class MulliganFamily(Family[MulliganPart]):
                 *solvers,
                 Encoded(SAT_FIXING, words, on="words", finds="strategy", delay=unit, share=12),
             ]
-        narrowed = [partial(streamlined, setting, n, each) for n in _copies(setting) for each in (0, 1, None)]
-        for build in narrowed[:2]:
+        ways = list(product(_copies(setting), (0, 1, None)))
+        narrowed = [partial(streamlined, setting, *way) for way in ways]
+        for build in compress(narrowed, [way != (1, None) for way in ways]):
             job = partial(Encoded, build=build, on="a streamliner", finds="strategy")
             # Local search cannot tell that a streamliner is hopeless, so CaDiCaL looks too.
             solvers += [job(FEASIBILITY_JUMP, share=3), job(SAT, delay=10 * unit, share=0.5)]
@@ -97,9 +97,10 @@ class MulliganFamily(Family[MulliganPart]):
         chance = Random(seed + first)
         for steps, build in product(STEPS, map(cache, [*builders[first:], *builders[:first]])):
             if (problem := build()) and problem.decode:
-                solution = descend(problem.model, steps * (500 + len(problem.model.constraints)), chance)
-                if solution is not None:
-                    return self.rows(problem.decode(solution))
+                work = steps * (500 + len(problem.model.constraints))
+                answer = DESCENT.solve(problem.model, Query(work=work, seed=chance.getrandbits(30)))
+                if isinstance(answer, Solved):
+                    return self.rows(problem.decode(answer.values))
         return None
 
     def problem(self, recipe: Recipe, goal: Goal) -> Problem:
