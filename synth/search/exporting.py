@@ -18,6 +18,7 @@ FORMATS = ("dimacs", "opb", "drat", "lrat", *proofs.VERIPB)
 MAX_CONFLICTS = 2_000_000
 
 _AS_COUNTS = "Export it with --format veripb, and its constraints with --format opb."
+_MERGED = "The constraints rest on merging equal states."
 _AFRESH = "This is not the stored tree of cases: CaDiCaL has refuted the same clauses afresh."
 
 
@@ -29,7 +30,7 @@ class Export(NamedTuple):
 
 def exported(game: Game, certificate: Certificate | None, goal: Goal, format: str) -> Export:
     if format in ("dimacs", "opb"):
-        formula = _refuted(game, certificate, goal) if certificate else ExportedModel(whole_model(game, goal))
+        formula = _refuted(game, certificate, goal) if certificate else _whole(game, goal)
         return Export(*(dimacs if format == "dimacs" else opb)(formula))
     if certificate is None:
         raise InputError(f"--format {format} needs the folder of a certificate: synth export GAME DIR.")
@@ -54,11 +55,17 @@ def exported(game: Game, certificate: Certificate | None, goal: Goal, format: st
     return Export(notes, lines if format == "lrat" else proofs.drat(lines), certificate.kind == CASES)
 
 
+def _whole(game: Game, goal: Goal) -> ExportedModel:
+    merged = any(part.confirm_graph() for part in game.parts)
+    return ExportedModel(whole_model(game, goal), claim=[_MERGED] * merged)
+
+
 def _refuted(game: Game, certificate: Certificate, goal: Goal) -> ExportedModel:
     part, goal = claimed(game, certificate, goal)
     formulation = part.encoding.formulate(recipe := certificate.recipe, goal)
     claim = [f"The constraints are synth's model of the {part.title}, by {json.dumps(recipe)}."]
     claim += filter(None, [scope(recipe, formulation)])
+    claim += [_MERGED] * part.confirm_graph()
     if certificate.given is not None:
         claim.append("They assume the given rows.")
     if certificate.ignore:

@@ -219,3 +219,20 @@ def test_a_faulty_clausal_proof_is_not_said_to_refute_anything(tmp_path, format)
 def test_what_cannot_be_exported_leads_somewhere(result, format, advice):
     with pytest.raises(InputError, match=advice):
         exported(result, format)
+
+
+def nim(game, heap=9):
+    while heap > 0:
+        heap -= game.decide("take", (1, 2), heap=heap)
+        if heap <= 0:
+            return True
+        heap -= game.adversary("reply", (1, 2))
+    return False
+
+
+@pytest.mark.parametrize("merged", [False, True])
+def test_an_export_says_whether_it_rests_on_merging(monkeypatch, merged):
+    if merged:
+        monkeypatch.setattr("synth.frontend.graphs.NATIVE_RUNS", 0)
+        monkeypatch.setattr("synth.frontend.graphs.GAIN", 0)
+    assert ("rest on merging" in synth.export(nim).text) == merged

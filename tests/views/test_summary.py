@@ -11,7 +11,8 @@ from views.test_diff import MULLIGAN, PUBLISHED, diff_of, differing
 from synth import diff
 from synth.families.loader import load_game
 from synth.kernel.tables import Table
-from synth.strategies.losses import in_common
+from synth.prose import checks
+from synth.strategies.losses import suspects
 from synth.strategies.playing import Player
 
 ONE_WRONG_RULE = Path(__file__).with_name("one-wrong-rule")
@@ -82,6 +83,10 @@ def test_the_same_slave_under_another_master():
     assert diff_of(MULLIGAN, slave, PUBLISHED).summary[0] == (
         "The Slave plays alike on both sides. Both look at only told and the round."
     )
+
+
+def in_common(part, strategy):
+    return checks.in_common(suspects(part, strategy), strategy)
 
 
 def test_losing_plays_share_the_wrong_row():
