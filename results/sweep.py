@@ -40,9 +40,9 @@ def check() -> None:
             raise Rejected(f"{FOLDER / TABLE} has no verdict for {deck}.")
     if picture_svg(stored.result()) != (FOLDER / PICTURE).read_bytes():
         raise Rejected(f"{FOLDER / PICTURE} is not the picture of {TABLE}.")
-    for cell in _decided(random.Random(SEED).sample(AXES[KEY], SAMPLE)).cells:
-        if cell.verdict != verdicts[deck := label(cell.parameters[KEY])]:
-            raise Rejected(f"{FOLDER / TABLE} is wrong: {deck} has the verdict {cell.verdict}.")
+    for member in _decided(random.Random(SEED).sample(AXES[KEY], SAMPLE)).cells:
+        if member.verdict != verdicts[deck := label(member.parameters[KEY])]:
+            raise Rejected(f"{FOLDER / TABLE} is wrong: {deck} has the verdict {member.verdict}.")
 
 
 def _decided(decks: list[list[int]]) -> SweepResult:

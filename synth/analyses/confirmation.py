@@ -102,7 +102,8 @@ def _judge(kind: str, subject: object, path: Path, content: Mapping[str, Any]) -
         hint = mismatch_hint(subject, stored.record) if isinstance(subject, Game) and kind == "odds" else None
         return Check(valid=False, verdict=Verdict.UNKNOWN, reason=str(rejected), hint=hint)
     verdict = answer.verdict if isinstance(answer, OddsAnswer) else Verdict.UNKNOWN
-    return Check(valid=True, verdict=verdict, reason=prose.confirmed(kind, answer, unchecked))
+    reason = prose.confirmed(kind, answer, unchecked)
+    return Check(valid=True, verdict=verdict, reason=reason, merged=getattr(answer, "merged", False))
 
 
 def _compare(answer: Answer, stored: Stored, slack: float) -> list[str]:

@@ -29,6 +29,7 @@ class Answer(Displayed):
 class _GameAnswer(Answer):
     game: str
     parameters: Mapping[str, Any]
+    merged: bool = field(repr=False)
 
     @cached_property
     def tables(self) -> Mapping[str, DecisionTable]:

@@ -10,6 +10,7 @@ from synth.formats.document import Arithmetic, Block, Paragraph
 from synth.kernel.analyses.group_theory.rules import Checkpoint, Fact, Guess, Question
 from synth.kernel.cells import encode
 from synth.kernel.errors import abridge, counted
+from synth.prose.checks import MERGED
 
 if TYPE_CHECKING:
     from synth.analyses import records
@@ -45,6 +46,7 @@ def payoffs(answer: "records.PayoffsAnswer") -> Iterator[Block]:
         if answer.ties_matter
         else "No other rule would change the values.",
         "A replay of the tables confirms the values, and that no player gains by another move anywhere.",
+        *[MERGED] * answer.merged,
     )
 
 
@@ -60,7 +62,7 @@ def odds(answer: "records.OddsAnswer") -> Iterator[Block]:
         yield Paragraph(_BEST[answer.best])
     if answer.odds < answer.at_most < 1:
         yield Paragraph(f"It is proved that none do better than {spoken(answer.at_most)}.")
-    yield from _lines(*answer.failures)
+    yield from _lines(*answer.failures, *[MERGED] * answer.merged)
 
 
 def matrix(answer: "records.MatrixAnswer") -> Iterator[Block]:

@@ -14,7 +14,7 @@ from synth.analyses.odds.optimiser import moves_in, solution_for
 from synth.analyses.odds.search import tables_of
 from synth.analyses.refutation import settle_by_cases, settle_by_clauses
 from synth.kernel.analyses.claims import requiring
-from synth.kernel.analyses.odds.checker import explored_part, replayed_odds
+from synth.kernel.analyses.odds.checker import explored_part, weighed
 from synth.kernel.analyses.odds.model import OddsModel
 from synth.kernel.analyses.odds.tree import OddsTree
 from synth.kernel.calls import Then
@@ -104,6 +104,19 @@ def test_the_time_limit_keeps_the_best_tables_so_far(monkeypatch, tmp_path, answ
     )
 
 
+def test_odds_that_rest_on_merging_say_so(tmp_path):
+    (path := tmp_path / "walk.py").write_text(
+        "def rules(game):\n"
+        "    place = 0\n"
+        "    for turn in range(40):\n"
+        "        place = (place + game.adversary('step', (0, 1))) % 3\n"
+        "    return game.decide('guess', (0, 1), far=place == 2) == place\n"
+    )
+    assert "rests on merging" in synth("value", path, "--out", tmp_path / "out").stdout
+    found = check(path, tmp_path / "out/evidence.json")
+    assert found.valid and found.merged and found.verdict == "impossible"
+
+
 def test_an_impossible_deck_that_is_too_large_is_refused():
     assert "too many plays" in synth("value", "seven-cards", "--set", "deck.classes=[26,26]", code=2).stderr
 
@@ -128,7 +141,7 @@ def test_random_games_agree_with_trying_every_table(seed):
     part = RulesPart(Then(turn, (seed, 0, 5)))
     explored = explored_part(part)
     every = [list(each) for each in product(*(range(len(d.options.cells)) for d in explored.decisions))]
-    odds = [replayed_odds(part, tables_of(part, explored, moves)) for moves in every]
+    odds = [weighed(part, tables_of(part, explored, moves)).odds for moves in every]
     tree = OddsTree(explored)
     assert odds == [tree.values(moves)[tree.root] for moves in every]
     assert max(odds) <= tree.ceilings[tree.root]

@@ -9,7 +9,7 @@ from synth.analyses.evidence import Stored, evidence_file
 from synth.analyses.records import OddsAnswer, asked
 from synth.formats.folders import RECORD
 from synth.frontend.size import samples
-from synth.kernel.analyses.odds.checker import at_most, replayed_odds
+from synth.kernel.analyses.odds.checker import at_most, weighed
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Game, Part
 from synth.kernel.games.rules.part import RulesPart
@@ -30,6 +30,7 @@ class PartOdds:
     at_most: Fraction = Fraction(1)
     files: Mapping[str, bytes] = field(default_factory=dict)
     optimal: bool = False
+    merged: bool = False
     failure: str = ""
 
 
@@ -44,6 +45,7 @@ def odds_answer(game: Game, found: Mapping[str, PartOdds]) -> OddsAnswer:
         best="proved" if odds == ceiling else "solver" if optimal else "unknown",
         at_most=ceiling,
         parts={part.name: found[part.name].odds for part in game.parts},
+        merged=any(each.merged for each in parts),
         failures=tuple(each.failure for each in parts if each.failure),
         files={name: data for each in parts for name, data in each.files.items()} | evidence_file("odds"),
         **asked(game),
@@ -54,20 +56,21 @@ def confirm(game: Game, stored: Stored) -> OddsAnswer:
     """The tables by replay, and the bound on any others by its proofs."""
     tables, parts = stored.tables(game.schemas), {}
     for part in game.parts:
-        if part.verify(tables).loss is None:
-            parts[part.name] = PartOdds()
+        if (replay := part.verify(tables)).loss is None:
+            parts[part.name] = PartOdds(merged=replay.merged)
             continue
         refuse_many_plays(part)
-        odds = replayed_odds(part, tables)
+        odds = weighed(part, tables).odds
         found = f"The tables have odds of {odds}" + f" in the {part.title}" * (len(game.parts) > 1)
         # Asked now, this spares exploring the game.
         if isinstance(stated := stored.record.get("parts"), dict) and stated.get(part.name) != str(odds):
             raise Rejected(f"{found}, which {RECORD} does not give.")
         loss, best = (stored.certificate(part.name, claim) for claim in ("loss", "best"))
         try:
-            parts[part.name] = PartOdds(odds, at_most(game, part, odds, loss, best))
+            ceiling = at_most(game, part, odds, loss, best)
         except Rejected as rejected:
             raise Rejected(f"{found}, but a proof fails. {rejected}") from None
+        parts[part.name] = PartOdds(odds, ceiling, merged=replay.merged or part.confirm_graph())
     return odds_answer(game, parts)
 
 

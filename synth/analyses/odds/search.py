@@ -13,16 +13,14 @@ from synth.analyses.odds.optimiser import Improver, Incumbent
 from synth.analyses.records import OddsAnswer
 from synth.formats.certificates import certificate_files
 from synth.formats.tables import read_strategy, strategy_files
-from synth.kernel.analyses.odds.checker import explored_part, file_name, replayed_odds
+from synth.kernel.analyses.odds.checker import explored_part, file_name, weighed
 from synth.kernel.analyses.odds.model import RECIPE
 from synth.kernel.analyses.odds.tree import Moves, OddsTree
-from synth.kernel.cells import Cell
 from synth.kernel.errors import InputError, TooLarge, Undecided
 from synth.kernel.game import Game, Goal, Part
 from synth.kernel.games.rules.graph import Explored
 from synth.kernel.games.rules.part import RulesPart
-from synth.kernel.referee import replay
-from synth.kernel.tables import Situation, Strategy
+from synth.kernel.tables import Strategy, Table
 from synth.runtime.deadline import NEVER, Deadline
 from synth.runtime.executor import TICK
 from synth.runtime.processes import Processes
@@ -63,7 +61,7 @@ def best_odds(game: Game, effort: Effort, deadline: Deadline) -> OddsAnswer:
             raise Undecided(f"No tables that always win {game.name} were found in time. {too_many}.")
         if isinstance(verdict, Disproved):
             raise TooLarge(f"No tables always win {game.name}. {too_many}, so try a smaller game.")
-        found[part.name] = PartOdds(files=verdict.files)
+        found[part.name] = PartOdds(files=verdict.files, merged=verdict.replay.merged)
     keep(odds_answer(game, found))
     for done, search in enumerate(searches):
         until = Deadline.after(seconds(1 / (len(searches) - done)))
@@ -74,17 +72,12 @@ def best_odds(game: Game, effort: Effort, deadline: Deadline) -> OddsAnswer:
 
 
 def tables_of(part: Part, explored: Explored, moves: Moves) -> Strategy:
-    chosen = {
-        (table, situation): options.cells[move]
-        for (table, situation, options), move in zip(explored.decisions, moves, strict=True)
-    }
-
-    def policy(table: str, situation: Situation) -> Cell:
-        seen = dict(zip(part.schemas[table].header, situation, strict=False))
-        name = file_name(table)
-        return chosen[name, tuple(seen[column] for column in explored.columns[name])]
-
-    return replay(part.start, part.schemas, policy).used
+    """With a row for every decision, even those that the moves never lead to."""
+    tables = {file_name(name): Table(schema) for name, schema in part.schemas.items()}
+    for (name, situation, options), move in zip(explored.decisions, moves, strict=True):
+        seen, table = dict(zip(explored.columns[name], situation, strict=True)), tables[name]
+        table.rows[tuple(seen[column.name] for column in table.schema.seen)] = options.cells[move]
+    return {table.schema.name: table for table in tables.values()}
 
 
 def _guarantee(game: Game, part: Part, effort: Effort, seconds: float) -> Won | Disproved | None:
@@ -102,6 +95,7 @@ class _Likeliest:
         report("Exploring every play")
         refuse_many_plays(part)
         self.part, self.must_lose, self.explored = part, must_lose, explored_part(part)
+        self.merged = part.confirm_graph()
         self.tree = tree = OddsTree(self.explored)
         self.ceiling = tree.ceiling(must_lose is not None)
         self.first = Incumbent.of(tree, far_sighted(tree))
@@ -112,8 +106,12 @@ class _Likeliest:
 
     def checked(self, found: Incumbent) -> PartOdds:
         part = self.part
-        files = strategy_files(tables_of(part, self.explored, found.moves))
-        odds = replayed_odds(part, read_strategy(files, part.schemas, ""))
+        replay = weighed(part, tables_of(part, self.explored, found.moves))
+        odds, files = replay.odds, strategy_files(replay.used)
+        if any(
+            it.rows != replay.used[name].rows for name, it in read_strategy(files, part.schemas, "").items()
+        ):
+            raise Undecided("The tables did not read back as they were written.")
         if odds != found.odds or odds > self.ceiling:
             # As Undecided, this would leave an earlier answer standing, with a bound from the same graph.
             raise InputError(
@@ -123,7 +121,7 @@ class _Likeliest:
             files |= found.proof.files(proof_folder(part.name, "best"), RECIPE, part.name)
         elif self.must_lose and self.ceiling < self.tree.ceiling(must_lose=False):
             files |= certificate_files(self.must_lose.certificate, proof_folder(part.name, "loss"))
-        return PartOdds(odds, odds if found.proof else self.ceiling, files, found.optimal)
+        return PartOdds(odds, odds if found.proof else self.ceiling, files, found.optimal, self.merged)
 
     def improvements(self, best: PartOdds, effort: Effort, until: Deadline) -> Iterator[PartOdds]:
         """A child searches on while its latest tables are replayed here."""

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from synth.analyses.evidence import Stored
+from synth.analyses.evidence import Stored, evidence_file
 from synth.analyses.payoffs.induction import FIRST, Equilibrium, backward_induction
 from synth.analyses.records import PayoffsAnswer, asked
 from synth.formats.folders import RECORD
+from synth.formats.tables import strategy_files
 from synth.kernel.analyses.payoffs import replay_payoffs
 from synth.kernel.errors import InputError, Rejected, Undecided
 from synth.kernel.game import Game
@@ -17,7 +18,8 @@ def payoffs_answer(game: Game, found: Equilibrium) -> PayoffsAnswer:
         ties=found.ties,
         ties_matter=bool(found.telling_ties),
         telling_ties=found.telling_ties,
-        files=found.files,
+        merged=found.game.merged,
+        files=strategy_files(found.tables) | evidence_file("payoffs"),
         **asked(game),
     )
 

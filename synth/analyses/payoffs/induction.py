@@ -9,8 +9,6 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from synth.analyses.evidence import evidence_file
-from synth.formats.tables import strategy_files
 from synth.frontend.agreement import require_agreement
 from synth.frontend.graphs import explored
 from synth.frontend.plays import Runner
@@ -36,10 +34,6 @@ class Equilibrium:
     telling_ties: int
     ties: str
     game: Explored
-
-    @property
-    def files(self) -> dict[str, bytes]:
-        return strategy_files(self.tables) | evidence_file("payoffs")
 
 
 def has_payoffs(start: Then) -> bool:

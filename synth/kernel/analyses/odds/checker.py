@@ -15,15 +15,15 @@ from synth.kernel.game import Game, Goal, Part
 from synth.kernel.games.rules.explore import Explorer
 from synth.kernel.games.rules.graph import Explored
 from synth.kernel.games.rules.part import RulesPart
-from synth.kernel.referee import Referee, follow
+from synth.kernel.referee import Referee, Replay, follow
 from synth.kernel.tables import Strategy
 
 
-def replayed_odds(part: Part, tables: Strategy) -> Fraction:
-    """By the game's own rules, with no use of the explored graph."""
+def weighed(part: Part, tables: Strategy) -> Replay:
+    """The tables' replay with its odds, by the game's own rules and with no use of the explored graph."""
     if isinstance(part, RulesPart):
-        return part.verify(tables, weigh=True).odds
-    return Referee(part.schemas, follow(tables), weigh=True).replay(part.start).odds
+        return part.verify(tables, weigh=True)
+    return Referee(part.schemas, follow(tables), weigh=True).replay(part.start)
 
 
 def at_most(
@@ -43,11 +43,9 @@ def at_most(
 
 
 def explored_part(part: Part) -> Explored:
-    return (
-        part.explored
-        if isinstance(part, RulesPart)
-        else Explorer().explore(Then(_without_folders, part.start))
-    )
+    if isinstance(part, RulesPart):
+        return part.explored
+    return Explorer().explore(Then(_without_folders, part.start))
 
 
 def file_name(table: str) -> str:
