@@ -8,26 +8,16 @@ from dataclasses import dataclass
 from math import inf
 
 from synth.kernel.certificate import Certificate
-from synth.kernel.errors import Rejected, Undecided
+from synth.kernel.errors import Undecided
 from synth.kernel.game import Game, Goal, Ignored, Part
 from synth.kernel.tables import Strategy
-from synth.kernel.verdicts import departures, require_ignored
+from synth.kernel.verdicts import departures
 from synth.runtime.deadline import NEVER, Deadline
 from synth.search.jobs import Effort
-from synth.search.portfolio import Disproved, OnProof, OutOfTime, Portfolio, Won, already_won
+from synth.search.portfolio import Disproved, OnProof, OutOfTime, Portfolio, Won, won_as_written
 
 FIRST_BUDGET = 4.0
 GROWTH = 3
-
-
-def won_as_written(game: Game, part: Part, rows: Strategy, goal: Goal) -> Won | None:
-    """The rows themselves, if they are whole tables that meet the goal."""
-    if won := already_won(game, part, rows, goal.given):
-        try:
-            require_ignored(part, won.replay.used, rows, goal.ignore)
-        except Rejected:
-            return None
-    return won
 
 
 @dataclass

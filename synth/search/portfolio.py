@@ -21,7 +21,7 @@ from synth.kernel.errors import Rejected, TooLarge, Undecided
 from synth.kernel.game import Game, Goal, Ignored, Part
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Schema, Strategy, read_csv
-from synth.kernel.verdicts import verify_part
+from synth.kernel.verdicts import require_ignored, verify_part
 from synth.prose.proofs import why_impossible
 from synth.prose.search import Stage, searching
 from synth.runtime.deadline import Deadline
@@ -93,12 +93,16 @@ def run_portfolio(
     return Portfolio(game, parts, goal, effort, on_proof).run(Deadline.after(budget))
 
 
-def already_won(game: Game, part: Part, rows: Strategy, given: Strategy) -> Won | None:
-    """Whole tables that win need one replay, where their model may be too large to solve."""
+def won_as_written(game: Game, part: Part, rows: Strategy, goal: Goal) -> Won | None:
+    """Whole tables that meet the goal need one replay, where their model may be too large to solve."""
     if part.schemas and all(name in rows for name in part.schemas):
         enter(Stage.REPLAYING)
         with suppress(Rejected):
-            return checked_tables(game, part, verify_part(game, part, rows, given).used, given, "replay")
+            won = checked_tables(
+                game, part, verify_part(game, part, rows, goal.given).used, goal.given, "replay"
+            )
+            require_ignored(part, won.replay.used, rows, goal.ignore)
+            return won
     return None
 
 

@@ -30,7 +30,7 @@ from synth.runtime.processes import supervise
 from synth.runtime.progress import keep
 from synth.search.conflicts import conflicts
 from synth.search.jobs import Effort
-from synth.search.near import Nearest, won_as_written
+from synth.search.near import Nearest
 from synth.search.portfolio import (
     Disproved,
     OnProof,
@@ -39,6 +39,7 @@ from synth.search.portfolio import (
     checked_tables,
     enter,
     run_portfolio,
+    won_as_written,
     won_unexplored,
 )
 from synth.search.result import Result
