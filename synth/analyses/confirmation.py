@@ -39,7 +39,7 @@ _NO_CLAIMS = ("format", "files", "game", "parameters", "notes")
 
 
 def check_analysis(
-    source: GameSource | Game, settings: Mapping[str, Any] | None, folder: object
+    source: GameSource | Game, settings: Mapping[str, Any] | None, folder: object, unmerged: bool = False
 ) -> Check | None:
     """None if `folder` is neither an analysis's folder nor the evidence.json in one."""
     if not isinstance(folder, str | Path):
@@ -50,7 +50,7 @@ def check_analysis(
         # A capacity has no evidence: it is simply counted again.
         record = record_in(path.parent)
         return _judge("capacity", source, path, {"kind": "capacity"}) if "models" in record else None
-    kind, subject = _subject(source, settings or {})
+    kind, subject = _subject(source, settings or {}, unmerged)
     content = _content(path)
     if kind != "odds" or alone or content.get("kind", kind) != kind:
         return _judge(kind, subject, path, content)
@@ -63,7 +63,7 @@ def check_analysis(
     return as_strategy
 
 
-def _subject(source: GameSource | Game, settings: Mapping[str, Any]) -> tuple[str, Any]:
+def _subject(source: GameSource | Game, settings: Mapping[str, Any], unmerged: bool) -> tuple[str, Any]:
     """Which analysis applies, and the matrix's path, the player's knowledge or the game."""
     from synth.analyses.payoffs.induction import has_payoffs
 
@@ -76,7 +76,7 @@ def _subject(source: GameSource | Game, settings: Mapping[str, Any]) -> tuple[st
         from synth.analyses.group_theory.spec import read_knowledge
 
         return "deduction", read_knowledge(place if isinstance(place, Path) else document, settings)
-    game = source if isinstance(source, Game) else load_game(source, settings)
+    game = source if isinstance(source, Game) else load_game(source, settings, unmerged)
     return "payoffs" if has_payoffs(game.parts[0].start) else "odds", game
 
 

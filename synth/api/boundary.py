@@ -1,8 +1,9 @@
 """What every public function does on the way in and out. A keyword means the same in all of them."""
 
 import inspect
+import sys
 from collections.abc import Callable, Iterable, Mapping
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypeAlias, TypeVar, get_args
 
@@ -44,7 +45,7 @@ def public(function: Callable[Arguments, Record]) -> Callable[Arguments, Record]
             if name in keywords:
                 keywords[name] = value
         try:
-            return function(*args, **keywords)
+            return _alike_everywhere(function, partial(call, *args, **keywords))
         except SynthError as error:
             for note in keyword_notes(str(error)):
                 if note not in getattr(error, "__notes__", ()):
@@ -52,6 +53,20 @@ def public(function: Callable[Arguments, Record]) -> Callable[Arguments, Record]
             raise
 
     return call
+
+
+def _alike_everywhere(function: Callable[..., Record], call: "partial[Record]") -> Record:
+    """Code that may see the order of a set runs under the command's hash seed, so one file is one game."""
+    code = [*call.args, *(value for name, value in call.keywords.items() if name != "progress")]
+    if sys.flags.hash_randomization and any(callable(it) or str(it).lower().endswith(".py") for it in code):
+        from synth.frontend.hash_order import hashing_modules
+
+        if (modules := hashing_modules(code)) is not None:
+            from synth.runtime.hash_seed import shown, with_fixed_hashes
+
+            show = call.keywords.get("progress")
+            return with_fixed_hashes(partial(call, progress=shown) if show else call, modules, show)
+    return function(*call.args, **call.keywords)
 
 
 def effort_of(solver: str, workers: int | None, seed: int) -> "Effort":

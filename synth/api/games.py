@@ -56,20 +56,42 @@ def check(
     given: StrategySource | None = None,
     near: StrategySource | None = None,
     ignore: Iterable[str] | None = None,
+    unmerged: bool = False,
+    time_limit: float | None = None,
+    progress: Progress = None,
 ) -> Check:
-    """Replays a strategy, or checks a certificate. No solver is imported."""
+    """Replays a strategy, or checks a certificate. No solver is imported. Raises Undecided if time runs out.
+
+    With `unmerged`, only the rules as written are run, however many plays that takes.
+    """
+    from synth.runtime.processes import supervise
+
+    arguments = game, path, parameters, given, near, names_of(ignore), unmerged
+    if time_limit is None and progress is None:
+        return _check(*arguments)
+    return supervise(_check, *arguments, time_limit=time_limit, progress=progress)
+
+
+def _check(
+    game: GameSource,
+    path: StrategySource,
+    parameters: Parameters,
+    given: StrategySource | None,
+    near: StrategySource | None,
+    names: tuple[str, ...],
+    unmerged: bool,
+) -> Check:
     from synth.analyses.confirmation import check_analysis
     from synth.studies.design.layout import cover_at
 
-    names = names_of(ignore)
     plain = given is None and near is None and not names
     if plain and (cover := cover_at(path)):
         from synth.studies.design.audit import check_design
 
         return check_design(game, parameters or {}, cover)
-    if plain and (analysis := check_analysis(game, parameters, path)) is not None:
+    if plain and (analysis := check_analysis(game, parameters, path, unmerged)) is not None:
         return analysis
-    loaded = load_game(game, parameters)
+    loaded = load_game(game, parameters, unmerged)
     goal = load_goal(loaded, given, names)
     return checked_evidence(loaded, path, goal, None if near is None else load_rows(loaded, near)).check
 

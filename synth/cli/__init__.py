@@ -22,7 +22,9 @@ def _fix_hash_seed() -> None:
 
     The seed can be fixed only as Python starts.
     """
-    if "PYTHONHASHSEED" in os.environ or not any(word.lower().endswith(".py") for word in sys.argv[1:]):
+    if os.environ.get("PYTHONHASHSEED") == "0" or not any(
+        word.lower().endswith(".py") for word in sys.argv[1:]
+    ):
         return
     command, environment = [sys.executable, *sys.orig_argv[1:]], {**os.environ, "PYTHONHASHSEED": "0"}
     # Windows has an execve that loses the exit code.

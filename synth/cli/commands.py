@@ -117,6 +117,10 @@ def check(
         Option(metavar="DIR", help="Confirm the distance from these tables, and that it is least."),
     ] = None,
     ignore: options.Ignore = None,
+    unmerged: Annotated[
+        bool, Option("--unmerged", help="Run only the rules as written, however long that takes.")
+    ] = False,
+    time_limit: options.TimeLimit = None,
     as_json: options.Json = False,
 ) -> int:
     """Replay tables or an IBM answer, or check a certificate, with no solver.

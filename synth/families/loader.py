@@ -16,7 +16,8 @@ from synth.kernel.game import Game
 GameSource: TypeAlias = str | Path | Mapping[str, Any] | Callable[..., object]
 
 
-def load_game(source: GameSource, settings: Mapping[str, Any] | None = None) -> Game:
+def load_game(source: GameSource, settings: Mapping[str, Any] | None = None, unmerged: bool = False) -> Game:
+    """With `unmerged`, a rules file is only ever run as written."""
     settings = settings or {}
     changed = f" (with --set {', '.join(settings)})" if settings else ""
     if isinstance(source, Mapping):
@@ -27,7 +28,7 @@ def load_game(source: GameSource, settings: Mapping[str, Any] | None = None) -> 
     if callable(found) or found.suffix.lower() == ".py":
         from synth.frontend.load import load
 
-        return load(found, settings)
+        return load(found, settings, unmerged)
     if found.suffix.lower() == ".csv":
         raise InputError(f"{source} is a payoff matrix. Ask for it with `synth value`.")
     return load_spec(found.stem, overridden(read_toml(found), settings), f"{source}{changed}")

@@ -65,6 +65,8 @@ def natively_or_merged(
     floor: int,
 ) -> Result:
     """Which it is depends on counts alone. `merged` is told the size, and about how many runs it needs."""
+    if rules.unmerged:
+        return native(Budget(inf))
     size = Size(rules, choose)
     # Each state of `game.then` is run once, so there may be far fewer runs than plays.
     has_then = "then" in rules.reach.words
@@ -93,7 +95,6 @@ def explored(
     rules: Rules,
     choose: Branches | None = None,
     payoffs: Callable[[object], Hashable] | None = None,
-    unmerged: bool = False,
 ) -> Explored:
     """The whole game, or with `choose` a trace. A merged graph has yet to be tested against the rules."""
 
@@ -105,9 +106,6 @@ def explored(
 
         return rules.judged(walk, _shape)
 
-    if unmerged:
-        with collecting_seldom():
-            return native(Budget(inf))
     return natively_or_merged(
         rules, choose, native, partial(merged_graph, rules, choose, payoffs), NATIVE_RUNS
     )

@@ -29,9 +29,10 @@ from synth.kernel.games.rules.part import RulesGame
 _copies = count()
 
 
-def load(source: Path | Callable[..., object], settings: Mapping[str, Any]) -> Game:
+def load(source: Path | Callable[..., object], settings: Mapping[str, Any], unmerged: bool = False) -> Game:
     """Cheap: the game is explored only once its tables, its digest or a model are asked for."""
     rules = load_rules(source, settings)
+    rules.unmerged = unmerged
     parameters = rules.keywords
     _try_odd_settings(rules, {name: parameters[name] for name in settings if name in parameters})
     recorded = {
@@ -45,7 +46,7 @@ def load(source: Path | Callable[..., object], settings: Mapping[str, Any]) -> G
 def load_rules(source: Path | Callable[..., object], settings: Mapping[str, Any]) -> Rules:
     if not isinstance(source, Path):
         return _bound(source, source, settings)
-    code = _compiled(source)
+    code = compiled(source)
 
     def copy(module: ModuleType) -> Rules:
         rules = _bound(getattr(module, "rules", None), source, settings)
@@ -85,10 +86,10 @@ def _try_odd_settings(rules: Rules, settings: Mapping[str, Any]) -> None:
 
 
 def run_file(path: Path) -> ModuleType:
-    return _run_repeatably(path, _compiled(path))
+    return _run_repeatably(path, compiled(path))
 
 
-def _compiled(path: Path) -> CodeType:
+def compiled(path: Path) -> CodeType:
     file, source = str(path), read_text(path)
     # Messages quote the text that ran, whatever its encoding on disk.
     linecache.cache[file] = len(source), None, source.split("\n"), file

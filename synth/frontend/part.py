@@ -1,7 +1,6 @@
 """A rules file as a part of a game, whose walks are supervised, and merged if they must be."""
 
 from functools import cached_property, partial
-from math import inf
 
 from synth.frontend.graphs import Budget, explored, merged_graph, natively_or_merged
 from synth.frontend.rules import Rules
@@ -18,15 +17,13 @@ NATIVE_PLAYS = 250_000
 
 
 class UsersPart(RulesPart):
-    """With `unmerged`, only the rules as written are run, however long that takes."""
-
     def __init__(self, rules: Rules) -> None:
         super().__init__(Then(rules))
-        self.rules, self.unmerged, self._tested = rules, False, False
+        self.rules, self._tested = rules, False
 
     @cached_property
     def explored(self) -> Explored:
-        return explored(self.rules, unmerged=self.unmerged)
+        return explored(self.rules)
 
     def confirm_graph(self) -> bool:
         if self.explored.merged and not self._tested:
@@ -53,8 +50,6 @@ class UsersPart(RulesPart):
             require_agreement(self.rules, traced)
             return replay_of(traced, moves, weigh)
 
-        if self.unmerged:
-            return native(Budget(inf))
         return natively_or_merged(self.rules, Moves(schemas, policy), native, merged, NATIVE_PLAYS)
 
 

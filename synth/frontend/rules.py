@@ -25,9 +25,13 @@ class Obstacle(SynthError):
 
 
 class Rules(partial[object]):
-    """The function, with its parameters bound. Rules from a file can be loaded again."""
+    """The function, with its parameters bound. Rules from a file can be loaded again.
+
+    With `unmerged`, they are only ever run as written, however long that takes.
+    """
 
     reload: Callable[[], "Rules"] | None = None
+    unmerged = False
 
     @cached_property
     def reach(self) -> Reach:

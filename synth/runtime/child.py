@@ -36,13 +36,13 @@ def can_fork() -> bool:
     return in_worker() or (LINUX and threading.active_count() == 1)
 
 
-def pickled(call: Callable[[], object]) -> bytes:
+def pickled(call: Callable[[], object], dumps: Callable[[object], bytes] | None = None) -> bytes:
     """Functions from a script or a notebook's cell travel by value."""
     import cloudpickle
 
     sources = {file: it for file, it in linecache.cache.items() if len(it) == 4 and it[1] is None}
     try:
-        return bytes(cloudpickle.dumps(partial(_with_sources, sources, call)))
+        return bytes((dumps or cloudpickle.dumps)(partial(_with_sources, sources, call)))
     except (TypeError, pickle.PicklingError) as error:
         raise InputError(
             f"A function or a value cannot be sent to another process: {error}. "
@@ -59,10 +59,10 @@ def _with_sources(sources: dict[str, Any], call: Callable[[], object]) -> object
 class Child:
     """Sends an empty Progress once it is tied to its parent, then any others, and last (value, error)."""
 
-    def __init__(self, call: Callable[[], object], fork: bool = False) -> None:
+    def __init__(self, call: Callable[[], object], fork: bool | None = None) -> None:
         if not hasattr(os, "fork"):
             raise InputError("Searching needs Linux or macOS. On Windows, run it under WSL.")
-        payload = None if fork or can_fork() else pickled(call)
+        payload = None if fork or (fork is None and can_fork()) else pickled(call)
         self.connection, theirs = Pipe()
         self.tied = self.paused = False
         self.ending, parent = "", os.getpid()
@@ -101,13 +101,16 @@ class Child:
 
 
 def _spawn(descriptor: int) -> int:
+    """The new process hashes strings as the command does, whoever starts it."""
     # Any number above the standard streams' that is not the descriptor's own.
     copy = max(descriptor, 2) + 1
     path = [os.fspath(entry) for entry in sys.path]
     start = f"import sys; sys.path[:] = {path!r}; import {__name__} as child; child.serve_spawned"
     command = [sys.executable, "-P", "-c", f"{start}({copy}, {os.getpid()})"]
     handing_over = [(os.POSIX_SPAWN_DUP2, descriptor, copy)]
-    return os.posix_spawn(sys.executable, command, os.environ, file_actions=handing_over)
+    return os.posix_spawn(
+        sys.executable, command, os.environ | {"PYTHONHASHSEED": "0"}, file_actions=handing_over
+    )
 
 
 def serve_spawned(descriptor: int, parent: int) -> NoReturn:

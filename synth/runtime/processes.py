@@ -23,11 +23,16 @@ GRACE = 0.3
 
 
 class Processes(Executor):
-    """With `fork`, as always inside a worker, a task inherits all that was built, and need not pickle."""
+    """With `fork`, as always inside a worker, a task inherits all that was built, and need not pickle.
 
-    def __init__(self, slots: int = 1, fork: bool = False) -> None:
+    By default it forks where that is safe. `relay` is given what the tasks pass to `progress.relay`.
+    """
+
+    def __init__(
+        self, slots: int = 1, fork: bool | None = None, relay: Callable[..., None] | None = None
+    ) -> None:
         super().__init__(slots)
-        self._fork = fork
+        self._fork, self._relay = fork, relay
         self._children: dict[Task[Any], Child] = {}
 
     def pause(self, task: Task[Any]) -> None:
@@ -84,6 +89,8 @@ class Processes(Executor):
             message = None, Died(f"A worker died ({child.ending}){cause}.")
         if isinstance(message, Progress):
             task.progress, child.tied = task.progress.updated(message), True
+            if message.line and self._relay:
+                self._relay(*message.line)
         else:
             child.kill()
             self._finish(task, *message)

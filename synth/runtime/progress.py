@@ -39,6 +39,7 @@ class Progress:
     kept: Any = None
     step: Enum | None = None
     obstacle: str | None = None
+    line: tuple[int, str] | None = None
 
     def updated(self, news: "Progress") -> "Progress":
         known = self if news.stage in (None, self.stage) else replace(self, finished=None)
@@ -101,6 +102,12 @@ def report(
     """Tells the parent, if there is one. What is left out stays as it was."""
     if listener is not None:
         listener(Progress(stage, size, finished, best, failure, step=step, obstacle=obstacle))
+
+
+def relay(level: int, text: str) -> None:
+    """Passes on a line for the log, or at level 0 for the caller's `progress`."""
+    if listener is not None:
+        listener(Progress(line=(level, text)))
 
 
 def keep(answer: object) -> None:

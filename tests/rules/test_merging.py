@@ -429,3 +429,15 @@ def test_a_verdict_says_whether_it_rests_on_merging(tmp_path):
             True,
             merged,
         )
+
+
+def test_an_unmerged_check_runs_no_rewritten_code(tmp_path, monkeypatch, always_merging):
+    for name, seen in (("impossible", "odd=total % 2"), ("strategy", "total=total")):
+        monkeypatch.setattr("synth.frontend.part.NATIVE_PLAYS", 0)
+        written(tmp_path, SUMS.replace("odd=total % 2", seen))
+        result = synth.solve(game := tmp_path / "game.py", workers=1)
+        assert (result.verdict, result.merged) == (name, True)
+        with monkeypatch.context() as patch:
+            patch.delattr(MergingExplorer, "prepare")
+            check = synth.check(game, result, unmerged=True)
+        assert (check.verdict, check.merged, check.plays) == (name, False, result.plays)

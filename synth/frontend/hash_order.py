@@ -1,0 +1,40 @@
+"""Whether a user's code could notice the order of a set, which differs from process to process."""
+
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from os import PathLike
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from synth.frontend.libraries import instructions, reaches_outside
+from synth.frontend.load import compiled
+from synth.frontend.rules import Rules
+from synth.kernel.errors import InputError
+
+# The views of a dictionary make sets too.
+_WORDS = frozenset({"BUILD_SET", "set", "frozenset", "hash", "__hash__", "keys", "items"})
+
+
+def hashing_modules(sources: Iterable[object]) -> set[ModuleType] | None:
+    """The user's modules that the functions among `sources` reach. None if no function or file has a set."""
+    sensitive, modules = False, set[ModuleType]()
+    for source in sources:
+        if callable(source):
+            reach = Rules(source).reach
+            sensitive |= any(_makes_sets(function.__code__) for function in reach.own)
+            sensitive |= any(isinstance(each, set | frozenset) and bool(each) for each in reach.held.values())
+            modules |= {sys.modules[it.__module__] for it in reach.own if it.__module__ in sys.modules}
+        elif isinstance(source, str | PathLike) and Path(source).suffix.lower() == ".py":
+            with suppress(InputError):
+                sensitive |= _makes_sets(code := compiled(Path(source))) or reaches_outside(code)
+    return modules if sensitive else None
+
+
+def _makes_sets(code: CodeType) -> bool:
+    return any(
+        step.opname in _WORDS
+        or type(step.argval) is frozenset
+        or (type(step.argval) is str and step.argval in _WORDS)
+        for _, step, _ in instructions(code)
+    )

@@ -1,0 +1,55 @@
+"""One file gets one answer, from the command, a script and a process with threads, as a notebook has."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import synth
+
+GAME = Path(__file__).parent / "faults" / "hash_order.py"
+SCRIPT = """
+import sys, threading, synth
+game, out = sys.argv[1:]
+exec(open(game).read())
+lines = []
+found = [synth.solve(game, out=out, progress=lines.append).verdict, synth.solve(rules).verdict]
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+print(*found, synth.check(game, out).verdict, synth.check(rules, out).verdict)
+"""
+
+
+def run(seed, *words):
+    environment = os.environ | {"PYTHONHASHSEED": str(seed)}
+    return subprocess.run(
+        [sys.executable, *words], env=environment, text=True, capture_output=True, check=False
+    )
+
+
+def test_the_order_of_a_set_is_the_same_everywhere(tmp_path):
+    # Under these seeds, the host opens different doors.
+    door = "print(({'left', 'middle', 'right'} - {'left'}).pop())"
+    seeds = {run(seed, "-Sc", door).stdout: seed for seed in range(1, 9)}
+    assert len(seeds) == 2
+    verdicts = []
+    for seed in seeds.values():
+        verdicts.append(json.loads(run(seed, "-m", "synth", "solve", GAME, "--json").stdout)["verdict"])
+        verdicts += run(seed, "-c", SCRIPT, GAME, tmp_path / str(seed)).stdout.split()
+    assert len(verdicts) == 10 and len(set(verdicts)) == 1 and "unknown" not in verdicts
+
+
+SIZE = 2
+
+
+def counted(game):
+    return len(set(range(SIZE))) == 3 or game.adversary("a", [])
+
+
+def test_a_function_travels_as_it_is_now_and_its_errors_come_back(monkeypatch):
+    with pytest.raises(synth.InputError, match="no options"):
+        synth.solve(counted)
+    monkeypatch.setitem(globals(), "SIZE", 3)
+    assert synth.solve(counted).verdict == "strategy"
