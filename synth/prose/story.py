@@ -2,6 +2,7 @@
 
 from importlib import import_module
 from importlib.util import find_spec
+from typing import Any
 
 from synth.formats.document import Document
 from synth.frontend.traces import Moves, trace
@@ -18,7 +19,8 @@ class Story:
     """As it stands, this serves any game."""
 
     def __init__(self, part: Part) -> None:
-        self.part = part
+        # Each family knows its own kind of part.
+        self.part: Any = part
 
     @property
     def summary(self) -> str:

@@ -57,7 +57,7 @@ class _Relay(logging.Handler):
 def _serve(payload: bytes) -> Any:
     progress.logger().addHandler(_Relay())
     progress.logger().setLevel(logging.INFO)
-    return _Unpickler(io.BytesIO(payload)).load()()
+    return _Unpickler(payload).load()()
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -72,9 +72,13 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 class _Unpickler(pickle.Unpickler):
+    def __init__(self, payload: bytes) -> None:
+        super().__init__(io.BytesIO(payload))
+        self.sets: dict[int, object] = {}
+
     def persistent_load(self, parts: Any) -> object:
         identity, kind, members = parts
-        return vars(self).setdefault("sets", {}).setdefault(identity, kind(members))
+        return self.sets.setdefault(identity, kind(members))
 
 
 def _dumps(call: object) -> bytes:
