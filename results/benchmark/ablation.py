@@ -30,7 +30,7 @@ def table(jobs: str, cases: Sequence[Case], figures: Figures) -> Iterator[str]:
 
 
 def _cell(sample: Sample) -> str:
-    cpu = sample.cpu_seconds and f"{sample.cpu_seconds:.1f} s of CPU"
+    cpu = f"{sample.cpu_seconds:.1f} s of CPU" if sample.cpu_seconds else None
     return ", ".join(
         filter(None, [sample.outcome, sample.engine, sample.note, f"{sample.seconds:.1f} s", cpu])
     )
