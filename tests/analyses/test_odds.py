@@ -79,7 +79,7 @@ def test_a_chain_multiplies_the_odds_of_its_parts(tmp_path):
     assert (tmp_path / "out" / "prologue" / "slave_play.csv").exists()
 
 
-@pytest.mark.parametrize("answers", [1, 2])
+@pytest.mark.parametrize("answers", [1, 3])
 def test_the_time_limit_keeps_the_best_tables_so_far(monkeypatch, tmp_path, answers):
     """Only the parent's clock jumps past the limit, so the worker has no warning."""
     receive, clock, kept = Processes._receive, time.monotonic, []

@@ -5,6 +5,8 @@ Each better answer is replayed and handed to the parent at once, so the deadline
 
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
+from functools import cache, lru_cache
 
 from synth.analyses.evidence import proof_folder
 from synth.analyses.odds.answer import PartOdds, odds_answer, refuse_many_plays
@@ -42,6 +44,12 @@ def best_odds(game: Game, effort: Effort, deadline: Deadline) -> OddsAnswer:
     report("Reading the game")
     _ = game.schemas
     found, searches = dict[str, PartOdds](), list[_Likeliest]()
+    likeliest = cache(lambda part: _Likeliest(part, effort.seed))
+    # Rules are explored by now, so some tables can be in hand before any time goes on a guarantee.
+    if deadline != NEVER and isinstance(only := game.parts[0], RulesPart):
+        keep(answer := odds_answer(game, {only.name: likeliest(only).checked(likeliest(only).first)}))
+        if answer.best == "proved":
+            return answer
     # A family's own search reaches games that are far too large to explore.
     shares = [0.25 if isinstance(part, RulesPart) else 0.6 for part in game.parts]
     verdicts = [
@@ -50,7 +58,8 @@ def best_odds(game: Game, effort: Effort, deadline: Deadline) -> OddsAnswer:
     for part, verdict in zip(game.parts, verdicts, strict=True):
         if not isinstance(verdict, Won):
             try:
-                searches.append(search := _Likeliest(part, verdict, effort.seed))
+                searches.append(search := likeliest(part))
+                search.must_lose = verdict
                 found[part.name] = search.checked(search.first)
                 continue
             except TooLarge:
@@ -91,36 +100,42 @@ def _guarantee(game: Game, part: Part, effort: Effort, seconds: float) -> Won | 
 class _Likeliest:
     """The search in one part, for which no tables are known that always win."""
 
-    def __init__(self, part: Part, must_lose: Disproved | None, seed: int) -> None:
+    def __init__(self, part: Part, seed: int) -> None:
         report("Exploring every play")
         refuse_many_plays(part)
-        self.part, self.must_lose, self.explored = part, must_lose, explored_part(part)
+        self.part, self.explored = part, explored_part(part)
+        self.must_lose: Disproved | None = None
+        self._replayed = lru_cache(1)(self._replay)
         self.merged = part.confirm_graph()
         self.tree = tree = OddsTree(self.explored)
-        self.ceiling = tree.ceiling(must_lose is not None)
         self.first = Incumbent.of(tree, far_sighted(tree))
         # A climb costs less than a replay, and its tables may be the only ones that there is time to replay.
         if self.first.odds < self.ceiling:
             climbed = Incumbent.of(tree, next(restarts(tree, seed + 1)))
             self.first = max(self.first, climbed, key=lambda each: each.odds)
 
-    def checked(self, found: Incumbent) -> PartOdds:
-        part = self.part
-        replay = weighed(part, tables_of(part, self.explored, found.moves))
-        odds, files = replay.odds, strategy_files(replay.used)
-        if any(
-            it.rows != replay.used[name].rows for name, it in read_strategy(files, part.schemas, "").items()
-        ):
+    @property
+    def ceiling(self) -> Fraction:
+        return self.tree.ceiling(self.must_lose is not None)
+
+    def _replay(self, moves: tuple[int, ...]) -> tuple[Fraction, dict[str, bytes]]:
+        replay = weighed(self.part, tables_of(self.part, self.explored, list(moves)))
+        written = read_strategy(files := strategy_files(replay.used), self.part.schemas, "")
+        if any(table.rows != replay.used[name].rows for name, table in written.items()):
             raise Undecided("The tables did not read back as they were written.")
+        return replay.odds, files
+
+    def checked(self, found: Incumbent) -> PartOdds:
+        part, (odds, files) = self.part, self._replayed(tuple(found.moves))
         if odds != found.odds or odds > self.ceiling:
             # As Undecided, this would leave an earlier answer standing, with a bound from the same graph.
             raise InputError(
                 "The rules gave other odds when replayed than when explored, so they get no answer."
             )
         if found.proof:
-            files |= found.proof.files(proof_folder(part.name, "best"), RECIPE, part.name)
+            files = files | found.proof.files(proof_folder(part.name, "best"), RECIPE, part.name)
         elif self.must_lose and self.ceiling < self.tree.ceiling(must_lose=False):
-            files |= certificate_files(self.must_lose.certificate, proof_folder(part.name, "loss"))
+            files = files | certificate_files(self.must_lose.certificate, proof_folder(part.name, "loss"))
         return PartOdds(odds, odds if found.proof else self.ceiling, files, found.optimal, self.merged)
 
     def improvements(self, best: PartOdds, effort: Effort, until: Deadline) -> Iterator[PartOdds]:
