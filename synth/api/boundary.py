@@ -2,34 +2,25 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from functools import partial, wraps
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypeAlias, TypeVar, get_args
+from typing import ParamSpec, TypeVar, get_args
 
 from synth.formats.shapes import conform
 from synth.kernel.errors import SynthError, suggest
 from synth.prose.keywords import keyword_notes
 
-if TYPE_CHECKING:
-    from synth.search.jobs import Effort
-
 Arguments = ParamSpec("Arguments")
 Record = TypeVar("Record")
-Place: TypeAlias = str | Path
-Parameters: TypeAlias = Mapping[str, Any] | None
-Progress: TypeAlias = Callable[[str], None] | None
-Labels: TypeAlias = Literal["none", "rows", "columns", "both"]
-DecimalMark: TypeAlias = Literal["point", "comma"]
-PageFormat: TypeAlias = Literal["text", "markdown", "latex"]
-ExportFormat: TypeAlias = Literal["dimacs", "opb", "drat", "lrat", "veripb", "veripb2", "ibm"]
 
 
-def keywords_of(function: Callable[..., object]) -> dict[str, Any]:
-    """Each argument's annotation, those under `**options: Unpack[...]` included."""
-    kinds = {name: each.annotation for name, each in inspect.signature(function).parameters.items()}
-    options = get_args(kinds.pop("options", None))
-    return kinds | (options[0].__annotations__ if options else {})
+def keywords_of(function: Callable[..., object]) -> dict[str, inspect.Parameter]:
+    """Its arguments, with those under `**options: Unpack[...]`."""
+    keywords = dict(inspect.signature(function).parameters)
+    if options := keywords.pop("options", None):
+        for name, kind in get_args(options.annotation)[0].__annotations__.items():
+            keywords[name] = inspect.Parameter(name, options.KEYWORD_ONLY, default=None, annotation=kind)
+    return keywords
 
 
 def public(function: Callable[Arguments, Record]) -> Callable[Arguments, Record]:
@@ -41,7 +32,7 @@ def public(function: Callable[Arguments, Record]) -> Callable[Arguments, Record]
         for name, value in (*zip(kinds, args, strict=False), *keywords.items()):
             if name not in kinds:
                 raise TypeError(f"{function.__name__}() has no keyword {name}. {suggest(name, kinds)}")
-            value = conform(kinds[name], value, name)
+            value = conform(kinds[name].annotation, value, name)
             if name in keywords:
                 keywords[name] = value
         try:
@@ -67,19 +58,3 @@ def _alike_everywhere(function: Callable[..., Record], call: "partial[Record]") 
             show = call.keywords.get("progress")
             return with_fixed_hashes(partial(call, progress=shown) if show else call, modules, show)
     return function(*call.args, **call.keywords)
-
-
-def effort_of(solver: str, workers: int | None, seed: int) -> "Effort":
-    from synth.runtime.processes import core_count
-    from synth.search.jobs import Effort
-
-    return Effort(solver, core_count() if workers is None else workers, seed)
-
-
-def path_of(out: Place | None) -> Path | None:
-    return None if out is None else Path(out)
-
-
-def names_of(ignore: Iterable[str] | None) -> tuple[str, ...]:
-    """One name may stand for a list of one."""
-    return (ignore,) if isinstance(ignore, str) else () if ignore is None else tuple(ignore)

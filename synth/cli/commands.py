@@ -1,34 +1,41 @@
-"""The commands. Each passes its flags to the API's function of its name, and returns its exit code.
+"""The commands. Each tells the record from the API's function of its name. Its docstring is its help.
 
 Renderers are imported late, so that a command loads only its own.
 """
 
 import shlex
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from types import SimpleNamespace as Flags
+from typing import Any
 
-from typer import Argument, Option
-
-from synth.api.boundary import DecimalMark, ExportFormat, Labels, PageFormat
-from synth.cli import options
-from synth.cli.shell import BAD_INPUT, NO, UNDECIDED, call, tell, verdict_code
+import synth
+from synth.cli.flags import HELP, Command
 from synth.cli.streams import ask, say
-from synth.formats.specs import parse_settings
 from synth.formats.text import file_errors
 from synth.kernel.errors import InputError
-from synth.render.layout import aligned, printable
+from synth.render.layout import Output, aligned, printable
 
+NO, BAD_INPUT, UNDECIDED = 1, 2, 3
 STARTERS = {".py": "rules.py.txt", ".toml": "spec.toml.txt"}
+COMMANDS: dict[str, Command] = {}
+Lines = Callable[[Any, Flags], list[str]]
 
 
-def init(
-    file: Annotated[
-        Path, Argument(metavar="[FILE]", help="A new NAME.py for any game, or NAME.toml for a Mulligan deck.")
-    ] = Path("game.py"),
-    as_json: options.Json = False,
-) -> None:
-    """Write a commented starter game, to edit and solve."""
+def command(**traits: Any) -> Callable[[Lines], Lines]:
+    """A keyword is a field of Command, or else a flag's own help. With empty help, it is no flag."""
+    helps = {name: traits.pop(name) for name in HELP if name in traits}
+    return lambda lines: (
+        COMMANDS.setdefault(lines.__name__.rstrip("_"), Command(lines, helps, **traits)).lines
+    )
+
+
+def _seeking(verdict: str) -> Callable[[Any], int]:
+    return lambda record: UNDECIDED if record.verdict == "unknown" else int(record.verdict != verdict)
+
+
+def _write_starter(file: Path = Path("game.py")) -> dict[str, Path]:
     if (starter := STARTERS.get(file.suffix.lower())) is None:
         raise InputError(f"{file} must end in .py, for a rules file, or .toml, for a Mulligan spec.")
     with file_errors(file):
@@ -37,199 +44,126 @@ def init(
         file.parent.mkdir(parents=True, exist_ok=True)
         with file.open("xb") as new:
             new.write((Path(__file__).parent / "starters" / starter).read_bytes())
-    command = shlex.join(["synth", "solve", str(file), "--out", f"out/{file.stem}"])
-    tell({"file": file}, as_json, lambda: [f"Wrote {file}.", f"Next: {command}"])
+    return {"file": file}
 
 
-def list_(as_json: options.Json = False) -> None:
+@command(function=_write_starter, file="FILE | A new NAME.py for any game, or NAME.toml for a Mulligan deck.")
+def init(_: object, flags: Flags) -> list[str]:
+    """Write a commented starter game, to edit and solve."""
+    step = shlex.join(["synth", "solve", str(flags.file), "--out", f"out/{flags.file.stem}"])
+    return [f"Wrote {flags.file}.", f"Next: {step}"]
+
+
+@command(function=lambda: {"games": synth.list_games()})
+def list_(found: Any, _: Flags) -> list[str]:
     """List the bundled games."""
-    games = call("list_games", {})
-    tell({"games": games}, as_json, lambda: aligned(list(games.items())))
+    return aligned(list(found["games"].items()))
 
 
-def solve(
-    game: options.Game,
-    out: options.Out = None,
-    settings: options.Settings = None,
-    given: options.Given = None,
-    near: options.Near = None,
-    ignore: options.Ignore = None,
-    simple: Annotated[
-        bool, Option("--simple", help="Look for the strategy that is shortest to state.")
-    ] = False,
-    time_limit: options.TimeLimit = None,
-    solver: options.Solver = "auto",
-    workers: options.Workers = None,
-    seed: options.Seed = 0,
-    work: options.Work = None,
-    scheduler: options.Scheduler = None,
-    as_json: options.Json = False,
-) -> int:
+@command(code=_seeking("strategy"))
+def solve(result: "synth.Result", flags: Flags) -> list[str]:
     """Find tables that always win, or prove that none exist.
 
     Exit 0: a strategy. 1: impossible. 3: unknown.
     """
-    return verdict_code(_search("solve", locals()), "strategy")
+    from synth.prose.verdicts import next_steps, result_lines
+
+    steps = next_steps(
+        result, flags.game, flags.parameters or (), flags.given, flags.near, flags.ignore or ()
+    )
+    if flags.work and result.verdict == "unknown":
+        steps = ["No result was written."]
+    return [*result_lines(result, bool(flags.given)), *steps]
 
 
-def prove(
-    game: options.Game,
-    out: options.Out = None,
-    settings: options.Settings = None,
-    given: options.Given = None,
-    near: options.Near = None,
-    ignore: options.Ignore = None,
-    time_limit: options.TimeLimit = None,
-    solver: options.Solver = "auto",
-    workers: options.Workers = None,
-    seed: options.Seed = 0,
-    work: options.Work = None,
-    scheduler: options.Scheduler = None,
-    as_json: options.Json = False,
-) -> int:
+@command(code=_seeking("impossible"), simple="")
+def prove(result: "synth.Result", flags: Flags) -> list[str]:
     """Prove that no strategy exists, or else find one.
 
     Exit 0: impossible. 1: a strategy. 3: unknown.
     """
-    return verdict_code(_search("prove", locals()), "impossible")
+    return solve(result, flags)
 
 
-def _search(name: str, flags: dict[str, Any]) -> str:
-    from synth.prose.verdicts import next_steps, result_lines
-
-    result, given = call(name, flags), flags["given"]
-    steps = next_steps(
-        result, flags["game"], flags["settings"] or (), given, flags["near"], flags["ignore"] or ()
-    )
-    if flags["work"] and result.verdict == "unknown":
-        steps = ["No result was written."]
-    tell(result, flags["as_json"], lambda: [*result_lines(result, bool(given)), *steps])
-    return str(result.verdict)
-
-
-def check(
-    game: options.Game,
-    path: options.Evidence,
-    settings: options.Settings = None,
-    given: options.Given = None,
-    near: Annotated[
-        str | None,
-        Option(metavar="DIR", help="Confirm the distance from these tables, and that it is least."),
-    ] = None,
-    ignore: options.Ignore = None,
-    unmerged: Annotated[
-        bool, Option("--unmerged", help="Run only the rules as written, however long that takes.")
-    ] = False,
-    time_limit: options.TimeLimit = None,
-    as_json: options.Json = False,
-) -> int:
+@command(
+    code=lambda found: int(not found.valid),
+    near="DIR | Confirm the distance from these tables, and that it is least.",
+)
+def check(found: "synth.Check", flags: Flags) -> list[str]:
     """Replay tables or an IBM answer, or check a certificate, with no solver.
 
-    Exit 0: valid. 1: invalid.
+    Exit 0: valid. 1: invalid. 3: time ran out.
     """
     from synth.prose.verdicts import check_lines
 
-    found = call("check", locals())
-    tell(found, as_json, lambda: check_lines(found, bool(given)))
-    return 0 if found.valid else NO
+    return check_lines(found, bool(flags.given))
 
 
-def explain(
-    game: options.Game,
-    path: options.Evidence,
-    format: Annotated[PageFormat, Option(help="How to write the page.")] = "text",
-    settings: options.Settings = None,
-    given: options.Given = None,
-    ignore: options.Ignore = None,
-    as_json: options.Json = False,
-) -> int:
+@command(code=lambda found: int(not found.valid))
+def explain(found: Any, _: Flags) -> list[str]:
     """State a game in words, with its strategy as rules or its impossibility as an argument.
 
     Exit 0: the evidence is valid, for either verdict. 1: it is invalid.
     """
-    found = call("explain", locals())
-    tell(found, as_json, lambda: [found.text])
-    return 0 if found.valid else NO
+    return [found.text]
 
 
-def show(
-    game: options.Game,
-    tables: options.Tables,
-    settings: options.Settings = None,
-    markdown: Annotated[bool, Option("--markdown", help="Print the tables as Markdown.")] = False,
-) -> None:
+@command(json="")
+def show(output: Output, _: Flags) -> list[str]:
     """Print a strategy's tables, with rows merged under wildcards."""
-    say(call("show", locals()).text)
+    return [output.text]
 
 
-def play(
-    game: options.Game,
-    tables: options.Tables,
-    settings: options.Settings = None,
-    part: Annotated[
-        str | None, Option(metavar="NAME", help="prologue, main or epilogue. Default: each in turn.")
-    ] = None,
-) -> None:
+def _converse(game: str, tables: str, *, parameters: Any = None, part: str | None = None) -> None:
+    from synth.families.loader import load_game
+    from synth.render.session import play_part
+    from synth.strategies.loading import load_strategy
+
+    loaded = load_game(game, parameters)
+    strategy = load_strategy(loaded, tables)
+    parts = loaded.parts if part is None else (loaded.part(part),)
+    try:
+        for each in parts:
+            if len(parts) > 1:
+                say(f"== {each.name} ==")
+            play_part(each, strategy, ask, say)
+    except EOFError:
+        say("The input ended before the play did.")
+
+
+@command(function=_converse, json="")
+def play(*_: object) -> list[str]:
     """Play the adversary against a strategy, and see the row behind each move.
 
     Answers are read from standard input, one to a line.
     """
-    from synth.api.views import play
-
-    play(game, tables, parse_settings(settings or ()), part, ask, say)
+    return []
 
 
-def diff(
-    game: options.Game,
-    a: Annotated[
-        str | None, Argument(metavar="[A]", help="Tables, or `published`. Default: solve --simple.")
-    ] = None,
-    b: Annotated[str, Argument(metavar="[B]", help="Tables, or `published`.")] = "published",
-    settings: options.Settings = None,
-    time_limit: options.TimeLimit = None,
-    seed: options.Seed = 0,
-    as_json: options.Json = False,
-) -> int:
+@command(code=lambda found: int(not found.same))
+def diff(found: "synth.Diff", _: Flags) -> list[str]:
     """Compare two strategies, up to relabelling.
 
     Exit 0: the same. 1: different. --time-limit and --seed are for the fresh solve.
     """
     from synth.render.diff_text import diff_lines
 
-    found = call("diff", locals())
-    tell(found, as_json, lambda: diff_lines(found))
-    return 0 if found.same else NO
+    return diff_lines(found)
 
 
-def report(
-    game: options.Game,
-    path: options.Evidence,
-    out: Annotated[Path, Option(metavar="FILE", help="Write the page to this file.")],
-    settings: options.Settings = None,
-    diff: Annotated[
-        str | None, Option(metavar="DIR", help="Also compare with these tables, or `published`.")
-    ] = None,
-    given: options.Given = None,
-    ignore: options.Ignore = None,
-) -> None:
+@command(required="out", out="FILE | Write the page to this file.", json="")
+def report(page: Any, flags: Flags) -> list[str]:
     """Check a result, and write one self-contained HTML page about it."""
-    check = call("report", locals()).check
-    finding = f"the verdict: {check.verdict}" if check.valid else "that the result is invalid"
-    say(f"Wrote {out}, which shows {finding}.")
+    finding = f"the verdict: {page.check.verdict}" if page.check.valid else "that the result is invalid"
+    return [f"Wrote {flags.out}, which shows {finding}."]
 
 
-def export(
-    game: options.Game,
-    path: Annotated[
-        Path | None,
-        Argument(metavar="[DIR]", help="A result: what its certificate refutes, or tables for ibm."),
-    ] = None,
-    format: Annotated[ExportFormat, Option(help="What to write.")] = "dimacs",
-    out: Annotated[Path | None, Option(metavar="FILE", help="Default: standard output.")] = None,
-    settings: options.Settings = None,
-    given: options.Given = None,
-    ignore: options.Ignore = None,
-) -> None:
+@command(
+    path="DIR | A result: what its certificate refutes, or tables for ibm.",
+    out="FILE | Default: standard output.",
+    json="",
+)
+def export(output: Output, flags: Flags) -> list[str]:
     """Write a game's constraints, a proof or a casino answer for outside tools.
 
     dimacs and opb are constraints. drat and lrat are proofs about the dimacs file.
@@ -238,28 +172,25 @@ def export(
 
     Exit 0: written. 1: DIR is invalid for this game, or there is no answer to write.
     """
-    document = call("export", locals())
-    if out is None:
-        say(document.text)
-        sys.stderr.writelines(f"{printable(note)}\n" for note in document.notes)
-    else:
-        say(f"Wrote {out}.", *document.notes)
+    if flags.out is not None:
+        return [f"Wrote {flags.out}.", *output.notes]
+    sys.stderr.writelines(f"{printable(note)}\n" for note in output.notes)
+    return [output.text]
 
 
-def sweep(
-    game: options.Game,
-    axes: Annotated[
-        list[str] | None, Option("--set", metavar="KEY=VALUES", help="A parameter's values. May be repeated.")
-    ] = None,
-    out: options.Out = None,
-    ignore: options.Ignore = None,
-    time_limit: Annotated[float, Option(metavar="SECONDS", help="Give up on a cell after this long.")] = 300,
-    scheduler: options.Scheduler = None,
-    solver: options.Solver = "auto",
-    workers: options.Workers = None,
-    seed: options.Seed = 0,
-    as_json: options.Json = False,
-) -> int:
+def _axes(assignments: list[str]) -> Any:
+    from synth.studies.axes import parse_axes
+
+    return parse_axes(assignments)
+
+
+@command(
+    code=lambda swept: BAD_INPUT if swept.counts["error"] else UNDECIDED if swept.counts["unknown"] else 0,
+    parse=_axes,
+    parameters="KEY=VALUES | A parameter's values. May be repeated.",
+    time_limit="SECONDS | Give up on a cell after this long.",
+)
+def sweep(swept: Any, flags: Flags) -> list[str]:
     """Decide a family of games, and show where the boundary lies.
 
     VALUES is one value, a range (3..5), all lists of N sizes up to order (2x1..10), or several of these with
@@ -269,31 +200,16 @@ def sweep(
     Exit 0: every cell is decided. 2: some have bad parameters. 3: some are unknown.
     """
     from synth.render.boundary import next_steps, sweep_lines
-    from synth.studies.axes import parse_axes
 
-    swept = call("sweep", locals() | {"parameters": parse_axes(axes or ())})
-    tell(swept, as_json, lambda: [*sweep_lines(swept), "", *next_steps(swept, game)])
-    return BAD_INPUT if swept.counts["error"] else UNDECIDED if swept.counts["unknown"] else 0
+    return [*sweep_lines(swept), "", *next_steps(swept, flags.game)]
 
 
-def design(
-    game: Annotated[
-        str, Argument(metavar="[GAME]", help="A Mulligan spec. Its cards and cases are ignored.")
-    ] = "mulligan",
-    settings: options.Settings = None,
-    out: options.Out = None,
-    max_cards: Annotated[int, Option(metavar="N", help="The largest deck to try.")] = 8,
-    overlapping: Annotated[
-        bool, Option("--overlapping", help="Try every definition of the tiers, up to 5 cards.")
-    ] = False,
-    time_limit: Annotated[
-        float, Option(metavar="SECONDS", help="Report what is known after this long.")
-    ] = 600,
-    solver: options.Solver = "auto",
-    workers: options.Workers = None,
-    seed: options.Seed = 0,
-    as_json: options.Json = False,
-) -> int:
+@command(
+    code=_seeking("strategy"),
+    game="GAME | A Mulligan spec. Its cards and cases are ignored.",
+    time_limit="SECONDS | Report what is known after this long.",
+)
+def design(found: Any, flags: Flags) -> list[str]:
     """Find the smallest deck, and each tier's cases, for given rounds, Mulligans and costs.
 
     Run it again with the same --out to resume.
@@ -301,87 +217,39 @@ def design(
     """
     from synth.render.design import next_steps, report
 
-    found = call("design", locals())
-    tell(found, as_json, lambda: [*report(found), "", *next_steps(found, game, settings or ())])
-    return verdict_code(found.verdict, "strategy")
+    return [*report(found), "", *next_steps(found, flags.game, flags.parameters or ())]
 
 
-def chain(
-    game: options.Game,
-    tables: options.Tables,
-    games: Annotated[int, Option(metavar="N", help="Play the prologue, N - 1 main games and the epilogue.")],
-    out: options.Out = None,
-    settings: options.Settings = None,
-    as_json: options.Json = False,
-) -> None:
+@command()
+def chain(chained: Any, _: Flags) -> list[str]:
     """Join a game's tables into a strategy for the casino game.
 
     Exit 0: a strategy. 1: the tables in DIR lose.
     """
     from synth.prose.verdicts import chain_lines, chain_steps
 
-    chained = call("chain", locals())
-    tell(chained, as_json, lambda: [*chain_lines(chained), *chain_steps(chained)])
+    return [*chain_lines(chained), *chain_steps(chained)]
 
 
-def value(
-    game: Annotated[
-        str, Argument(metavar="GAME", help="A bundled game, a .py rules file, a .toml spec or a .csv matrix.")
-    ],
-    settings: options.Settings = None,
-    out: options.Out = None,
-    ties: Annotated[
-        str | None, Option(metavar="RULE", help="Payoffs: prefer the `first` or `last` move, or a named one.")
-    ] = None,
-    row_mix: Annotated[str | None, Option(metavar="MIX", help="Matrix: of rows, such as 1/2,1/2.")] = None,
-    column_mix: Annotated[str | None, Option(metavar="MIX", help="Matrix: of columns, as 40%,60%.")] = None,
-    labels: Annotated[Labels | None, Option(help="Matrix: which have labels, if that is in doubt.")] = None,
-    decimal: Annotated[DecimalMark | None, Option(help="Matrix: the decimal mark, if in doubt.")] = None,
-    time_limit: options.TimeLimit = None,
-    workers: options.Workers = None,
-    seed: options.Seed = 0,
-    as_json: options.Json = False,
-) -> None:
+@command(game="GAME | A bundled game, a .py rules file, a .toml spec or a .csv matrix.")
+def value(answer: Any, flags: Flags) -> list[str]:
     """Find how well one can do: payoffs, a team's best odds, or a matrix's value.
 
     Of equally good moves, a player takes the first in sorted order, unless --ties says otherwise.
     The search for best odds settles for its best tables at --time-limit, or else after a minute.
     """
-    _analyse("value", locals())
-
-
-def capacity(
-    deck: Annotated[int, Option(metavar="N", help="Cards in the deck.")] = 84,
-    hand: Annotated[int, Option(metavar="N", help="Cards in the ghost's hand.")] = 2,
-    out: options.Out = None,
-    time_limit: options.TimeLimit = None,
-    as_json: options.Json = False,
-) -> None:
-    """Find how many bits a turn of Mysterium can carry."""
-    _analyse("capacity", locals())
-
-
-def deduce(
-    file: Annotated[
-        str, Argument(metavar="FILE", help="What one player knows, as .toml, or `group-theory`.")
-    ],
-    settings: options.Settings = None,
-    out: options.Out = None,
-    time_limit: options.TimeLimit = None,
-    as_json: options.Json = False,
-) -> None:
-    """List the possible and the certain guesses in Group Theory."""
-    _analyse("deduce", locals())
-
-
-def _analyse(name: str, flags: dict[str, Any]) -> None:
     from synth.render.analyses import answer_lines, written
 
-    answer = call(name, flags)
-    tell(answer, flags["as_json"], lambda: [*answer_lines(answer), *written(answer, flags["out"])])
+    return [*answer_lines(answer), *written(answer, flags.out)]
 
 
-COMMANDS = (
-    *(init, list_, solve, prove, check, explain, show, play, diff, report, export),
-    *(sweep, design, chain, value, capacity, deduce),
-)
+@command()
+def capacity(answer: Any, flags: Flags) -> list[str]:
+    """Find how many bits a turn of Mysterium can carry."""
+    return value(answer, flags)
+
+
+@command()
+def deduce(answer: Any, flags: Flags) -> list[str]:
+    """List the possible and the certain guesses in Group Theory."""
+    return value(answer, flags)

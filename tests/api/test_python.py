@@ -101,12 +101,9 @@ def test_each_command_that_answers_is_a_function_with_its_flags():
         if module.name not in ("__main__", "bundled"):
             import_module(f"synth.{module.name}")
     assert all(getattr(synth, name).__name__ == name for name in synth.__all__)
-    for command in COMMANDS:
-        if command.__name__ not in ("init", "list_", "play"):
-            function = getattr(synth, command.__name__)
-            assert inspect.isfunction(function)
-            flags = {*inspect.signature(command).parameters} - {"settings", "axes", "as_json"}
-            assert flags <= set(keywords_of(function))
+    for name in COMMANDS.keys() - {"init", "list", "play"}:
+        assert inspect.isfunction(function := getattr(synth, name))
+        assert {*COMMANDS[name].signature().parameters} - {"json"} <= set(keywords_of(function))
 
 
 @pytest.mark.parametrize(
