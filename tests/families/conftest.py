@@ -15,7 +15,7 @@ def rules(game, secrets=2, signals=2, note="", gate="", stuck=0):
     if secrets < 1:
         raise ValueError("there must be a secret")
     while secrets == stuck and os.path.exists(gate):
-        open(os.path.join(gate, str(os.getpid())), "w").close()
+        open(os.path.join(gate, os.readlink("/proc/self")), "w").close()
         time.sleep(0.02)
     secret = game.adversary("secret", range(secrets))
     signal = game.decide("send", range(signals), secret=secret)
