@@ -262,14 +262,13 @@ def test_a_label_that_looks_like_a_path_is_no_false_figure(tmp_path):
     assert check(path, tmp_path / "out")
 
 
-def test_payoffs_that_rest_on_merging_can_be_checked_without_it(tmp_path):
+def test_payoffs_that_rest_on_merging_say_so(tmp_path):
     (path := tmp_path / "walk.py").write_text(
         "def rules(game):\n"
         "    place = 0\n"
-        "    for turn in range(17):\n"
+        "    for turn in range(40):\n"
         "        place = (place + game.player('a').decide('step', (0, 1), turn=turn, place=place)) % 3\n"
         "    return {'a': place}\n"
     )
     assert value(path, out=tmp_path / "out").values == {"a": 2}
-    found = [check(path, tmp_path / "out", unmerged=unmerged) for unmerged in (False, True)]
-    assert [(each.valid, each.merged) for each in found] == [(True, True), (True, False)]
+    assert (found := check(path, tmp_path / "out")) and found.merged
