@@ -2,9 +2,11 @@
 
 import csv
 import io
+import sys
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib.util import decode_source
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -42,9 +44,14 @@ def decode_text(data: bytes, source: str) -> str:
 
 
 def read_text(path: Path) -> str:
-    """A user's file may be in any encoding. That of the bundled files is known."""
+    """A user's data may be in any of the `ENCODINGS`. Code is read as Python reads it."""
     data = read_bytes(path)
-    return data.decode() if path.is_relative_to(bundled_folder()) else decode_text(data, str(path))
+    if path.suffix.lower() != ".py":
+        return data.decode() if path.is_relative_to(bundled_folder()) else decode_text(data, str(path))
+    with suppress(SyntaxError, UnicodeError, LookupError):
+        if "\0" not in (text := decode_source(data)):
+            return text
+    raise InputError(f"{path} is not in an encoding that Python reads. Save it as UTF-8.")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -83,3 +90,14 @@ def csv_bytes(rows: Iterable[Sequence[str]]) -> bytes:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue().encode()
+
+
+@contextmanager
+def all_digits() -> Iterator[None]:
+    """Lifts Python's limit on the digits of a number as text, which exact fractions can pass."""
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:
+        yield
+    finally:
+        sys.set_int_max_str_digits(limit)

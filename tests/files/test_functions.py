@@ -190,3 +190,17 @@ def test_chain_takes_functions():
         name.replace("/", "_"): function(table) for name, table in load_strategy(game, folder).items()
     }
     assert api.chain("hard", functions, games=2).rows == api.chain("hard", folder, games=2).rows
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-32", "cp1252"])
+def test_code_that_python_could_not_read_is_refused(tmp_path, encoding):
+    (path := tmp_path / "saved.py").write_text(f"{ALICE}{BOB}# é\n", encoding)
+    for call in (lambda: api.check(hats, path), lambda: api.solve(path)):
+        with pytest.raises(api.InputError, match=r"saved\.py is not in an encoding .* Save it as UTF-8"):
+            call()
+
+
+def test_code_may_have_a_byte_order_mark_or_declare_its_encoding(tmp_path):
+    for top, encoding in (("", "utf-8-sig"), ("# coding: cp1252\n", "cp1252")):
+        (path := tmp_path / "saved.py").write_text(f"{top}{ALICE}{BOB}# é\n", encoding, newline="\r\n")
+        assert api.check(hats, path)
