@@ -14,10 +14,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, TypeVar, U
 from synth.api.boundary import public
 from synth.families.loader import GameSource, load_game
 from synth.formats import bundled, folders
-from synth.formats.digits import all_digits
 from synth.formats.privacy import without_paths
 from synth.formats.specs import set_flags
-from synth.formats.text import read_text
+from synth.formats.text import all_digits, read_text
 from synth.kernel.errors import InputError as InputError
 from synth.kernel.errors import Rejected as Rejected
 from synth.kernel.errors import Undecided as Undecided
@@ -127,16 +126,13 @@ def _search(game: GameSource, first: Literal["strategy", "proof"], options: Sear
     began = time.monotonic()
     from synth.search import solve as pipeline
 
-    get = options.get
-    effort = replace(_effort(get("solver", "auto"), get("workers"), get("seed", 0)), first=first)
-    parameters, out, names = dict(get("parameters") or {}), _path(get("out")), _names(get("ignore"))
-    request = pipeline.Request(
-        game, parameters, effort, out, get("given"), get("near"), get("time_limit"), names
-    )
-    request = replace(
-        request, simple=get("simple", False), work=_path(get("work")), scheduler=get("scheduler")
-    )
-    result = pipeline.solve(request, options.get("progress"))
+    asked: dict[str, Any] = dict(options)
+    effort = _effort(asked.pop("solver", "auto"), asked.pop("workers", None), asked.pop("seed", 0))
+    parameters, progress = dict(asked.pop("parameters", None) or {}), asked.pop("progress", None)
+    asked |= {"out": (out := _path(options.get("out"))), "work": _path(options.get("work"))}
+    asked["ignore"] = _names(options.get("ignore"))
+    request = pipeline.Request(game, parameters, replace(effort, first=first), **asked)
+    result = pipeline.solve(request, progress)
     seconds = round(time.monotonic() - began, 3)
     return replace(result, out=out if result.files else None, seed=effort.seed, seconds=seconds)
 

@@ -8,7 +8,7 @@ from typing import ParamSpec, TypeVar, get_args
 
 from synth.formats.shapes import conform
 from synth.kernel.errors import SynthError, suggest
-from synth.prose.keywords import keyword_notes
+from synth.prose.hints import keyword_notes
 
 Arguments = ParamSpec("Arguments")
 Record = TypeVar("Record")
@@ -53,8 +53,7 @@ def _alike_everywhere(function: Callable[..., Record], call: "partial[Record]") 
         from synth.frontend.hash_order import hashing_modules
 
         if (modules := hashing_modules(code)) is not None:
-            from synth.runtime.hash_seed import shown, with_fixed_hashes
+            from synth.runtime.hash_seed import with_fixed_hashes
 
-            show = call.keywords.get("progress")
-            return with_fixed_hashes(partial(call, progress=shown) if show else call, modules, show)
+            return with_fixed_hashes(call, modules)
     return function(*call.args, **call.keywords)

@@ -1,4 +1,4 @@
-"""Why stored evidence may not fit the game that it is opened with: other parameters, or stray values."""
+"""Hints at a user's likely slip: other parameters, stray values, or a flag where a keyword is wanted."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -13,6 +13,11 @@ from synth.kernel.cells import ANY, Cell, decode, is_wildcard
 from synth.kernel.errors import InputError, TooLarge, abridge, suggest
 from synth.kernel.game import Game
 from synth.kernel.tables import Column, Schema, Situation, Strategy, Table
+
+_FLAGS = (
+    "set out given near ignore simple time-limit solver workers seed work scheduler format diff unmerged "
+    "games max-cards overlapping ties row-mix column-mix labels decimal deck hand"
+)
 
 
 def mismatch_hint(game: Game, record: Mapping[str, Any], by_digest: bool = True) -> str | None:
@@ -86,3 +91,13 @@ def _strays(table: Table) -> Iterator[tuple[Situation, int, Cell]]:
 def _fits(cell: Cell, column: Column) -> bool:
     pattern = Table(Schema("", (column,), column), {(cell,): ""})
     return is_wildcard(cell) and any(pattern.row_for((each,)) for each in column.cells)
+
+
+def keyword_notes(message: str) -> list[str]:
+    """What Python calls a message's flags. It is not rewritten, since it may quote the user's own text."""
+    named = dict.fromkeys(re.findall(r"(?<![\w-])--([a-z-]+)", message))
+    return [
+        f"In Python, --{flag} is {'parameters' if flag == 'set' else flag.replace('-', '_')}=."
+        for flag in named
+        if flag in _FLAGS.split()
+    ]

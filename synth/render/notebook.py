@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from synth.prose import verdicts
-from synth.prose.keywords import keyword_notes
+from synth.prose.hints import keyword_notes
 from synth.render import boundary, design
 from synth.render.analyses import answer_lines
 from synth.render.diff_text import diff_lines

@@ -92,15 +92,11 @@ class Cluster(Executor):
 def _run_on_worker(call: bytes, time_limit: float | None) -> tuple[Any, SynthError | None, float]:
     began, value, error = time.monotonic(), None, None
     try:
-        value = supervise(_unpickle_and_call, call, time_limit=time_limit, progress=_stop_if_cancelled)
+        # Only the child imports what the call needs, so a missing module harms no part of the cluster.
+        value = supervise(lambda: pickle.loads(call)(), time_limit=time_limit, progress=_stop_if_cancelled)
     except SynthError as raised:
         error = raised
     return value, error, time.monotonic() - began
-
-
-def _unpickle_and_call(call: bytes) -> object:
-    """Only the child imports what the call needs, so a missing module harms no part of the cluster."""
-    return pickle.loads(call)()
 
 
 def _stop_if_cancelled(_message: str) -> None:

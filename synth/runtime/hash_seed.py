@@ -6,23 +6,23 @@ The order of a set of strings depends on that seed, which can be fixed only as P
 import io
 import logging
 import pickle
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from types import ModuleType
 from typing import Any
 
 import cloudpickle
 
-from synth.runtime import progress
 from synth.runtime.child import pickled
 from synth.runtime.executor import Returned
 from synth.runtime.processes import Processes
+from synth.runtime.progress import logger, report
 
 
-def with_fixed_hashes(
-    call: "partial[Returned]", modules: Iterable[ModuleType], show: Callable[[str], None] | None
-) -> Returned:
+def with_fixed_hashes(call: "partial[Returned]", modules: Iterable[ModuleType]) -> Returned:
     """The functions of `modules` travel as they are now, and are not imported again."""
+    if show := call.keywords.get("progress"):
+        call = partial(call, progress=lambda text: report(line=(0, text)))
     added = {it for it in modules if it.__name__ not in cloudpickle.list_registry_pickle_by_value()}
     for module in added:
         cloudpickle.register_pickle_by_value(module)
@@ -34,7 +34,7 @@ def with_fixed_hashes(
 
     def relay(level: int, text: str) -> None:
         if level:
-            progress.logger().log(level, "%s", text)
+            logger().log(level, "%s", text)
         elif show:
             show(text)
 
@@ -44,19 +44,14 @@ def with_fixed_hashes(
     return task.result()  # type: ignore[no-any-return]
 
 
-def shown(text: str) -> None:
-    """Stands in for the caller's `progress`."""
-    progress.relay(0, text)
-
-
-class _Relay(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        progress.relay(record.levelno, record.getMessage())
+def _pass_on(record: logging.LogRecord) -> bool:
+    report(line=(record.levelno, record.getMessage()))
+    return False
 
 
 def _serve(payload: bytes) -> Any:
-    progress.logger().addHandler(_Relay())
-    progress.logger().setLevel(logging.INFO)
+    logger().addFilter(_pass_on)
+    logger().setLevel(logging.INFO)
     return _Unpickler(payload).load()()
 
 
@@ -67,7 +62,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if type(value) not in (set, frozenset):
             return None
         # Keeping the set keeps its id unique.
-        vars(self).setdefault("sets", []).append(value)
+        self.__dict__.setdefault("sets", []).append(value)
         return id(value), type(value), sorted(value, key=repr)
 
 

@@ -25,7 +25,7 @@ GRACE = 0.3
 class Processes(Executor):
     """With `fork`, as always inside a worker, a task inherits all that was built, and need not pickle.
 
-    By default it forks where that is safe. `relay` is given what the tasks pass to `progress.relay`.
+    By default it forks where that is safe. `relay` is given each `line` that the tasks report.
     """
 
     def __init__(

@@ -39,6 +39,7 @@ class Progress:
     kept: Any = None
     step: Enum | None = None
     obstacle: str | None = None
+    # A level and a line for the log, or at level 0 for the caller's `progress`.
     line: tuple[int, str] | None = None
 
     def updated(self, news: "Progress") -> "Progress":
@@ -89,28 +90,12 @@ def logger() -> "Logger":
 listener: Callable[[Progress], None] | None = None
 
 
-def report(
-    stage: str | None = None,
-    *,
-    size: ModelSize | None = None,
-    finished: float | None = None,
-    best: Any = None,
-    failure: str | None = None,
-    step: Enum | None = None,
-    obstacle: str | None = None,
-) -> None:
-    """Tells the parent, if there is one. What is left out stays as it was."""
+def report(stage: str | None = None, **news: Any) -> None:
+    """Tells the parent, if there is one, these fields of Progress. What is left out stays as it was."""
     if listener is not None:
-        listener(Progress(stage, size, finished, best, failure, step=step, obstacle=obstacle))
-
-
-def relay(level: int, text: str) -> None:
-    """Passes on a line for the log, or at level 0 for the caller's `progress`."""
-    if listener is not None:
-        listener(Progress(line=(level, text)))
+        listener(Progress(stage, **news))
 
 
 def keep(answer: object) -> None:
     """Hands over a checked answer, which `supervise` returns if the work is cut short."""
-    if listener is not None:
-        listener(Progress(kept=answer))
+    report(kept=answer)

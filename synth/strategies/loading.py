@@ -127,14 +127,13 @@ def stored_certificate(game: Game, source: StrategySource) -> Certificate:
     """A certificate that rests on constraints. What no other parameters would mend is refused first."""
     files, name = stored_files(game, source) or {}, source_name(source)
     record = stored_record(files.get(RECORD))
-    if (record.get("command") == "design" or "kind" in record) and CERTIFICATE not in files:
-        raise InputError(
-            f"{name} is the result of an analysis or a design, which is no single certificate. "
-            "To confirm it, run `synth check` on it. Export takes a subfolder that proves a game lost."
-        )
-    if record.get("command") != "sweep" and CERTIFICATE not in files:
-        raise InputError(f"{name} holds no certificate. {_other_exports(game, files)}")
     certificate = read_certificate(files) if CERTIFICATE in files else None
+    if not certificate and record.get("command") != "sweep":
+        raise InputError(
+            f"{name} holds no certificate. Leave it out to export the whole game, or name a subfolder that "
+            "proves a game lost. For the casino's flat tables, add --format ibm. "
+            + _how_to_check(game, files)
+        )
     if certificate and certificate.kind not in KINDS:
         raise InputError(
             f"The certificate in {name} rests on no constraints, so it has no form for outside solvers. "
@@ -192,14 +191,6 @@ def _functions(source: StrategySource) -> "Functions | None":
         return Functions({str(name): function for name, function in source.items()}, source_name(source))
     path = source_path(source)
     return Functions.in_file(path) if path and path.suffix.lower() == ".py" else None
-
-
-def _other_exports(game: Game, files: Mapping[str, bytes]) -> str:
-    from synth.kernel.games.casino.rules import GRAPH
-
-    if f"{GRAPH.name}.csv" in files:
-        return f"A game this long has no form for outside tools. {_how_to_check(game, files)}"
-    return "Leave it out to export the whole game. For the casino's tables, add --format ibm."
 
 
 def _how_to_check(game: Game, files: Mapping[str, bytes]) -> str:
