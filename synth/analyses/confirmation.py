@@ -16,10 +16,9 @@ from synth.analyses.evidence import EVIDENCE, FORMAT, Stored, agrees, table_rows
 from synth.analyses.records import PLACES, Answer, OddsAnswer
 from synth.families.loader import GameSource, load_game
 from synth.formats.bundled import locate
-from synth.formats.digits import all_digits
 from synth.formats.folders import RECORD, record_in
 from synth.formats.privacy import without_paths
-from synth.formats.text import read_bytes, read_text, read_toml
+from synth.formats.text import all_digits, read_bytes, read_text, read_toml
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Game, Verdict
 from synth.prose import analyses as prose

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from synth.analyses import records
-from synth.formats.digits import all_digits
 from synth.formats.document import Arithmetic, Block, Grid, Paragraph
+from synth.formats.text import all_digits
 from synth.prose import analyses as prose
 from synth.render.layout import aligned
 

@@ -5,7 +5,7 @@ from dataclasses import fields, is_dataclass
 from numbers import Rational
 from typing import Any
 
-from synth.formats.digits import all_digits
+from synth.formats.text import all_digits
 from synth.search.result import Result
 
 
