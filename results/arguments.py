@@ -8,7 +8,7 @@ import synth
 from results.sweep import FOLDER, GAME, KEY
 from synth.kernel.certificate import CLAUSAL, read_certificate
 from synth.kernel.checker import CLAUSES
-from synth.prose.argument import NO_SHORT_ARGUMENT
+from synth.prose.explanation import NO_SHORT_ARGUMENT
 from synth.studies.sweeps import TABLE
 
 PAGE = 40

@@ -1,8 +1,10 @@
 """A default with exceptions, found by greedy covering. Sets of rows, or of rules, are an integer's bits."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import reduce
+from operator import and_
+from typing import Any, NamedTuple, TypeAlias
 
 from synth.kernel.cells import Cell
 
@@ -11,51 +13,60 @@ Features: TypeAlias = Sequence[Hashable]
 
 
 class Rule(NamedTuple):
-    conditions: dict[int, Hashable]
+    """A slot that the conditions leave out may hold anything."""
+
+    conditions: Mapping[Any, Hashable]
     move: Cell
 
 
 class DecisionList:
-    """The first rule that fits gives the move."""
+    """The first rule that fits gives the move. `moving` has the set of rules that make each move."""
 
-    def __init__(self, rules: Sequence[Rule], default: Cell) -> None:
-        self.rules, self.default = rules, default
-        self._requiring: dict[tuple[int, Hashable], int] = defaultdict(int)
-        self._minding: dict[int, int] = defaultdict(int)
-        for at, rule in enumerate(rules):
-            for slot, value in rule.conditions.items():
-                self._requiring[slot, value] |= 1 << at
-                self._minding[slot] |= 1 << at
+    def __init__(self, rules: Iterable[Rule], default: Cell = "") -> None:
+        self.rules, self.default = list[Rule](), default
+        self.moving: dict[Cell, int] = defaultdict(int)
+        self._requiring: dict[tuple[Any, Hashable], int] = defaultdict(int)
+        self._minding: dict[Any, int] = defaultdict(int)
+        for rule in rules:
+            self.add(rule)
+
+    def add(self, rule: Rule) -> None:
+        self.moving[rule.move] |= (bit := 1 << len(self.rules))
+        self.rules.append(rule)
+        for slot, value in rule.conditions.items():
+            self._requiring[slot, value] |= bit
+            self._minding[slot] |= bit
+
+    def fitting(self, conditions: Mapping[Any, Hashable]) -> int:
+        """The rules that can hold together with the conditions."""
+        barred = 0
+        for slot, value in conditions.items():
+            barred |= self._minding.get(slot, 0) ^ self._requiring.get((slot, value), 0)
+        return ((1 << len(self.rules)) - 1) ^ barred
+
+    def first(self, rules: int) -> Rule:
+        return self.rules[(rules & -rules).bit_length() - 1]
 
     def move(self, features: Features) -> Cell:
-        fitting = (1 << len(self.rules)) - 1
-        for slot, minding in self._minding.items():
-            fitting &= ~minding | self._requiring.get((slot, features[slot]), 0)
-        return self.rules[_lowest(fitting)].move if fitting else self.default
+        fitting = self.fitting({slot: features[slot] for slot in self._minding})
+        return self.first(fitting).move if fitting else self.default
 
 
 def decision_list(
-    rows: Sequence[tuple[Features, Cell]], slots: Iterable[int], default: Cell, most: int
+    rows: Sequence[tuple[Features, Cell]], slots: Sequence[int], default: Cell, most: int
 ) -> DecisionList | None:
     """None if those slots do not settle the move, or if it takes more than `most` rules."""
-    slots = list(slots)
-    having: dict[tuple[int, Hashable], int] = defaultdict(int)
-    moving: dict[Cell, int] = defaultdict(int)
-    for at, (features, move) in enumerate(rows):
-        moving[move] |= (bit := 1 << at)
-        for slot in slots:
-            having[slot, features[slot]] |= bit
-    rules: list[Rule] = []
-    left = (1 << len(rows)) - 1
-    while wanting := left & ~moving[default]:
-        features, move = rows[_lowest(wanting)]
-        fits = {slot: having[slot, features[slot]] for slot in slots}
-        chosen = _conditions(fits, left & moving[move], left & ~moving[move])
-        if chosen is None or len(rules) == most:
+    table = DecisionList(Rule({slot: features[slot] for slot in slots}, move) for features, move in rows)
+    found, left = DecisionList([], default), table.fitting({})
+    while wanting := left & ~table.moving[default]:
+        row, move = table.first(wanting)
+        fits = {slot: table.fitting({slot: row[slot]}) for slot in slots}
+        chosen = _conditions(fits, left & table.moving[move], left & ~table.moving[move])
+        if chosen is None or len(found.rules) == most:
             return None
-        rules.append(Rule({slot: features[slot] for slot in sorted(chosen)}, move))
-        left &= ~_fitting(fits, chosen)
-    return DecisionList(rules, default)
+        found.add(rule := Rule({slot: row[slot] for slot in sorted(chosen)}, move))
+        left &= ~table.fitting(rule.conditions)
+    return found
 
 
 def _conditions(fits: dict[int, int], wanted: int, barred: int) -> list[int] | None:
@@ -72,17 +83,6 @@ def _conditions(fits: dict[int, int], wanted: int, barred: int) -> list[int] | N
         chosen.append(best := max(useful, key=purity))
         wanted, admitted = wanted & fits[best], admitted & fits[best]
     for slot in list(chosen):
-        if not barred & _fitting(fits, [other for other in chosen if other != slot]):
+        if not reduce(and_, (fits[other] for other in chosen if other != slot), barred):
             chosen.remove(slot)
     return chosen
-
-
-def _fitting(fits: dict[int, int], slots: Iterable[int]) -> int:
-    rows = -1
-    for slot in slots:
-        rows &= fits[slot]
-    return rows
-
-
-def _lowest(bits: int) -> int:
-    return (bits & -bits).bit_length() - 1

@@ -31,10 +31,9 @@ class Grid:
 
 @dataclass(frozen=True)
 class Arithmetic:
-    """Equally long rows, set in columns in a fixed-width face. The first `figures` are set to the right."""
+    """Equally long rows, set in columns in a fixed-width face."""
 
     rows: Sequence[Sequence[str]]
-    figures: int = 0
 
 
 @dataclass(frozen=True)

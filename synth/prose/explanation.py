@@ -1,23 +1,62 @@
 """The sections of an explanation: the game, the strategy as rules, one play, or why there is no strategy."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
+from synth.families.family import family_of
 from synth.formats.document import Block, Document, Heading, Items, Paragraph, Verbatim, listed
-from synth.kernel.calls import Call, Play
+from synth.kernel.certificate import CASES, CLAUSAL, COUNTING, Certificate, check_certificate, claimed
 from synth.kernel.errors import abridge
-from synth.kernel.game import Game, Part
+from synth.kernel.game import MAIN, Game, Goal, Part
 from synth.kernel.referee import Replay
-from synth.prose.forms import shown
+from synth.prose.checks import MERGED, conditions
+from synth.prose.forms import picks_in_words
+from synth.prose.proofs import why_impossible
+from synth.prose.search import conflict_in_words
 from synth.prose.story import story_of
 
 if TYPE_CHECKING:
-    from synth.strategies.checking import Check
-    from synth.strategies.short import ShortPart
+    from synth.search.conflicts import Conflict
+    from synth.strategies.checking import Evidence
+    from synth.strategies.short import Short, ShortPart
 
 # More rules than a person would post.
 _MANY_RULES = 80
 _LISTED_PLAYS = 2_000
+NO_SHORT_ARGUMENT = "No argument was found that is short enough to check by hand."
+_KINDS = {
+    CLAUSAL: "a SAT solver's refutation, clause by clause",
+    COUNTING: "a weighted sum of the game's constraints",
+    CASES: "a tree of cases, each ruled out by the game's constraints",
+}
+
+
+def explained(
+    evidence: "Evidence", short: "Short", command: str, conflict: "Conflict | None"
+) -> Iterator[Block]:
+    """`command` is the one that confirms an impossibility."""
+    game, check = evidence.game, evidence.check
+    if not check.valid:
+        yield from (
+            Heading("There is nothing to explain, since the evidence is invalid"),
+            Paragraph(check.reason),
+        )
+        yield from [Items(check.losing_play)] * bool(check.losing_play)
+        yield from map(Paragraph, filter(None, (*check.in_common, check.hint)))
+    elif certificate := evidence.certificate:
+        yield from game_in_words(game, game.part(certificate.part))
+        yield Heading("Why the team cannot be sure to win")
+        yield from map(Paragraph, filter(None, [conditions(certificate)]))
+        yield from conflict_in_words(conflict) if conflict else ()
+        yield from argument_of(game, certificate, evidence.goal, evidence.reason)
+        if command:
+            yield from (Paragraph("This command checks the proof, with no solver:"), Verbatim(command))
+    # The other parts are told as additions to the main game.
+    for each in sorted(short.parts, key=lambda each: each.part.name != MAIN):
+        yield from game_in_words(game, each.part, each.replay)
+        yield from _strategy(each)
+    yield from [Paragraph(MERGED)] * check.merged
 
 
 def game_in_words(game: Game, part: Part, replay: Replay | None = None) -> Document:
@@ -25,26 +64,7 @@ def game_in_words(game: Game, part: Part, replay: Replay | None = None) -> Docum
     return [Heading(title), *story_of(part).rules_in_words(replay)]
 
 
-def invalid_in_words(check: "Check") -> Document:
-    return [
-        Heading("There is nothing to explain, since the evidence is invalid"),
-        Paragraph(check.reason),
-        *[Items(check.losing_play)] * bool(check.losing_play),
-        *(Paragraph(note) for note in (*check.in_common, check.hint) if note),
-    ]
-
-
-def impossibility_in_words(conditions: str, argument: Document, command: str) -> Iterator[Block]:
-    yield Heading("Why the team cannot be sure to win")
-    if conditions:
-        yield Paragraph(conditions)
-    yield from argument
-    if command:
-        yield from (Paragraph("This command checks the proof, with no solver:"), Verbatim(command))
-
-
-def strategy_in_words(short: "ShortPart", some: Iterable[Play], every: Iterable[Play]) -> Iterator[Block]:
-    """The example is one of `some` plays. `every` play is gone through only if there are few."""
+def _strategy(short: "ShortPart") -> Iterator[Block]:
     story, forms, plays = story_of(short.part), short.forms, short.replay.plays
     # Endless games have no count of plays.
     yield Heading(f"A strategy that wins {f'all {plays:,} plays' if plays > 1 else 'every play'}")
@@ -62,34 +82,42 @@ def strategy_in_words(short: "ShortPart", some: Iterable[Play], every: Iterable[
         yield Paragraph(" ".join(notes))
     if looked_up:
         yield Heading("One play")
-        own = derived and story.example(short.original, short.ignore)
-        yield from own or [Items(_example(short, max(some, key=_variety), every))]
+        yield from [block for form in forms.values() for block in form.example()] or [Items(_example(short))]
 
 
-def _variety(play: Play) -> tuple[int, int]:
-    return len({step.call.name for step in play}), len({step.cell for step in play})
-
-
-def _example(short: "ShortPart", play: Play, every: Iterable[Play]) -> list[str]:
-    lines: list[str] = []
+def _example(short: "ShortPart") -> list[str]:
+    player, lines = short.player, list[str]()
+    some = (position.play for position in islice(player.random_plays(), 12))
+    play = max(some, key=lambda play: (len({s.call.name for s in play}), len({s.cell for s in play})))
     for at, step in enumerate(play):
         lines += story_of(short.part).narrate(play[: at + 1])[len(lines) :]
         if (call := step.call).kind != "decide":
             continue
-        form, columns = short.forms[call.name], short.replay.used[call.name].schema.seen
-        if working := form.working(tuple(call.seen[column.name] for column in columns)):
-            if form.derived and step is play[-1] and short.replay.plays <= _LISTED_PLAYS:
-                working = f"what it sees fits only {_still_possible(every, call)}"
+        if working := short.forms[call.name].working(player.situation(call)):
+            if short.forms[call.name].derived and step is play[-1] and short.replay.plays <= _LISTED_PLAYS:
+                plays = (position.play for position in player.every_play())
+                alike = (
+                    p for p in plays if any((s.call.name, s.call.seen) == (call.name, call.seen) for s in p)
+                )
+                working = f"what it sees fits only {abridge(map(picks_in_words, alike), 4)}"
             lines[-1] = f"{lines[-1][:-1]}, since {working}."
     return [*lines, "The team wins."]
 
 
-def _still_possible(plays: Iterable[Play], last: Call) -> str:
-    """The adversary's choices in each play that makes the same decision."""
-    alike = (
-        play for play in plays if any((s.call.name, s.call.seen) == (last.name, last.seen) for s in play)
-    )
-    choices = (
-        [f"{s.call.name} = {shown(s.cell)}" for s in play if s.call.kind != "decide"] for play in alike
-    )
-    return abridge((f"[{', '.join(each)}]" for each in choices), 4)
+def argument_of(game: Game, certificate: Certificate, goal: Goal, reason: str = "") -> Document:
+    """The certificate must have been checked. The `reason` that the check gave saves repeating it."""
+    part, claim = claimed(game, certificate, goal)
+    story = story_of(part)
+    where = [Paragraph(f"The {part.title} is lost, whatever happens in the rest.")] * (len(game.parts) > 1)
+    if own := story.argument(certificate, claim):
+        return [*where, *own]
+    if (short := family_of(part).short_certificate(claim)) and (other := story.argument(short, claim)):
+        check_certificate(game, short, claim)
+        return [*where, Paragraph("This argument is not the stored proof, but was checked as well."), *other]
+    return [
+        Paragraph(reason or why_impossible(game, check_certificate(game, certificate, goal))),
+        Paragraph(
+            f"{NO_SHORT_ARGUMENT} The certificate is "
+            f"{_KINDS.get(certificate.kind, 'a proof')}, and `synth check` confirms it without a solver."
+        ),
+    ]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from synth.formats.document import Document, Grid
+from synth.kernel.calls import Play
 from synth.kernel.cells import LITERAL_OPENERS, Cell
 from synth.kernel.tables import Situation
 
@@ -31,6 +32,8 @@ class Form:
     working: Callable[[Situation], str] = lambda situation: ""
     derived: bool = False
     notes: tuple[str, ...] = ()
+    # A play that shows the form being worked out, where narration would not.
+    example: Callable[[], Document] = list
 
 
 def shown(cell: Cell) -> str:
@@ -40,6 +43,12 @@ def shown(cell: Cell) -> str:
 
 def named(cells: Iterable[tuple[str, Cell]]) -> str:
     return ", ".join(f"{name}={shown(cell)}" for name, cell in cells)
+
+
+def picks_in_words(play: Play) -> str:
+    """The adversary's choices in a play."""
+    picks = [(step.call.name, step.cell) for step in play if step.call.kind != "decide"]
+    return named(picks) if len(picks) == 1 else f"[{named(picks)}]"
 
 
 def side_by_side(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Grid:

@@ -1,17 +1,17 @@
 """The shortest way found to state any table: a formula, a default with exceptions, or a grid."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from itertools import groupby
 
 from synth.families.decision_lists import decision_list
-from synth.families.formulas import Formula, decoded, fit
+from synth.families.formulas import Formula, Variable, decoded, fit
 from synth.formats.document import Grid, Items, Paragraph, listed
 from synth.kernel.cells import Cell, encode, order
 from synth.kernel.tables import Schema, Situation, Table
 from synth.prose.forms import Form, shown, side_by_side
-from synth.prose.formulas import formula_in_words, worked
 
 _MOST_EXCEPTIONS = 40
 _FROM_ZERO = "Items count from 0, so {0}[0] is the first item of {0}."
@@ -68,18 +68,28 @@ def _shortest(schema: Schema, rows: _Rows) -> Form:
     if formula := fit(schema, rows):
         return _by_formula(formula, rows)
     names = schema.header[:-1]
-    grids = [*_grouped(names, rows)] or [
-        *_two_way(names, rows),
-        _row_by_row(names, rows),
-        *_by_move(names, rows),
-    ]
-    grid = min(grids, key=length)
+    if (at := item_column(rows)) is None:
+        lines = [[*map(shown, situation), shown(move)] for situation, move in rows.items()]
+        plain = Form(
+            [Paragraph("look up what is seen."), side_by_side([*names, "move"], lines)], len(rows), rows.get
+        )
+        grid = min([*_two_way(names, rows), plain, *_by_move(names, rows)], key=length)
+    else:
+        grid = _grouped(names, rows, at)
     # A grid is read at a glance, so a list must be clearly shorter.
     return next((form for form in _with_exceptions(names, rows) if 1.5 * length(form) < length(grid)), grid)
 
 
 def _by_formula(formula: Formula, rows: _Rows) -> Form:
-    variables = [variable for variable, _ in formula.terms]
+    def worked(situation: Situation) -> str:
+        values = [(variable.value(situation), weight) for variable, weight in formula.terms]
+        figures = _expression(formula, ((f"({n})" if n < 0 else str(n), weight) for n, weight in values))
+        return f"{figures} = {formula.moves.index(formula.move(situation))}"
+
+    moves, variables = formula.moves, [variable for variable, _ in formula.terms]
+    text = _expression(formula, _named_terms(formula)) if variables else shown(moves[formula.constant])
+    if variables and moves != tuple(map(str, range(len(moves)))):
+        text += ", where " + listed([f"{at} means {shown(move)}" for at, move in enumerate(moves)])
     items = [(each, each.item) for each in variables if each.item is not None]
     notes = [_FROM_ZERO.format(each.column) for each, _ in items[:1]]
     values = ((decoded(situation[each.at]), item) for each, item in items for situation in rows)
@@ -87,8 +97,7 @@ def _by_formula(formula: Formula, rows: _Rows) -> Form:
         notes.append("An item that is missing counts as 0.")
     notes += ["A claim in brackets is 1 if true, and else 0."] * any(each.equals for each in variables)
     notes += ["xor is addition in binary without carrying, and comes after *."] * formula.exclusive
-    text = Paragraph(f"{formula_in_words(formula)}.")
-    return Form([text], 1, formula.move, partial(worked, formula), notes=tuple(notes))
+    return Form([Paragraph(f"{text}.")], 1, formula.move, worked, notes=tuple(notes))
 
 
 def _with_exceptions(names: Sequence[str], rows: _Rows) -> Iterator[Form]:
@@ -120,31 +129,32 @@ def _with_exceptions(names: Sequence[str], rows: _Rows) -> Iterator[Form]:
         )
 
 
-def _grouped(names: Sequence[str], rows: _Rows) -> Iterator[Form]:
-    """A move that is made item by item, such as a weighing, is shown whole."""
+def item_column(rows: _Rows) -> int | None:
+    """The column that numbers the pieces of a move that is made item by item, as a weighing is by coins."""
+    columns = [set(cells) for cells in zip(*rows, strict=True)]
+    numbered = [at for at, cells in enumerate(columns) if all(map(str.isdecimal, cells))]
+    if len(columns) < 2 or not numbered:
+        return None
+    at = max(numbered, key=lambda at: len(columns[at]))
+    return at if len(set(rows.values())) < min(len(columns[at]), 4) else None
+
+
+def _grouped(names: Sequence[str], rows: _Rows, at: int) -> Form:
     moves = _sorted(rows.values())
-    numbered = [at for at in range(len(names)) if all(situation[at].isdecimal() for situation in rows)]
-    if len(names) < 2 or len(moves) > 3 or not numbered:
-        return
-    at = max(numbered, key=lambda at: len({situation[at] for situation in rows}))
-    if len({situation[at] for situation in rows}) <= len(moves):
-        return
     default = moves.pop(0) if len(moves) == 2 else None
-    groups: dict[Situation, dict[Cell, list[Cell]]] = {}
+    groups: dict[Situation, dict[Cell, list[Cell]]] = defaultdict(lambda: defaultdict(list))
     for situation, move in rows.items():
         if move != default:
-            groups.setdefault(situation[:at] + situation[at + 1 :], {}).setdefault(move, []).append(
-                situation[at]
-            )
+            groups[_without(situation, at)][move].append(situation[at])
     lines = [
         [*map(shown, known), *(" ".join(groups[known].get(move, "-")) for move in moves)]
         for known in sorted(groups, key=_order)
     ]
-    others = [*names[:at], *names[at + 1 :]]
+    others = _without(names, at)
     opening = f"find the row for {listed(others)}, and make the move whose column lists this {names[at]}."
     opening += "" if default is None else f" If it is not listed, the move is {shown(default)}."
     grid = side_by_side([*others, *(f"{names[at]} for move {shown(move)}" for move in moves)], lines)
-    yield Form([Paragraph(opening), grid], len(lines), lambda situation: rows.get(situation, default))
+    return Form([Paragraph(opening), grid], len(lines), lambda situation: rows.get(situation, default))
 
 
 def _two_way(names: Sequence[str], rows: _Rows) -> Iterator[Form]:
@@ -154,18 +164,13 @@ def _two_way(names: Sequence[str], rows: _Rows) -> Iterator[Form]:
         names = [f"the {place} item of {names[0]}" for place in ("first", "second")]
     for at in range(len(names)) if len(names) > 1 else ():
         across = _sorted(situation[at] for situation in cells)
-        down = sorted({situation[:at] + situation[at + 1 :] for situation in cells}, key=_order)
+        down = sorted({_without(situation, at) for situation in cells}, key=_order)
         if len(across) * len(down) <= 2 * len(cells):
-            moves = {situation: shown(move) for situation, move in cells.items()}
+            moves = {(_without(each, at), each[at]): shown(move) for each, move in cells.items()}
             lines = [
-                [
-                    ", ".join(map(shown, row)),
-                    *(moves.get((*row[:at], cell, *row[at:]), "-") for cell in across),
-                ]
-                for row in down
+                [", ".join(map(shown, row)), *(moves.get((row, x), "-") for x in across)] for row in down
             ]
-            side = listed([*names[:at], *names[at + 1 :]])
-            opening = f"look up {side} down the side, and {names[at]} along the top."
+            opening = f"look up {listed(_without(names, at))} down the side, and {names[at]} along the top."
             opening += " A dash marks what never arises." * (len(across) * len(down) > len(cells))
             yield Form([Paragraph(opening), Grid(["", *map(shown, across)], lines)], len(rows), rows.get)
 
@@ -181,16 +186,11 @@ def _by_move(names: Sequence[str], rows: _Rows) -> Iterator[Form]:
             groups.setdefault(move, []).append(cells if len(names) == 1 else f"({cells})")
     lines = [f"{shown(move)} for {'; '.join(groups[move])}" for move in _sorted(groups)]
     opening = f"{shown(default)}, except for these values of {listed(names)}."
-    yield Form(
-        [Paragraph(opening), Items(lines)], 1 + len(rows) - count, lambda seen: rows.get(seen, default)
-    )
+    yield Form([Paragraph(opening), Items(lines)], 1 + len(rows) - count, lambda s: rows.get(s, default))
 
 
-def _row_by_row(names: Sequence[str], rows: _Rows) -> Form:
-    lines = [[*map(shown, situation), shown(move)] for situation, move in rows.items()]
-    return Form(
-        [Paragraph("look up what is seen."), side_by_side([*names, "move"], lines)], len(rows), rows.get
-    )
+def _without(cells: Sequence[str], at: int) -> Situation:
+    return *cells[:at], *cells[at + 1 :]
 
 
 def _items(cell: Cell) -> tuple[Cell, ...]:
@@ -205,3 +205,32 @@ def _order(situation: Situation) -> list[object]:
 
 def _sorted(cells: Iterable[Cell]) -> list[Cell]:
     return sorted(set(cells), key=lambda cell: order(decoded(cell)))
+
+
+def _expression(formula: Formula, terms: Iterable[tuple[str, int]]) -> str:
+    size, text = len(formula.moves), str(formula.constant or "")
+    for name, weight in terms:
+        minus = not formula.exclusive and weight > size / 2
+        weight = size - weight if minus else weight
+        sign = " xor " if formula.exclusive else " - " if minus else " + "
+        text += (sign if text else "-" * minus) + (name if weight == 1 else f"{weight} * {name}")
+    if formula.exclusive and all(variable.equals for variable, _ in formula.terms):
+        return text
+    if re.fullmatch(r"\([^()]*\)", text):
+        text = text[1:-1]
+    return f"({text}) mod {size}" if " " in text or "-" in text else f"{text} mod {size}"
+
+
+def _named_terms(formula: Formula) -> Iterator[tuple[str, int]]:
+    """A run of items with one weight is named by its ends."""
+    for (_, equals, weight), terms in groupby(formula.terms, lambda t: (t[0].at, t[0].equals, t[1])):
+        run = [variable for variable, _ in terms]
+        if formula.exclusive or len(run) < 3 or equals or [each.item for each in run] != [*range(len(run))]:
+            yield from ((_name(variable), weight) for variable in run)
+        else:
+            yield f"({_name(run[0])} + ... + {_name(run[-1])})", weight
+
+
+def _name(variable: Variable) -> str:
+    name = variable.column if variable.item is None else f"{variable.column}[{variable.item}]"
+    return name if variable.equals is None else f"[{name} is {shown(encode(variable.equals))}]"

@@ -1,18 +1,25 @@
-"""A family's narration: how its strategies are stated, played out and argued for a person."""
+"""A family's narration: how its game is stated, and its strategies played out and argued for a person."""
 
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-from synth.formats.document import Document
+from synth.formats.document import Document, Items, Paragraph, listed
 from synth.frontend.traces import Moves, trace
-from synth.kernel.calls import Play
+from synth.kernel.calls import Offers, Play
+from synth.kernel.cells import Cell, cell_order, decode
 from synth.kernel.certificate import Certificate
 from synth.kernel.game import Goal, Ignored, Part
 from synth.kernel.referee import Policy, Replay, follow
 from synth.kernel.tables import Strategy
-from synth.prose.calls import calls_in_words, picker
 from synth.prose.forms import Form, named, shown
+
+_PICKERS = {"adversary": "The adversary", "chance": "Chance"}
+_PARTIAL = (
+    "This account is partial: the whole game was not explored, so it has only the picks and moves that "
+    "arise under the strategy below."
+)
 
 
 class Story:
@@ -47,10 +54,6 @@ class Story:
         """How to play, if the moves are worked out from the tables and not looked up in them."""
         return []
 
-    def example(self, used: Strategy, ignore: Ignored) -> Document:
-        """A play that shows the family's derived forms being worked out, if narration would not."""
-        return []
-
     def lasts(self, strategy: Strategy) -> str:
         """What winning tables achieve in a game without end, which has no count of plays."""
         return ""
@@ -71,7 +74,7 @@ class Story:
                 seen = named(call.seen.items())
                 lines.append(f"{call.name} sees {seen or 'nothing'}, and moves {shown(step.cell)}.")
             else:
-                lines.append(f"{picker(call.kind)} picks {call.name} = {shown(step.cell)}.")
+                lines.append(f"{_PICKERS[call.kind]} picks {call.name} = {shown(step.cell)}.")
         return lines
 
     def outcome(self, play: Play) -> dict[str, int | str]:
@@ -80,6 +83,42 @@ class Story:
 
 
 def story_of(part: Part) -> Story:
-    """A family that has words of its own keeps them in the subpackage of its name."""
-    package = f"{__package__}.{part.family}"
-    return import_module(f"{package}.story").story_of(part) if find_spec(package) else Story(part)
+    """A family that has words of its own keeps them in the module of its name."""
+    module = f"{__package__}.{part.family}"
+    return import_module(module).story_of(part) if find_spec(module) else Story(part)
+
+
+def calls_in_words(calls: Offers, seen: Mapping[str, Sequence[str]], whole: bool) -> Document:
+    """`seen` has each table's columns. The calls are `whole` if they are those of every possible play."""
+    picks: dict[tuple[str, str], list[str]] = {}
+    moves = {}
+    for (kind, name), offers in calls.items():
+        pooled = sorted({cell for offer in offers for cell in offer.cells}, key=cell_order)
+        narrower = min((offer.cells for offer in offers if len(offer.cells) < len(pooled)), default=())
+        if kind != "decide":
+            offer = _choice(pooled) + ", though not all are open in every play" * bool(narrower)
+            picks.setdefault((_PICKERS[kind], offer), []).append(name)
+        elif narrower:
+            moves[name] = (
+                f"from options that depend on that: in one situation, {_choice(narrower)}. "
+                f"Over all situations, the move is {_choice(pooled)}"
+            )
+        else:
+            moves[name] = _choice(pooled)
+    lines = [f"{who} picks {listed(names)}: {offer}." for (who, offer), names in picks.items()]
+    lines += [f"{name} sees {listed(seen[name])}, and chooses {moves[name]}." for name in sorted(moves)]
+    luck = " or chance" * any(kind == "chance" for kind, _ in calls)
+    opening = (
+        f"The team agrees on a plan, and must win whatever the adversary{luck} picks. "
+        "Each move may depend only on what is seen."
+    )
+    return [Paragraph(opening if whole else f"{opening} {_PARTIAL}"), Items(lines)]
+
+
+def _choice(cells: Sequence[Cell]) -> str:
+    numbers = sorted(value for value in map(decode, cells) if type(value) is int)
+    if len(cells) > 6 and len(numbers) == len(cells) == numbers[-1] - numbers[0] + 1:
+        return f"one of {len(cells):,} options, from {numbers[0]} to {numbers[-1]}"
+    if len(cells) <= 6 or sum(map(len, cells)) <= 60:
+        return listed([shown(cell) for cell in cells], "or")
+    return f"one of {len(cells):,} options, such as {shown(cells[0])} or {shown(cells[-1])}"

@@ -2,11 +2,13 @@
 
 import re
 import sys
-import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from html import escape
+from textwrap import fill
 
-from synth.formats.document import Arithmetic, Block, Document, Grid, Heading, Items, Paragraph, Verbatim
+from synth.formats.document import Block, Document, Grid, Heading, Items, Paragraph, Verbatim
 from synth.render.layout import aligned, printable, width
 
 WIDTH = 100
@@ -16,151 +18,42 @@ _LATEX_WIDTH = 90
 _MARKUP = r"[\\`*\[\]<>|&~$#!@]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=//)"
 
 
-def as_text(document: Document) -> str:
-    """A blank line stands only before a heading, so that the page is short."""
-    return "\n".join(line for block in document for line in _text(block)).lstrip("\n")
+@dataclass(frozen=True)
+class _Format:
+    """How each kind of block is written. `item` gets its mark, and `items` whether they are numbered."""
 
+    heading: Callable[[str], str]
+    paragraph: Callable[[str], str]
+    item: Callable[[str, str], str]
+    grid: Callable[[Grid], str]
+    fixed: Callable[[list[str]], str]
+    items: Callable[[list[str], bool], str] = lambda items, numbered: "\n".join(items)
+    gap: str = "\n\n"
 
-def as_markdown(document: Document) -> str:
-    return "\n\n".join("\n".join(_markdown(block)) for block in document)
+    def __call__(self, document: Document) -> str:
+        return self.gap.join(filter(None, map(self._block, document))).lstrip("\n")
 
-
-def as_latex(document: Document) -> str:
-    """A body to paste into an article. It needs no package."""
-    return "\n\n".join("\n".join(_latex(block)) for block in document)
-
-
-def as_html(document: Document) -> str:
-    return "\n".join(map(_html, document))
-
-
-def _text(block: Block) -> list[str]:
-    match block:
-        case Heading(text):
-            return ["", *_wrapped(text)]
-        case Paragraph(text):
-            return _wrapped(text)
-        case Items(items, numbered):
-            marks = (f"{at}. " if numbered else "- " for at in range(1, len(items) + 1))
-            return [line for mark, item in zip(marks, items, strict=True) for line in _wrapped(item, mark)]
-        case Grid():
-            lines = [line for rows in _panels(block, WIDTH) for line in aligned(rows, indent=2)]
-            return lines if _fits(block, WIDTH) else _text(_as_items(block))
-    return ["  " + line for line in _fixed(block)]
-
-
-def _markdown(block: Block) -> list[str]:
-    match block:
-        case Heading(text):
-            return [f"## {_markdown_text(_line(text))}"]
-        case Paragraph(text):
-            return [_markdown_line(text)]
-        case Items(items, numbered):
-            return [
-                f"{f'{at}.' if numbered else '-'} {_markdown_line(item)}" for at, item in enumerate(items, 1)
-            ]
-        case Grid():
-            tables = ([top, ["---"] * len(top), *rows] for top, *rows in _panels(block, WIDTH))
-            return [line for table in tables for line in ("", *map(_markdown_row, table))][1:]
-    lines = _fixed(block)
-    fence = "`" * max([3, *(len(run) + 1 for line in lines for run in re.findall("`+", line))])
-    return [fence, *lines, fence]
-
-
-def _latex(block: Block) -> list[str]:
-    match block:
-        case Heading(text):
-            return [rf"\subsection*{{{_latex_text(_line(text))}}}"]
-        case Paragraph(text):
-            return [_latex_text(_line(text))]
-        case Items(items, numbered):
-            lines = [rf"\item {_latex_text(_line(item))}" for item in items]
-            return _environment("enumerate" if numbered else "itemize", lines) if items else []
-        case Grid():
-            if not _fits(block, _LATEX_WIDTH):
-                return _latex(_as_items(block))
-            return [line for rows in _panels(block, _LATEX_WIDTH) for line in _tabulars(rows)]
-    lines = [rf"\mbox{{}}{_latex_text(line)}\par" for line in _fixed(block)]
-    return _environment("flushleft", [r"\footnotesize\ttfamily", *lines])
-
-
-def _tabulars(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    """A tabular cannot cross a page, so a long grid is several."""
-    header, *body = (" & ".join(map(_latex_text, row)) + r" \\" for row in rows)
-    for start in range(0, len(body), 40):
-        table = _environment("tabular", [header, r"\hline", *body[start : start + 40]], "l" * len(rows[0]))
-        yield from _environment("center", [r"\footnotesize", *table])
-
-
-def _environment(name: str, lines: Sequence[str], argument: str = "") -> list[str]:
-    return [rf"\begin{{{name}}}" + (argument and f"{{{argument}}}"), *lines, rf"\end{{{name}}}"]
-
-
-def _html(block: Block) -> str:
-    def tagged(tag: str, *texts: str) -> str:
-        return "".join(f"<{tag}>{escape(_line(text))}</{tag}>" for text in texts)
-
-    match block:
-        case Heading(text):
-            return tagged("h3", text)
-        case Paragraph(text):
-            return tagged("p", text)
-        case Items(items, numbered):
-            return "<{0}>{1}</{0}>".format("ol" if numbered else "ul", tagged("li", *items))
-        case Grid(header, rows):
-            body = "".join(f"<tr>{tagged('td', *row)}</tr>" for row in rows)
-            return f"<table><thead><tr>{tagged('th', *header)}</tr></thead><tbody>{body}</tbody></table>"
-    return "<pre>{}</pre>".format(escape("\n".join(_fixed(block))))
+    def _block(self, block: Block) -> str:
+        match block:
+            case Heading(text):
+                return self.heading(_line(text))
+            case Paragraph(text):
+                return self.paragraph(_line(text))
+            case Items(items, numbered):
+                lines = [
+                    self.item(_line(text), f"{at}. " if numbered else "- ")
+                    for at, text in enumerate(items, 1)
+                ]
+                return self.items(lines, numbered) if lines else ""
+            case Grid():
+                return self.grid(block)
+            case Verbatim(text):
+                return self.fixed([printable(line) for line in text.expandtabs(4).splitlines()])
+        return self.fixed(aligned([[*map(_line, row)] for row in block.rows]))
 
 
 def _line(text: str) -> str:
     return printable(" ".join(text.splitlines())).strip()
-
-
-def _markdown_text(text: str) -> str:
-    return re.sub(_MARKUP, r"\\\g<0>", text)
-
-
-def _markdown_row(cells: Sequence[str]) -> str:
-    return f"| {' | '.join(map(_markdown_text, cells))} |"
-
-
-def _markdown_line(text: str) -> str:
-    """At the start of a line, these marks would begin a list or a rule."""
-    return re.sub(r"^(\d+(?=[.)])|(?=[-+=]))", r"\1\\", _markdown_text(_line(text)))
-
-
-def _latex_text(text: str) -> str:
-    # The library takes long to import, and every verdict is laid out by this module.
-    from synth.render.latex import latex_text
-
-    return str(latex_text(text))
-
-
-def _wrapped(text: str, mark: str = "") -> list[str]:
-    return textwrap.wrap(
-        _line(text), WIDTH, initial_indent=mark, subsequent_indent=" " * len(mark), break_on_hyphens=False
-    )
-
-
-def _fixed(block: Arithmetic | Verbatim) -> list[str]:
-    if isinstance(block, Verbatim):
-        return [printable(line) for line in block.text.expandtabs(4).splitlines()]
-    columns = [list(map(_line, column)) for column in zip(*block.rows, strict=True)]
-    for column in columns[: block.figures]:
-        widest = max(map(width, column))
-        column[:] = [cell.rjust(widest) for cell in column]
-    return aligned(list(zip(*columns, strict=True)))
-
-
-def _fits(grid: Grid, room: int) -> bool:
-    return all(width(line) <= room for rows in _panels(grid, room) for line in aligned(rows, indent=2))
-
-
-def _as_items(grid: Grid) -> Items:
-    """Unlike a grid's rows, items can run on to further lines."""
-    pairs = (zip(grid.header, row, strict=True) for row in grid.rows)
-    return Items(["; ".join(f"{top}: {cell}".lstrip(": ") for top, cell in row) for row in pairs])
 
 
 def _panels(grid: Grid, room: int) -> Iterator[list[tuple[str, ...]]]:
@@ -174,3 +67,104 @@ def _panels(grid: Grid, room: int) -> Iterator[list[tuple[str, ...]]]:
             panel = [first]
         panel.append(column)
     yield list(zip(*panel, strict=True))
+
+
+def _as_items(grid: Grid) -> Document:
+    """For a grid that does not fit. Unlike its rows, items can run on to further lines."""
+    pairs = (zip(grid.header, row, strict=True) for row in grid.rows)
+    return [Items(["; ".join(f"{top}: {cell}".lstrip(": ") for top, cell in row) for row in pairs])]
+
+
+def _wrapped(text: str, mark: str = "") -> str:
+    return fill(text, WIDTH, initial_indent=mark, subsequent_indent=" " * len(mark), break_on_hyphens=False)
+
+
+def _text_grid(grid: Grid, room: int = WIDTH) -> str:
+    """Nothing, if it does not fit."""
+    lines = [line for rows in _panels(grid, room) for line in aligned(rows, indent=2)]
+    return "\n".join(lines) if max(map(width, lines)) <= room else ""
+
+
+def _markdown(text: str) -> str:
+    return re.sub(_MARKUP, r"\\\g<0>", text)
+
+
+def _markdown_line(text: str, mark: str = "") -> str:
+    """At the start of a line, these marks would begin a list or a rule."""
+    return mark + re.sub(r"^(\d+(?=[.)])|(?=[-+=]))", r"\1\\", _markdown(text))
+
+
+def _markdown_grid(grid: Grid) -> str:
+    tables = ([top, ["---"] * len(top), *rows] for top, *rows in _panels(grid, WIDTH))
+    return "\n\n".join("\n".join(f"| {' | '.join(map(_markdown, row))} |" for row in each) for each in tables)
+
+
+def _fenced(lines: list[str]) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for line in lines for run in re.findall("`+", line))])
+    return "\n".join([fence, *lines, fence])
+
+
+def _latex(text: str) -> str:
+    # The library takes long to import, and every verdict is laid out by this module.
+    from synth.render.latex import latex_text
+
+    return str(latex_text(text))
+
+
+def _tabulars(grid: Grid) -> Iterator[str]:
+    """A tabular cannot cross a page, so a long grid is several."""
+    for rows in _panels(grid, _LATEX_WIDTH):
+        top, *body = (" & ".join(map(_latex, row)) + r" \\" for row in rows)
+        for start in range(0, len(body), 40):
+            table = _environment("tabular", [top, r"\hline", *body[start : start + 40]], "l" * len(rows[0]))
+            yield _environment("center", [r"\footnotesize", table])
+
+
+def _environment(name: str, lines: Sequence[str], argument: str = "") -> str:
+    return "\n".join([rf"\begin{{{name}}}" + (argument and f"{{{argument}}}"), *lines, rf"\end{{{name}}}"])
+
+
+def _tagged(tag: str, *texts: str) -> str:
+    return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
+
+
+def _html_grid(grid: Grid) -> str:
+    [[top, *rows]] = _panels(grid, sys.maxsize)
+    body = "".join(f"<tr>{_tagged('td', *row)}</tr>" for row in rows)
+    return f"<table><thead><tr>{_tagged('th', *top)}</tr></thead><tbody>{body}</tbody></table>"
+
+
+# A blank line stands only before a heading, so that the page is short.
+as_text: _Format = _Format(
+    heading=lambda text: f"\n{_wrapped(text)}",
+    paragraph=_wrapped,
+    item=_wrapped,
+    grid=lambda grid: _text_grid(grid) or as_text(_as_items(grid)),
+    fixed=lambda lines: "\n".join(f"  {line}" for line in lines),
+    gap="\n",
+)
+as_markdown = _Format(
+    lambda text: f"## {_markdown(text)}", _markdown_line, _markdown_line, _markdown_grid, _fenced
+)
+# A body to paste into an article. It needs no package.
+as_latex: _Format = _Format(
+    heading=lambda text: rf"\subsection*{{{_latex(text)}}}",
+    paragraph=_latex,
+    item=lambda text, mark: rf"\item {_latex(text)}",
+    items=lambda items, numbered: _environment("enumerate" if numbered else "itemize", items),
+    grid=lambda grid: (
+        "\n".join(_tabulars(grid)) if _text_grid(grid, _LATEX_WIDTH) else as_latex(_as_items(grid))
+    ),
+    fixed=lambda lines: _environment(
+        "flushleft", [r"\footnotesize\ttfamily", *(rf"\mbox{{}}{_latex(line)}\par" for line in lines)]
+    ),
+)
+as_html = _Format(
+    heading=partial(_tagged, "h3"),
+    paragraph=partial(_tagged, "p"),
+    item=lambda text, mark: _tagged("li", text),
+    items=lambda items, numbered: "<{0}>{1}</{0}>".format("ol" if numbered else "ul", "".join(items)),
+    grid=_html_grid,
+    fixed=lambda lines: _tagged("pre", "\n".join(lines)),
+    gap="\n",
+)

@@ -1,18 +1,18 @@
 """A strategy's plays as one tree of the adversary's choices, for a page to click through."""
 
-from collections.abc import Iterator, Mapping
-from itertools import chain, islice
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain, count, islice
 from typing import Any
 
 from synth.kernel.calls import Call
-from synth.kernel.cells import Cell
+from synth.prose.listing import item_column
+from synth.prose.pages import whole_move
 from synth.prose.story import story_of
-from synth.prose.tables import whole_move
-from synth.render.grouping import item_column
 from synth.strategies.playing import Player, Position
 from synth.strategies.standing import Standing
 
-MAX_PLAYS = 10_000
+MAX_PLAYS, MAX_ITEMS = 10_000, 64
 SAMPLE_PLAYS, SAMPLE_STEPS = 400, 30_000
 
 
@@ -21,11 +21,11 @@ class _Narrator(Player):
 
     def __init__(self, standing: Standing) -> None:
         super().__init__(standing.part, standing.written)
-        self._items = {name: item_column(table) for name, table in standing.arising.items()}
+        self._items = {name: item_column(table.rows) for name, table in standing.arising.items()}
 
     def cite(self, call: Call, move: str) -> str:
-        row = super().cite(call, move)
-        if (at := self._items.get(call.name)) is None:
+        row, at = super().cite(call, move), self._items.get(call.name)
+        if at is None or len(self.strategy[call.name].schema.seen[at].cells) > MAX_ITEMS:
             return row
         return f"{row}\n{whole_move(self.strategy[call.name], at, self.situation(call))}"
 
@@ -37,25 +37,28 @@ def play_tree(standing: Standing) -> dict[str, Any] | None:
         return None
     player = _Narrator(standing)
     sampled = standing.replay.plays > MAX_PLAYS
-    positions = _sample(player, standing) if sampled else player.every_play()
-    lines: dict[tuple[str, str], int] = {}
-    root: dict[str, Any] = {}
-    for position in positions:
-        play, node, start = position.play, root, 0
-        turns = [at for at, step in enumerate(play) if step.call.kind != "decide"]
-        for end in (*turns, len(play)):
-            if "story" not in node:
-                story = player.story(play[:end], start)
-                node["story"] = [lines.setdefault(line, len(lines)) for line in story]
-            if end < len(play):
-                node["ask"], node["options"] = play[end].call.name, play[end].call.options.index
-                node, start = node.setdefault("next", {}).setdefault(play[end].cell, {}), end
-        facts = story_of(standing.part).outcome(play) if position.won else {}
-        node.update(won=position.won, fault=position.fault, facts=facts)
     columns = (column for schema in standing.part.schemas.values() for column in schema.seen)
-    nodes = _flattened(
-        root, {each.name: {cell: at for at, cell in enumerate(each.cells)} for each in columns}
-    )
+    ranks = {each.name: {cell: at for at, cell in enumerate(each.cells)} for each in columns}
+    lines: dict[tuple[str, str], int] = {}
+    nodes: list[dict[str, Any]] = []
+    # For each node, the plays that pass through it, and how many steps they take before its own pick.
+    groups = [([*(_sample(player, standing) if sampled else player.every_play())], -1)]
+    for positions, start in groups:
+        play, won, _, fault = positions[0]
+        end = next((at for at in range(start + 1, len(play)) if play[at].call.kind != "decide"), len(play))
+        story = [lines.setdefault(line, len(lines)) for line in player.story(play[:end], max(start, 0))]
+        if end == len(play):
+            facts = story_of(standing.part).outcome(play) if won else {}
+            nodes.append({"story": story, "won": won, "fault": fault, "facts": facts})
+            continue
+        call, after = play[end].call, defaultdict(list)
+        for position in positions:
+            after[position.play[end].cell].append(position)
+        # The choices stand in the tables' own order.
+        rank = ranks.get(call.name, {})
+        cells = sorted(after, key=lambda cell: (rank.get(cell, len(rank)), call.options.index[cell]))
+        nodes.append({"story": story, "ask": call.name, "next": [*zip(cells, count(len(groups)))]})
+        groups += [(after[cell], end) for cell in cells]
     return {"nodes": nodes, "lines": list(lines), "plays": f"{standing.replay.plays:,}", "sampled": sampled}
 
 
@@ -68,15 +71,3 @@ def _sample(player: Player, standing: Standing) -> Iterator[Position]:
         yield position
         if (steps := steps + len(position.play)) > SAMPLE_STEPS:
             return
-
-
-def _flattened(root: dict[str, Any], ranks: Mapping[str, Mapping[Cell, int]]) -> list[dict[str, Any]]:
-    """Each `next` becomes pairs of a choice and a node's index, in the tables' own order."""
-    nodes = [root]
-    for node in nodes:
-        if "next" in node:
-            rank, options, children = ranks.get(node["ask"], {}), node.pop("options"), node["next"]
-            cells = sorted(children, key=lambda cell: (rank.get(cell, len(rank)), options[cell]))
-            node["next"] = [(cell, at) for at, cell in enumerate(cells, len(nodes))]
-            nodes += [children[cell] for cell in cells]
-    return nodes

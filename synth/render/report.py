@@ -17,11 +17,11 @@ from synth.kernel.errors import InputError, Rejected
 from synth.kernel.game import Game, Goal, Ignored
 from synth.kernel.tables import Strategy, Table
 from synth.prose import diff as diff_words
-from synth.prose import report as words
+from synth.prose import pages as words
 from synth.prose.explanation import game_in_words
+from synth.prose.listing import item_column
 from synth.render.document import as_html
 from synth.render.explanation import explanation_of
-from synth.render.grouping import item_column
 from synth.render.play_tree import play_tree
 from synth.render.show import compact
 from synth.strategies.checking import Check, checked_evidence
@@ -107,13 +107,8 @@ def _plays(standing: Standing, diff: Diff | None) -> dict[str, Any] | None:
 
 
 def _table(table: Table) -> dict[str, Any]:
-    schema = table.schema
-    return {
-        "name": schema.name,
-        "header": schema.header,
-        "rows": sorted_rows(table),
-        "gather": item_column(table),
-    }
+    name, header = table.schema.name, table.schema.header
+    return {"name": name, "header": header, "rows": sorted_rows(table), "gather": item_column(table.rows)}
 
 
 def _tables(standing: Standing) -> Iterator[dict[str, Any]]:

@@ -7,7 +7,7 @@ from synth.kernel.calls import Call, Options
 from synth.kernel.cells import decode, encode, loosen
 from synth.kernel.game import Part
 from synth.kernel.tables import Strategy
-from synth.prose.session import ending, misfit, question
+from synth.prose.pages import ending, misfit, question
 from synth.strategies.playing import Player
 
 
@@ -15,8 +15,8 @@ def play_part(part: Part, strategy: Strategy, ask: Callable[[str], str], say: Ca
     player, told = Player(part, strategy), 0
     position = player.follow([])
     while True:
-        for line in player.story(position.play, told):
-            say(f"{line.text}\n    {line.row}" if line.row else line.text)
+        for text, row in player.story(position.play, told):
+            say(f"{text}\n    {row}" if row else text)
         if position.asked is None:
             break
         told = len(position.play)

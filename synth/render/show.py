@@ -3,8 +3,8 @@
 from synth.formats.privacy import without_paths
 from synth.kernel.game import Game
 from synth.kernel.tables import Strategy
+from synth.prose.pages import finding, tables_in_words
 from synth.prose.story import story_of
-from synth.prose.tables import finding, tables_in_words
 from synth.render.document import as_markdown, as_text
 from synth.strategies.minimisation import merged
 from synth.strategies.standing import Standing, judge, schemas_in

@@ -4,114 +4,68 @@ A merged row may also fit situations that the table lacks. It never overlaps a r
 any row that fits is right, and no look-up can end in a tie.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Mapping
+from itertools import accumulate
+from operator import and_, or_
 from typing import TypeAlias
 
+from synth.families.decision_lists import DecisionList, Rule
 from synth.formats.tables import sorted_rows
-from synth.kernel.cells import ANY, ONE_PLAY, Cell
+from synth.kernel.cells import ANY, ONE_PLAY
 from synth.kernel.tables import Schema, Situation, Table
 
-# A column, and a place in it: WHOLE for a plain cell or for the number of plays, else one play's position.
-_Slot: TypeAlias = tuple[int, int]
-# What a row requires. A slot that it leaves out is a wildcard.
-_Pattern: TypeAlias = dict[_Slot, Cell | int]
+# A slot is a column and a place in it: WHOLE for a plain cell or the number of plays, else a play's position.
+_Pattern: TypeAlias = Mapping[tuple[int, int], Hashable]
 WHOLE = -1
 
 
 def merged(table: Table) -> Table:
     """`table` must have no wildcards. Greedy, so the result is short but perhaps not the shortest."""
-    index = _Index(table)
+    situations = (row[:-1] for row in sorted_rows(table))
+    index = DecisionList(Rule(_pattern(table.schema, each), table.rows[each]) for each in situations)
     columns = list(range(len(table.schema.seen)))
     orders = [columns[at:] + columns[:at] for at in columns] or [[]]
-    chosen: list[tuple[_Pattern, Cell, int]] = []
-    uncovered = index.rows
+    rows = uncovered = index.fitting({})
+    covers = []
     while uncovered:
-        row = (uncovered & -uncovered).bit_length() - 1
-        move = index.moves[row]
-        widest = (index.fitting(index.widened(row, order)) & index.rows for order in orders)
-        covered = max(widest, key=lambda rows: (rows & uncovered).bit_count())
-        pattern = index.shared(row, covered)
-        index.add(pattern, move)
-        chosen.append((pattern, move, covered))
-        uncovered &= ~covered
-    rows = {_situation(table.schema, pattern): move for pattern, move in _needed(chosen)}
-    return Table(table.schema, rows)
+        row = index.first(uncovered)
+        widest = (index.fitting(_widened(index, row, order)) & rows for order in orders)
+        covers.append(cover := max(widest, key=lambda each: (each & uncovered).bit_count()))
+        uncovered &= ~cover
+        # The narrowest pattern for the cover joins the index, so that later rows avoid it too.
+        shared = {s: v for s, v in row.conditions.items() if index.fitting({s: v}) & cover == cover}
+        index.add(
+            Rule({slot: value for slot, value in shared.items() if (slot[0], WHOLE) in shared}, row.move)
+        )
+    # A row is needed only for situations that the others do not cover.
+    needed, earlier, later = {}, 0, [*accumulate(covers[:0:-1], or_, initial=0)]
+    for (pattern, move), cover in zip(index.rules[len(table.rows) :], covers, strict=True):
+        if cover & ~(earlier | later.pop()):
+            earlier |= cover
+            needed[_situation(table.schema, pattern)] = move
+    return Table(table.schema, needed)
 
 
-class _Index:
-    """Sets of rows as the bits of an integer. Merged rows take further bits, so that they too are avoided."""
-
-    def __init__(self, table: Table) -> None:
-        situations = [row[:-1] for row in sorted_rows(table)]
-        self.patterns = [_pattern(table.schema, situation) for situation in situations]
-        self.moves = [table.rows[situation] for situation in situations]
-        self.rows = self.everything = (1 << len(self.moves)) - 1
-        self.requiring: dict[tuple[_Slot, Cell | int], int] = defaultdict(int)
-        self.moving: dict[Cell, int] = defaultdict(int)
-        for row, pattern in enumerate(self.patterns):
-            bit = 1 << row
-            self.moving[self.moves[row]] |= bit
-            for demand in pattern.items():
-                self.requiring[demand] |= bit
-        self.indifferent = {slot: 0 for slot, _ in self.requiring}
-
-    def add(self, pattern: _Pattern, move: Cell) -> None:
-        bit = self.everything + 1
-        self.everything |= bit
-        self.moving[move] |= bit
-        for slot in self.indifferent:
-            if slot in pattern:
-                self.requiring[slot, pattern[slot]] |= bit
-            else:
-                self.indifferent[slot] |= bit
-
-    def fitting(self, pattern: _Pattern) -> int:
-        rows = self.everything
-        for slot, value in pattern.items():
-            rows &= self.requiring[slot, value] | self.indifferent[slot]
-        return rows
-
-    def widened(self, row: int, order: list[int]) -> _Pattern:
-        """Drops whole columns, and then single plays, for as long as no other move comes to fit."""
-        pattern, others = self.patterns[row], self.everything & ~self.moving[self.moves[row]]
-        for column in order:
-            wider = {slot: value for slot, value in pattern.items() if slot[0] != column}
-            if not self.fitting(wider) & others:
-                pattern = wider
-        plays = [slot for column in order for slot in pattern if slot[0] == column and slot[1] != WHOLE]
-        kept = {slot: value for slot, value in pattern.items() if slot[1] == WHOLE}
-        # For each play, the rows with other moves that the plays after it fail to keep out.
-        threats = [self.fitting(kept) & others]
-        for slot in reversed(plays[1:]):
-            threats.append(threats[-1] & self.fitting({slot: pattern[slot]}))
-        admitted = self.everything
-        for slot in plays:
-            if threats.pop() & admitted:
-                kept[slot] = pattern[slot]
-                admitted &= self.fitting({slot: pattern[slot]})
-        return kept
-
-    def shared(self, row: int, rows: int) -> _Pattern:
-        """The narrowest pattern for some rows, of which `row` is one."""
-        common = {s: v for s, v in self.patterns[row].items() if self.requiring[s, v] & rows == rows}
-        return {slot: value for slot, value in common.items() if (slot[0], WHOLE) in common}
-
-
-def _needed(chosen: list[tuple[_Pattern, Cell, int]]) -> Iterable[tuple[_Pattern, Cell]]:
-    """Leaves out each row whose situations the others cover."""
-    later = [0]
-    for _, _, covered in reversed(chosen[1:]):
-        later.append(later[-1] | covered)
-    earlier = 0
-    for pattern, move, covered in chosen:
-        if covered & ~(earlier | later.pop()):
-            earlier |= covered
-            yield pattern, move
+def _widened(index: DecisionList, row: Rule, order: list[int]) -> _Pattern:
+    """Drops whole columns, and then single plays, for as long as no other move comes to fit."""
+    pattern, others = row.conditions, ~index.moving[row.move]
+    for column in order:
+        wider = {slot: value for slot, value in pattern.items() if slot[0] != column}
+        if not index.fitting(wider) & others:
+            pattern = wider
+    kept = {slot: value for slot, value in pattern.items() if slot[1] == WHOLE}
+    plays = [slot for column in order for slot in pattern if slot[0] == column and slot[1] != WHOLE]
+    fits = [index.fitting({slot: pattern[slot]}) for slot in plays]
+    # For each play, the rows that the plays after it fail to keep out.
+    admitted = [*accumulate(fits[:0:-1], and_, initial=index.fitting(kept))]
+    for slot, fitting in zip(plays, fits, strict=True):
+        if admitted.pop() & others:
+            kept[slot], others = pattern[slot], others & fitting
+    return kept
 
 
 def _pattern(schema: Schema, situation: Situation) -> _Pattern:
-    pattern: _Pattern = {}
+    pattern: dict[tuple[int, int], Hashable] = {}
     for at, (column, cell) in enumerate(zip(schema.seen, situation, strict=True)):
         pattern[at, WHOLE] = cell if column.lengths is None else len(cell)
         if column.lengths is not None:
@@ -127,5 +81,5 @@ def _situation(schema: Schema, pattern: _Pattern) -> Situation:
             cell = "".join(str(pattern.get((at, place), ONE_PLAY)) for place in range(cell))
             if set(cell) == {ONE_PLAY} and len(column.lengths or ()) == 1:
                 cell = ANY
-        cells.append(cell)
+        cells.append(str(cell))
     return tuple(cells)

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from synth.frontend.plays import Runner
@@ -14,8 +13,7 @@ from synth.prose.story import story_of
 from synth.strategies.standing import moves_of
 
 
-@dataclass(frozen=True)
-class Position:
+class Position(NamedTuple):
     """A play so far. It is over unless the adversary is `asked`; `fault` says why it stopped early."""
 
     play: Play
@@ -26,13 +24,6 @@ class Position:
     @property
     def choices(self) -> list[int]:
         return [step.choice for step in self.play if step.call.kind != "decide"]
-
-
-class Line(NamedTuple):
-    """A sentence of the story, and the row behind it if it tells a move."""
-
-    text: str
-    row: str = ""
 
 
 class Player:
@@ -82,18 +73,16 @@ class Player:
         while True:
             yield self.follow((), lambda call: chance.randrange(len(call.options.cells)))
 
-    def story(self, play: Play, start: int = 0) -> list[Line]:
-        """What the steps from `start` on add to the story."""
-        lines: list[Line] = []
-        rows: list[str] = []
-        told = len(story_of(self.part).narrate(play[:start])) if start else 0
-        for at in range(start, len(play)):
-            if play[at].call.kind == "decide":
-                rows.append(self.cite(play[at].call, play[at].cell))
-            for text in story_of(self.part).narrate(play[: at + 1])[told:]:
-                lines.append(Line(text, "; ".join(dict.fromkeys(rows))))
+    def story(self, play: Play, start: int = 0) -> Iterator[tuple[str, str]]:
+        """Each sentence that the steps from `start` on add to the story, with the rows behind its moves."""
+        narrate, rows = story_of(self.part).narrate, list[str]()
+        told = len(narrate(play[:start])) if start else 0
+        for at, step in enumerate(play[start:], start):
+            if step.call.kind == "decide":
+                rows.append(self.cite(step.call, step.cell))
+            for text in narrate(play[: at + 1])[told:]:
+                yield text, "; ".join(dict.fromkeys(rows))
                 told, rows = told + 1, []
-        return lines
 
     def cite(self, call: Call, move: str) -> str:
         table = self.strategy.get(call.name)

@@ -1,21 +1,28 @@
 """A winning strategy as a few rules, which the referee has replayed just as they are stated."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from synth.formats.document import Paragraph
+from synth.frontend.traces import Moves, trace
+from synth.kernel.calls import Call
 from synth.kernel.cells import Cell
-from synth.kernel.errors import Rejected
-from synth.kernel.game import Game, Goal, Ignored, Part
+from synth.kernel.errors import InputError, Rejected
+from synth.kernel.game import Game, Goal, Part
+from synth.kernel.games.rules.graph import WIN
 from synth.kernel.referee import Replay
-from synth.kernel.tables import Situation, Strategy, Table
+from synth.kernel.tables import Schema, Situation, Strategy, Table
 from synth.kernel.verdicts import verify_part
-from synth.prose.forms import Form
+from synth.prose.checks import derived_rule, winning_moves
+from synth.prose.forms import Form, shown
 from synth.prose.listing import length, stated
 from synth.prose.story import story_of
-from synth.strategies.derivation import derived
+from synth.strategies.playing import Player
 
 # Looking a move up in this many rules is less work than deriving it.
 _FEW_RULES = 9
+_MOST_RUNS = 100_000
 
 
 @dataclass(frozen=True)
@@ -26,7 +33,10 @@ class ShortPart:
     forms: Mapping[str, Form]
     original: Strategy
     replay: Replay
-    ignore: Ignored
+
+    @property
+    def player(self) -> Player:
+        return Player(self.part, self.replay.used)
 
     @property
     def is_literal(self) -> bool:
@@ -63,15 +73,12 @@ def _shorten_part(game: Game, part: Part, strategy: Strategy, goal: Goal) -> Sho
     if blocks := story_of(part).strategy_in_words(original):
         [(name, table)] = original.items()
         form = Form(blocks, len(table.rows), table.move)
-        return ShortPart(part, {name: form}, original, checked, goal.ignore)
+        return ShortPart(part, {name: form}, original, checked)
     for forms in _candidates(part, original, goal):
         tables = {name: _Stated.of(table, forms[name]) for name, table in original.items()}
-        try:
-            replay = verify_part(game, part, tables, goal.given, goal.ignore)
-        except Rejected:
-            # A derived move may break a given row, or look at an ignored column.
-            continue
-        return ShortPart(part, forms, original, replay, goal.ignore)
+        # A derived move may break a given row, or look at an ignored column.
+        with suppress(Rejected):
+            return ShortPart(part, forms, original, verify_part(game, part, tables, goal.given, goal.ignore))
     raise AssertionError("The rules as stated differ from the tables.")
 
 
@@ -88,7 +95,7 @@ def _candidates(part: Part, used: Strategy, goal: Goal) -> Iterator[dict[str, Fo
     schemas = {name: table.schema for name, table in used.items()}
     long = [name for name, form in forms.items() if form.rules > _FEW_RULES and len(forms) > 1 and not own]
     for name in sorted(long, key=lambda name: -length(forms[name]))[:3]:
-        if form := derived(part, schemas, forms, name):
+        if form := _derived(part, schemas, forms, name):
             yield {**{other: each for other, each in forms.items() if other != name}, name: form}
     yield forms
 
@@ -107,3 +114,43 @@ class _Stated(Table):
 
     def move(self, situation: Situation) -> Cell | None:
         return self.rows[situation] if situation in self.rows else self.form.move(situation)
+
+
+def _derived(part: Part, schemas: Mapping[str, Schema], forms: Mapping[str, Form], table: str) -> Form | None:
+    """A table that follows from the others, found by trying its every move while they follow their forms.
+
+    If no play consults a table twice, its moves cannot change which of its situations arise. So any move that
+    wins every play through a situation will do there, whatever is chosen in the other situations.
+    """
+    moves = Moves(schemas, lambda name, seen: forms[name].move(seen) if name in forms else None)
+
+    def branches(call: Call) -> Sequence[int]:
+        return range(len(call.options.cells)) if call.name == table else moves(call)
+
+    try:
+        traced = trace(part.start, branches, _MOST_RUNS)
+    except InputError:
+        return None
+    # For each node, whether it can be won, and the tables that are consulted from there on.
+    won, consulted = [False, True], [frozenset[str](), frozenset[str]()]
+    winning: dict[Situation, list[Cell]] = {}
+    later, sees_enough = set[str](), True
+    for kind, children, label, _ in traced.graph.nodes[WIN + 1 :]:
+        call, tables = traced.call(label), frozenset[str]().union(*(consulted[at] for at in children))
+        won.append((any if kind == "decide" else all)(won[at] for at in children))
+        consulted.append(tables | {call.name} if kind == "decide" else tables)
+        if kind == "decide" and call.name == table:
+            later |= tables
+            here = [cell for cell, at in zip(call.options.cells, children, strict=True) if won[at]]
+            before = winning.setdefault(situation := moves.situation(call), here)
+            if before != here:
+                sees_enough, winning[situation] = False, [cell for cell in before if cell in here]
+    if traced.repeats or table in later or not all(winning.values()) or (later and not sees_enough):
+        return None
+    return Form(
+        [Paragraph(derived_rule(table, bool(later), all(len(each) == 1 for each in winning.values())))],
+        0,
+        lambda situation: next(iter(winning.get(situation, ())), None),
+        lambda situation: winning_moves(list(map(shown, winning[situation]))),
+        derived=True,
+    )

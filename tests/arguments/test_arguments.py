@@ -15,7 +15,7 @@ from synth.kernel.certificate import CASES, CLAUSAL, check_certificate, read_cer
 from synth.kernel.checker import check_cases
 from synth.kernel.game import Goal
 from synth.kernel.model import Model, total
-from synth.prose.argument import NO_SHORT_ARGUMENT, argument_of
+from synth.prose.explanation import NO_SHORT_ARGUMENT, argument_of
 from synth.render.document import as_text
 from synth.solvers.branch_and_bound import search
 

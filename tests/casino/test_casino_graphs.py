@@ -15,7 +15,7 @@ from synth.kernel.games.casino.graph import CasinoGraph, CasinoRow, read_splits
 from synth.kernel.games.casino.rules import GRAPH
 from synth.kernel.referee import follow, replay
 from synth.kernel.tables import Column, Schema, Table
-from synth.prose.casino.story import as_listed
+from synth.prose.casino import as_listed
 from synth.prose.story import story_of
 
 

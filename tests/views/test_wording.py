@@ -13,7 +13,7 @@ from synth.kernel.cells import encode
 from synth.kernel.certificate import check_certificate
 from synth.kernel.game import Goal
 from synth.kernel.tables import Column, Schema, Table
-from synth.prose.argument import argument_of
+from synth.prose.explanation import argument_of
 from synth.prose.forms import shown
 from synth.prose.listing import stated
 from synth.prose.proofs import why_impossible

@@ -13,8 +13,7 @@ from synth.kernel.errors import InputError
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.referee import Replay
-from synth.prose.calls import calls_in_words
-from synth.prose.story import Story
+from synth.prose.story import Story, calls_in_words
 
 
 class RulesStory(Story):
@@ -43,7 +42,7 @@ class RulesStory(Story):
         return calls_in_words(explored.calls, explored.columns, whole=True)
 
     def argument(self, certificate: Certificate, goal: Goal) -> Document | None:
-        from synth.prose.rules.argument import argument
+        from synth.prose.counting import argument
 
         return argument(self.part, certificate, goal)
 

@@ -1,16 +1,26 @@
-"""What a report says around the explanation: the verdict for a stranger, and how to confirm it."""
+"""What `show`, `play` and `report` say around the tables, the story and the explanation."""
 
 import shlex
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from synth.formats.document import Block, Document, Grid, Heading, Paragraph, Verbatim
 from synth.formats.specs import flattened
+from synth.formats.tables import sorted_rows
+from synth.kernel.calls import Call
+from synth.kernel.cells import Cell
+from synth.kernel.errors import abridge, counted, suggest
 from synth.kernel.game import Game
+from synth.kernel.tables import Situation, Strategy, Table
 
 if TYPE_CHECKING:
     from synth.strategies.checking import Evidence
     from synth.strategies.comparison import Difference
+    from synth.strategies.standing import Standing
 
+_LEGEND = "* is any value, and ? is any one play. The most specific row that fits gives the move."
+_LISTED_OPTIONS = 16
 _TITLES = {"strategy": "A winning strategy", "impossible": "Impossible", "unknown": "Invalid"}
 _MEANINGS = {
     "strategy": "The team can agree on a plan that wins this game, whatever its adversary does.",
@@ -23,6 +33,48 @@ _CHECKED = {
     "impossible": "synth, a strategy synthesizer, checked the proof with no solver when it made this page.",
     "unknown": "Checked by synth, a strategy synthesizer, when it made this page.",
 }
+
+
+def tables_in_words(standing: "Standing", tables: Strategy) -> Iterator[Block]:
+    for name, table in tables.items():
+        size, arising = counted(len(table.rows), "row"), len(standing.arising[name].rows)
+        if standing.wins and arising != len(table.rows):
+            size += f" for {counted(arising, 'situation')}"
+        yield from (Heading(f"{name}.csv: {size}"), Grid(table.schema.header, sorted_rows(table)))
+
+
+def finding(standings: Sequence["Standing"], has_wildcards: bool) -> Document:
+    text = "These tables do not win, and those that fail are shown as written. `synth check` says why."
+    if all(standing.wins for standing in standings):
+        plays = sum(standing.replay.plays for standing in standings if standing.replay)
+        text = f"These tables win all {counted(plays, 'play')}." if plays else "These tables win for ever."
+    return [Paragraph(text), *[Paragraph(_LEGEND)] * has_wildcards]
+
+
+def whole_move(table: Table, at: int, situation: Situation) -> str:
+    """The move for every item of the column `at`, where the other columns are as in the situation."""
+    column, items = table.schema.seen[at], defaultdict(list)
+    for item in column.cells:
+        if (move := table.move((*situation[:at], item, *situation[at + 1 :]))) is not None:
+            items[move].append(item)
+    moves = (f"{move} for {column.name} {', '.join(items[move])}" for move in sorted(items))
+    return f"The whole move: {'; '.join(moves)}"
+
+
+def question(call: Call) -> str:
+    options = abridge((cell or "(empty)" for cell in call.options.cells), _LISTED_OPTIONS)
+    return f"Choose {call.name}: {options}"
+
+
+def misfit(typed: str, call: Call, fitting: Sequence[Cell]) -> str:
+    """Why an answer names no one option."""
+    if fitting:
+        return f"{typed} could be {abridge(fitting)}."
+    return f"{typed:.60} is not an option. {suggest(typed, call.options.cells)}"
+
+
+def ending(won: bool, fault: str) -> str:
+    return "The team wins." if won else f"{fault} The team loses.".lstrip()
 
 
 def banner(evidence: "Evidence") -> dict[str, str]:

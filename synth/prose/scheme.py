@@ -1,7 +1,7 @@
 """A Mulligan strategy as a person would state it: a word for each case, a grid of picks, and a code."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -30,11 +30,6 @@ class Signal(NamedTuple):
     left: int
 
 
-class Meaning(NamedTuple):
-    case: Case
-    cards: tuple[Card, ...]
-
-
 class Scheme:
     """`used` has the rows that arise under a winning strategy."""
 
@@ -44,11 +39,11 @@ class Scheme:
         hidden = [(setting.table("slave_play"), f"{who}_so_far") in ignore for who in ("bob", "master")]
         rounds: dict[tuple[str, int], list[tuple[str, Cell]]] = defaultdict(list)
         for (*told, bob, master), play in self._rows["slave_play"].items():
-            rounds[str(decode(*told)) if told else "", len(bob)].append((bob + master, play))
+            rounds[_name(*told), len(bob)].append((bob + master, play))
         heard = {situation[-1] for situation in self._rows["master_plays"]}
         self._told = [case for case in setting.told if encode(case.name) in heard or not setting.has_pick]
         self._rounds = {key: _round(rows, key[1], hidden) for key, rows in rounds.items()}
-        self._code = cache(self._worked_code)
+        self._code = cache(lambda told, bob: self._greedy(told, bob) or self._written_code(told, bob))
 
     def forms(self, derive: bool) -> dict[str, Form]:
         setting, forms = self.setting, {"slave_play": self._words()}
@@ -62,14 +57,14 @@ class Scheme:
             forms["master_plays"] = Form([Paragraph(text)], 0, self._rows["master_plays"].get, derived=True)
         return {setting.table(kind): form for kind, form in forms.items()}
 
-    def example(self) -> Document:
+    def _example(self) -> Document:
         """A play whose code is small, and yet shows every step."""
 
         def interest(choice: tuple[Case, str]) -> tuple[object, ...]:
             signals, code = self._signals(*choice), self._code(*choice)
             levels = len({signal.left for signal in signals})
             replies = len({signal.slave for signal in signals})
-            grouped = any(len(meaning.cards) > 1 for meaning in code.values())
+            grouped = len(code) < len(self._candidates(*choice))
             some = len(self._candidates(*choice)) < len(self.setting.bob_cards)
             plain = code == self._greedy(*choice)
             return plain, len(signals) < 8, len(code) > 1, replies > 1, grouped, levels, some, len(code)
@@ -78,11 +73,11 @@ class Scheme:
         signals, code = self._signals(told, bob), self._code(told, bob)
         word = self._word(told)
         played = max((s for s in reversed(signals) if s.master in code), key=lambda s: s.slave != word)
-        case, (*_, card) = code[played.master]
+        case, candidates = code[played.master], self._candidates(told, bob)
+        card = next(card for card in reversed(candidates) if _taking(code, card) == played.master)
         opening = f"Bob shows {card} and {bob}. "
         if self.setting.has_pick:
             opening += f"The Master picks {self._pick(card, bob)}, and Bob tells {told.name}. "
-        candidates = self._candidates(told, bob)
         opening += (
             f"The team has {counted(told.mulligans, 'Mulligan')}. The candidates are "
             f"{'all the cards' if len(candidates) == len(self.setting.bob_cards) else listed(candidates)}. "
@@ -92,19 +87,15 @@ class Scheme:
         lines = [
             ["Slave plays", *(signal.slave for signal in signals)],
             ["Mulligans left", *(str(signal.left) for signal in signals)],
-            ["Case taken", *(code[s.master].case.name if s.master in code else "-" for s in signals)],
+            ["Case taken", *(code[s.master].name if s.master in code else "-" for s in signals)],
         ]
         rounds = range(self.setting.rounds)
         misses = [now + 1 for now in rounds if not bob[now] == played.master[now] == played.slave[now]]
         ending = f"So the Master plays {played.master}, and the Slave {played.slave}"
         if changes := [f"{bob[:n]}/{played.master[:n]}" for n in rounds if played.slave[n] != word[n]]:
             ending += f" (not {word}, as an exception fits {listed(changes)})"
-        ending += (
-            f". They miss in round{'s' * (len(misses) > 1)} {listed(misses)}."
-            if misses
-            else ". They never miss."
-        )
-        ending += f" The Slave works out the same list, and names {case.name}, "
+        missing = f"miss in round{'s' * (len(misses) > 1)} {listed(misses)}" if misses else "never miss"
+        ending += f". They {missing}. The Slave works out the same list, and names {case.name}, "
         ending += f"which holds {card} and costs {case.cost}."
         return [Paragraph(opening), Grid(["Signal", *(s.master for s in signals)], lines), Paragraph(ending)]
 
@@ -120,15 +111,14 @@ class Scheme:
             plays = "".join(str(rule.conditions.get(slot, "?")) for slot in range(2 * now))
             return f"{plays[:now]}/{plays[now:]}"
 
-        words, exceptions = {}, {}
-        for case in self._told:
-            rounds = [self._rounds[case.name, now] for now in range(self.setting.rounds)]
-            words[case.name] = self._word(case)
-            exceptions[case.name] = [
-                text
-                for now, each in enumerate(rounds)
-                for text in sorted(exception(r, now) for r in each.rules)
+        rounds = range(self.setting.rounds)
+        words = {case.name: self._word(case) for case in self._told}
+        exceptions = {
+            name: [
+                text for n in rounds for text in sorted(exception(r, n) for r in self._rounds[name, n].rules)
             ]
+            for name in words
+        }
         count = sum(map(len, exceptions.values()))
         word = "the word for the case told" if self.setting.has_pick else shown(words[""])
         opening = f"The Slave plays {word}, one letter in each round."
@@ -150,7 +140,7 @@ class Scheme:
 
         def move(situation: Situation) -> Cell | None:
             *told, bob, master = situation
-            return self._slave(str(decode(*told)) if told else "", bob, master)
+            return self._slave(_name(*told), bob, master)
 
         return Form([Paragraph(opening), *blocks], len(words) + count, move)
 
@@ -190,66 +180,61 @@ class Scheme:
             ]
         return sorted(signals, key=lambda signal: (-signal.left, signal.master))
 
-    def _greedy(self, told: Case, bob: str) -> dict[str, Meaning] | None:
-        """The code as the page describes it, unless that leaves a candidate out."""
+    def _greedy(self, told: Case, bob: str) -> dict[str, Case] | None:
+        """The case that each signal takes as the page describes it, unless that leaves a candidate out."""
         waiting, code = dict(enumerate(self._candidates(told, bob))), {}
         for signal in self._signals(told, bob):
-            held = {
-                case: [at for at, card in waiting.items() if card in case.cards]
-                for case in self.setting.guesses
-                if case.cost <= signal.left
-            }
+            cases = (case for case in self.setting.guesses if case.cost <= signal.left)
+            held = {case: [at for at, card in waiting.items() if card in case.cards] for case in cases}
             if any(held.values()):
-                case = min(held, key=lambda case: (-len(held[case]), held[case], case.cost))
-                code[signal.master] = Meaning(case, tuple(map(waiting.pop, held[case])))
+                code[signal.master] = best = min(held, key=lambda c: (-len(held[c]), held[c], c.cost))
+                waiting = {at: card for at, card in waiting.items() if card not in best.cards}
         return None if waiting else code
 
-    def _worked_code(self, told: Case, bob: str) -> dict[str, Meaning]:
+    def _written_code(self, told: Case, bob: str) -> dict[str, Case]:
         """Where the greedy code fails, as it can if cases overlap, the tables' own code stands."""
-        if code := self._greedy(told, bob):
-            return code
-        heard, code = (encode(told.name),) * self.setting.has_pick, {}
+        heard, code = (encode(told.name),) * self.setting.has_pick, dict[str, Case]()
         for card in self._candidates(told, bob):
-            master = self._rows["master_plays"][encode(card), bob, *heard]
-            case = self.setting.guess_by_name[str(decode(self._rows["slave_guess"][*heard, bob, master]))]
-            code[master] = Meaning(case, ())
-        waiting = self._candidates(told, bob)
-        for master, (case, _) in code.items():
-            code[master] = Meaning(case, tuple(card for card in waiting if card in case.cards))
-            waiting = [card for card in waiting if card not in case.cards]
-        return {master: meaning for master, meaning in code.items() if meaning.cards}
+            if _taking(code, card) is None:
+                master = self._rows["master_plays"][encode(card), bob, *heard]
+                code[master] = self.setting.guess_by_name[
+                    _name(self._rows["slave_guess"][*heard, bob, master])
+                ]
+        return code
 
     def _code_form(self) -> Form:
         first = _CODE[0] if self.setting.has_pick else "The candidates are all of Bob's cards."
-        blocks: list[Block] = [
-            Paragraph(
-                "The rest is a code, which the Master works out before the rounds, and the Slave after."
-            ),
-            Items([first, *_CODE[1:]], numbered=True),
-        ]
+        text = "The rest is a code, which the Master works out before the rounds, and the Slave after."
+        blocks: list[Block] = [Paragraph(text), Items([first, *_CODE[1:]], numbered=True)]
         special = [
             f"{told.name} {bob}: ".lstrip()
-            + ", ".join(f"{master} takes {each.case.name}" for master, each in self._code(told, bob).items())
+            + ", ".join(f"{master} takes {each.name}" for master, each in self._code(told, bob).items())
             for told, bob in self._occasions()
             if not self._greedy(told, bob)
         ]
         if special:
             text = "After these cases and plays of Bob's, use the signals below in place of steps 2 and 3."
             blocks += [Paragraph(text), Items(special)]
-        return Form(blocks, len(special), self._signal, derived=True)
-
-    def _heard(self, told: list[Cell]) -> Case:
-        return self.setting.told_by_name[str(decode(*told)) if told else ""]
+        return Form(blocks, len(special), self._signal, derived=True, example=self._example)
 
     def _signal(self, situation: Situation) -> Cell | None:
         card, bob, *told = situation
-        code = self._code(self._heard(told), bob)
-        return next((master for master, meaning in code.items() if decode(card) in meaning.cards), None)
+        return _taking(self._code(self.setting.told_by_name[_name(*told)], bob), decode(card))
 
     def _guess(self, situation: Situation) -> Cell | None:
         *told, bob, master = situation
-        meaning = self._code(self._heard(told), bob).get(master)
-        return encode(meaning.case.name) if meaning else None
+        case = self._code(self.setting.told_by_name[_name(*told)], bob).get(master)
+        return encode(case.name) if case else None
+
+
+def _name(case: Cell = "") -> str:
+    """Where nothing is told, a situation has no cell for it."""
+    return str(decode(case)) if case else ""
+
+
+def _taking(code: Mapping[str, Case], card: object) -> str | None:
+    """The signal that first takes the card."""
+    return next((master for master, case in code.items() if card in case.cards), None)
 
 
 def _round(rows: list[tuple[str, Cell]], now: int, hidden: list[bool]) -> DecisionList:

@@ -1,7 +1,6 @@
 """Why a Mulligan game is lost, in the game's own words."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from synth.families.mulligan.count_certificate import certify
 from synth.families.mulligan.history_counts import Answer, Position, Proof, Reply, short_proof, with_count
@@ -10,7 +9,7 @@ from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted
 from synth.kernel.games.mulligan.part import MulliganPart
 from synth.kernel.games.mulligan.setting import Setting
-from synth.prose.mulligan.statement import COLOUR_NAMES
+from synth.prose.mulligan import COLOUR_NAMES
 
 
 def argument(part: MulliganPart, certificate: Certificate) -> Document | None:
@@ -53,27 +52,13 @@ def _telling(setting: Setting, proof: Proof) -> str:
 
 
 def _weighing(setting: Setting, proof: Proof) -> str:
-    cards: dict[int, list[object]] = {}
-    for card in setting.bob_cards:
-        cards.setdefault(proof.weights.get(card, 0), []).append(card)
-    counted_cards = [card for card in setting.bob_cards if proof.weights.get(card)]
-    never = f"He keeps to the cards {listed(counted_cards)}. " * (0 in cards)
+    weights = {card: weight for card in setting.bob_cards if (weight := proof.weights.get(card))}
+    never = f"He keeps to the cards {listed([*weights])}. " * (len(weights) < len(setting.bob_cards))
     times = [
-        f"{weight} times if his card is {listed(cards[weight], 'or')}"
-        for weight in sorted(cards)
-        if weight > 1
+        f"{weight} times if his card is {listed([card for card in weights if weights[card] == weight], 'or')}"
+        for weight in sorted({*weights.values()} - {1})
     ]
-    return never + (f"Count each of his choices {listed(times)}. " if times else "")
-
-
-class _Case(NamedTuple):
-    """From `low` to `high` of the histories play Red."""
-
-    rounds: int
-    position: Position
-    low: Position
-    high: Position
-    reply: Reply
+    return never + f"Count each of his choices {listed(times)}. " * bool(times)
 
 
 def _cases(setting: Setting, proof: Proof) -> Document:
@@ -90,30 +75,18 @@ def _cases(setting: Setting, proof: Proof) -> Document:
         [(_, _, _, high, reply)] = cases
         level = next(at for at, count in enumerate(start) if high[at] < count)
         among = f" with {counted(level, 'Mulligan')}" * (start[level] < sum(start))
-        return [
-            Paragraph(opening),
-            Paragraph(
-                f"Either Red or Black is played first by at most {high[level]} of the {start[level]}{among}, "
-                "and Bob opens with that colour. These two cases are mirror images, so one count serves for "
-                f"both. The round leaves at best {_histories(reply.position)}. "
-                + _shortfall(proof, rounds - 1, reply.position)
-            ),
-        ]
-    rows = [
-        [
-            str(rounds - left + 1),
-            _counts(position),
-            _counts([f"{low}-{high}" if low < high else low for low, high in zip(lows, highs, strict=True)]),
-            COLOUR_NAMES[reply.colour],
-            _counts(reply.position),
-            f"see round {rounds - left + 2}"
-            if reply.then
-            else f"{_wins(proof, left - 1, reply.position)} < {_choices(proof, left - 1)}",
-        ]
-        for left, position, lows, highs, reply in sorted(
-            cases, key=lambda case: (-case.rounds, case.position)
+        text = (
+            f"Either Red or Black is played first by at most {high[level]} of the {start[level]}{among}, and "
+            "Bob opens with that colour. These two cases are mirror images, so one count serves for both. "
+            f"The round leaves at best {_histories(reply.position)}. "
         )
-    ]
+        return [Paragraph(opening), Paragraph(text + _shortfall(proof, rounds - 1, reply.position))]
+    rows = []
+    for left, position, lows, highs, reply in sorted(cases, key=lambda case: (-case[0], case[1])):
+        red = [f"{low}-{high}" if low < high else low for low, high in zip(lows, highs, strict=True)]
+        now, end = rounds - left + 1, " < ".join(_sides(proof, left - 1, reply.position))
+        cells = _counts(position), _counts(red), COLOUR_NAMES[reply.colour], _counts(reply.position)
+        rows.append([str(now), *cells, f"see round {now + 1}" if reply.then else end])
     key = (
         f" Below, histories are counted as those with {_counts(range(len(start)))} Mulligans. "
         "Swapping a round's colours gives the cases not listed, and more or richer histories only help."
@@ -124,43 +97,38 @@ def _cases(setting: Setting, proof: Proof) -> Document:
 
 def _flattened(
     answer: Answer, rounds: int, position: Position, low: Position, high: Position
-) -> Iterator[_Case]:
+) -> Iterator[tuple[int, Position, Position, Position, Reply]]:
+    """Each of Bob's replies, for when from `low` to `high` of the histories play Red."""
     if isinstance(answer, Reply):
-        yield _Case(rounds, position, low, high, answer)
+        yield rounds, position, low, high, answer
         if answer.then:
             yield from _flattened(answer.then, rounds - 1, answer.position, (0,) * len(low), answer.position)
         return
     yield from _flattened(answer.few, rounds, position, low, with_count(high, answer.level, answer.most))
     if answer.more:
-        yield from _flattened(
-            answer.more, rounds, position, with_count(low, answer.level, answer.most + 1), high
-        )
+        low = with_count(low, answer.level, answer.most + 1)
+        yield from _flattened(answer.more, rounds, position, low, high)
 
 
 def _shortfall(proof: Proof, rounds: int, position: Position) -> str:
-    return (
-        f"They win at most {_wins(proof, rounds, position)} choices, but Bob has {_choices(proof, rounds)}."
-    )
+    return "They win at most {} choices, but Bob has {}.".format(*_sides(proof, rounds, position))
 
 
-def _wins(proof: Proof, rounds: int, position: Position) -> str:
+def _sides(proof: Proof, rounds: int, position: Position) -> tuple[str, str]:
+    """What the histories can win, and Bob's choices, both worked out."""
     terms = [(count, each) for count, each in zip(position, proof.covers[rounds], strict=True) if count][::-1]
     products = " + ".join(f"{count:,} × {each:,}" for count, each in terms)
-    return f"{products} = {sum(count * each for count, each in terms):,}" if terms else "0"
-
-
-def _choices(proof: Proof, rounds: int) -> str:
+    wins = f"{products} = {sum(count * each for count, each in terms):,}" if terms else "0"
     cards = sum(proof.weights.values())
-    return f"{cards:,} × {1 << rounds:,} = " * (cards > 1) + f"{cards << rounds:,}"
+    return wins, f"{cards:,} × {1 << rounds:,} = " * (cards > 1) + f"{cards << rounds:,}"
 
 
 def _histories(position: Position) -> str:
-    counts = [(count, level) for level, count in enumerate(position) if count][::-1]
-    if not counts:
+    if not (counts := [(count, level) for level, count in enumerate(position) if count]):
         return "no history"
-    (count, level), *others = counts
+    count, level = counts.pop()
     first = f"{count:,} {'history' if count == 1 else 'histories'} with {counted(level, 'Mulligan')}"
-    return listed([first, *(f"{count:,} with {level or 'none'}" for count, level in others)])
+    return listed([first, *(f"{count:,} with {level or 'none'}" for count, level in reversed(counts))])
 
 
 def _counts(by_level: Sequence[object]) -> str:

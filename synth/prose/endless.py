@@ -10,13 +10,14 @@ from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted
 from synth.kernel.game import Goal
 from synth.kernel.games.casino.endless import Cycle, EndlessCasino, read_worth
+from synth.kernel.games.casino.graph import CasinoRow
 from synth.kernel.games.mulligan.setting import COLOURS
 from synth.kernel.referee import Policy, Replay
 from synth.kernel.tables import Strategy
 from synth.prose.proofs import for_ever, rate
 from synth.prose.story import Story
 
-_HISTORIES = (
+_HISTORIES = Paragraph(
     "Given Bob's plays so far, a history is a list of plays that the Master could have made without "
     "running out, and its level is the Mulligans then left. If the Slave's next play is right, a history "
     "has one heir at its level and one a level down, where the Master misses on purpose. If it is wrong, "
@@ -25,54 +26,42 @@ _HISTORIES = (
 
 
 class EndlessStory(Story):
-    def __init__(self, part: EndlessCasino) -> None:
-        self.part = part
+    part: EndlessCasino
 
     @property
     def summary(self) -> str:
         return f"The casino without end, on {rate(self.part)}."
 
     def rules_in_words(self, replay: Replay | None = None) -> Document:
-        return [
-            Paragraph(
-                "Bob, the Master and the Slave each play Red or Black at once, round after round without "
-                "end. The Master knows all of Bob's plays in advance, and the Slave sees only past rounds. "
-                "A round in which the three do not all match is a miss, and costs a Mulligan. The team is "
-                f"granted {rate(self.part)}, at the start of each such block, and must never run out. It may "
-                "begin with any finite reserve. Source: puzzling.stackexchange.com/questions/73445."
-            )
-        ]
+        text = (
+            "Bob, the Master and the Slave each play Red or Black at once, round after round without end. "
+            "The Master knows all of Bob's plays in advance, and the Slave sees only past rounds. A round in "
+            "which the three do not all match is a miss, and costs a Mulligan. The team is granted "
+            f"{rate(self.part)}, at the start of each such block, and must never run out. It may begin with "
+            "any finite reserve. Source: puzzling.stackexchange.com/questions/73445."
+        )
+        return [Paragraph(text)]
 
     def lasts(self, strategy: Strategy) -> str:
         return for_ever(self.part, strategy)
 
     def strategy_in_words(self, strategy: Strategy) -> Document:
         cycle = self.part.cycle(strategy)
-        after = cycle.block()[-1]
-        rows = zip_longest(cycle.histories, after, fillvalue=0)
-        return [
-            Paragraph(_HISTORIES),
-            Items(
-                [
-                    f"Start with a reserve of {counted(cycle.reserve, 'Mulligan')}. For the first "
-                    f"{counted(cycle.opening * cycle.rounds, 'round')} the Slave plays Red, and each round "
-                    "doubles the histories at the cost of one level. That gives at least those in the grid.",
-                    "From then on, list each level's histories in an agreed order. The Slave plays Red "
-                    "after those in the first half, and Black after those in the second. An odd one out is "
-                    "dropped.",
-                    "Whatever Bob plays, level j then has half of its own histories and three times half of "
-                    "those at level j + 1. A grant raises every history.",
-                    "After a block there are at least as many at or above each level as before it. Keep that "
-                    "many, counting any that are too high as lower, and play the next block in the same way.",
-                    "Some history therefore lasts for ever. The Master, who knows Bob's plays, follows it.",
-                ],
-                numbered=True,
-            ),
-            Grid(
-                ("level", "before a block", "after it"),
-                [(str(level), f"{old:,}", f"{new:,}") for level, (old, new) in enumerate(rows)],
-            ),
+        steps = [
+            f"Start with a reserve of {counted(cycle.reserve, 'Mulligan')}. For the first "
+            f"{counted(cycle.opening * cycle.rounds, 'round')} the Slave plays Red, and each round doubles "
+            "the histories at the cost of one level. That gives at least those in the grid.",
+            "From then on, list each level's histories in an agreed order. The Slave plays Red after those "
+            "in the first half, and Black after those in the second. An odd one out is dropped.",
+            "Whatever Bob plays, level j then has half of its own histories and three times half of those at "
+            "level j + 1. A grant raises every history.",
+            "After a block there are at least as many at or above each level as before it. Keep that many, "
+            "counting any that are too high as lower, and play the next block in the same way.",
+            "Some history therefore lasts for ever. The Master, who knows Bob's plays, follows it.",
         ]
+        counts = zip_longest(cycle.histories, cycle.block()[-1], fillvalue=0)
+        rows = [(str(level), f"{old:,}", f"{new:,}") for level, (old, new) in enumerate(counts)]
+        return [_HISTORIES, Items(steps, numbered=True), Grid(("level", "before a block", "after it"), rows)]
 
     def argument(self, certificate: Certificate, goal: Goal) -> Document:
         worth, rounds, mulligans = read_worth(certificate.proof), self.part.rounds, self.part.mulligans
@@ -80,22 +69,16 @@ class EndlessStory(Story):
         factor = growth**rounds / worth**mulligans
         # Rounded up, so that the inequality is true as printed.
         digits = next(digits for digits in count(3) if ceil(factor * 10**digits) < 10**digits)
-        return [
-            Paragraph(_HISTORIES),
-            Items(
-                [
-                    f"Say that a history at level 0 is worth 1, and each level is worth {1 / worth} times "
-                    "the last.",
-                    f"A history leaves at most 1 + {worth} of its worth if the Slave is right, and 2 × "
-                    f"{worth} if he is wrong. The average over Bob's two plays is {growth}, so Bob can "
-                    f"always make a play that multiplies the total worth by at most {growth}.",
-                    f"With the grant, a block multiplies it by at most ({growth})^{rounds} × "
-                    f"({1 / worth})^{mulligans}, which is at most 0.{ceil(factor * 10**digits):0{digits}}.",
-                    "So from any reserve the total falls below 1 in the end, and then no history is left.",
-                ],
-                numbered=True,
-            ),
+        steps = [
+            f"Say that a history at level 0 is worth 1, and each level is worth {1 / worth} times the last.",
+            f"A history leaves at most 1 + {worth} of its worth if the Slave is right, and 2 × {worth} if he "
+            f"is wrong. The average over Bob's two plays is {growth}, so Bob can always make a play that "
+            f"multiplies the total worth by at most {growth}.",
+            f"With the grant, a block multiplies it by at most ({growth})^{rounds} × "
+            f"({1 / worth})^{mulligans}, which is at most 0.{ceil(factor * 10**digits):0{digits}}.",
+            "So from any reserve the total falls below 1 in the end, and then no history is left.",
         ]
+        return [_HISTORIES, Items(steps, numbered=True)]
 
     def policy(self, strategy: Strategy) -> Policy:
         from synth.families.casino.team import Team
@@ -128,8 +111,6 @@ class _Circuit:
     """A cycle as a graph: the opening, and then one block that leads back to its own start."""
 
     def __init__(self, cycle: Cycle) -> None:
-        from synth.kernel.games.casino.graph import CasinoRow
-
         rounds, opening = cycle.rounds, cycle.opening * cycle.rounds
         self.splits: dict[CasinoRow, tuple[int, ...]] = {}
         for now in range(opening):
@@ -141,8 +122,5 @@ class _Circuit:
             self.splits[CasinoRow(-now, tuple(2 * half for half in halves))] = halves
         nodes = list(self.splits)
         self.root = nodes[0]
-        self.after = {
-            (node, colour): following
-            for node, following in zip(nodes, [*nodes[1:], nodes[opening]], strict=True)
-            for colour in COLOURS
-        }
+        following = zip(nodes, [*nodes[1:], nodes[opening]], strict=True)
+        self.after = {(node, colour): later for node, later in following for colour in COLOURS}

@@ -1,0 +1,109 @@
+"""The casino in words. Its plays are told as the Mulligan game's are."""
+
+from synth.formats.document import Block, Document, Grid, Items, Paragraph
+from synth.kernel.calls import Call, Kind, Options, Play, Step
+from synth.kernel.cells import encode
+from synth.kernel.certificate import Certificate
+from synth.kernel.errors import counted
+from synth.kernel.game import Goal
+from synth.kernel.games.casino.bounds import KIND, check_bounds, reach
+from synth.kernel.games.casino.part import Casino, GraphCasino
+from synth.kernel.referee import Policy
+from synth.kernel.tables import Strategy
+from synth.prose.mulligan import MulliganStory
+from synth.prose.story import Story
+
+_RECURRENCE = (
+    "A history is all that the Slave has seen so far, and it fixes his next play. Let c(r, j) bound how many "
+    "of Bob's sequences one history survives, with r rounds to go and j Mulligans left: c(0, j) = 1 and "
+    "c(r, −1) = 0. Each round makes two histories of one, by the Master's play. In the half of the sequences "
+    "in which the Slave is right, one keeps its Mulligans and the other loses one. In the other half both "
+    "lose one. So, with h sequences in each half,",
+    "c(r + 1, j) = min(h, c(r, j) + c(r, j − 1)) + min(h, 2 × c(r, j − 1)), where h = 2^r.",
+)
+_LEVELS = (
+    "Given Bob's plays so far, a history is a list of plays that the Master could have made, and its level "
+    "is the Mulligans then left. The grid counts histories by level, from level 0 up. The game starts at its "
+    "first row, with the one empty history."
+)
+_GRAPH = (
+    "List each level's histories alphabetically. The Slave plays Red after the first ones, as many as the "
+    "row says, and Black after the others.",
+    "Once Bob has played, extend each history by both of the Master's colours, and drop any that ran out.",
+    "Go to the first row for the next round that asks for no more histories than there are, at or above "
+    "each level. Fill its levels from the top, highest histories first and equals alphabetically, and drop "
+    "the rest.",
+    "Some history lasts to the end. The Master, who knows Bob's plays, works it out in advance and plays it.",
+)
+MAX_TABLE_ROUNDS, MAX_CLAIMS = 20, 30
+
+
+class CasinoStory(MulliganStory):
+    def argument(self, certificate: Certificate, goal: Goal) -> Document | None:
+        """How many of Bob's sequences a history can survive, and the claims built on that."""
+        if certificate.kind != KIND:
+            return None
+        rounds, mulligans = self.part.rounds, min(self.part.mulligans, self.part.rounds)
+        blocks: list[Block] = [*map(Paragraph, _RECURRENCE)]
+        if rounds <= MAX_TABLE_ROUNDS:
+            lefts = range(rounds + 1)
+            rows = [[f"j = {j}", *(f"{reach(left, j):,}" for left in lefts)] for j in range(mulligans + 1)]
+            blocks.append(Grid(["r", *map(str, lefts)], rows))
+        most = reach(rounds, mulligans)
+        if most < 1 << rounds:
+            end = f"c({rounds}, {mulligans}) = {most:,} of Bob's {1 << rounds:,} sequences"
+            return [*blocks, Paragraph(f"The team starts with one history, so it survives at most {end}.")]
+        claims = [list(map(int, line.split())) for line in certificate.proof.splitlines() if line.strip()]
+        text = (
+            f"That alone does not settle this game. The proof goes on with {counted(len(claims), 'claim')}, "
+            "each found by trying every way in which its histories can split between the colours. Each "
+            "colour then loses what an earlier claim says, or else all its sequences, less c for each "
+            "further history. That is work for a computer, and `synth check` repeats it."
+        )
+        rows = []
+        for left, missed, level, *counts in claims:
+            histories = ", ".join(f"{count} with {level - at}" for at, count in enumerate(counts) if count)
+            rows.append([str(left), histories, f"{missed:,}"])
+        grid = Grid(["Rounds to go", "Histories, by Mulligans", "Sequences lost, at least"], rows)
+        missed = check_bounds(certificate.proof, rounds, mulligans)
+        end = f"So the team loses to at least {missed:,} of Bob's {1 << rounds:,} sequences."
+        return [*blocks, Paragraph(text), *[grid] * (len(rows) <= MAX_CLAIMS), Paragraph(end)]
+
+
+class GraphStory(CasinoStory):
+    def strategy_in_words(self, strategy: Strategy) -> Document:
+        splits = self.part.graph(strategy).splits
+        nodes = sorted(splits, key=lambda n: (-n.rounds_left, len(n.histories), n.histories[::-1]))
+        rows = [(str(node.rounds_left), encode(node.histories), encode(splits[node])) for node in nodes]
+        grid = Grid(("Rounds left", "Histories", "Red"), rows)
+        return [Paragraph(_LEVELS), Items(_GRAPH, numbered=True), grid]
+
+    def policy(self, strategy: Strategy) -> Policy:
+        from synth.families.casino.team import Team
+
+        return Team(self.part.graph(strategy)).policy
+
+    def narrate(self, play: Play) -> list[str]:
+        lines = super().narrate(as_listed(self.part.rounds, play))
+        # The second line announces all of the Master's plays, which here come one by one.
+        return lines[:1] + lines[2:]
+
+    def outcome(self, play: Play) -> dict[str, int | str]:
+        return super().outcome(as_listed(self.part.rounds, play))
+
+
+def story_of(part: Casino) -> Story:
+    return GraphStory(part) if isinstance(part, GraphCasino) else CasinoStory(part)
+
+
+def as_listed(rounds: int, play: Play) -> Play:
+    """The same play, perhaps unfinished, as the Mulligan game's rules would have asked for it."""
+    if len(play) < rounds:
+        return []
+    master = play[rounds + 1 :: 2]
+    whole = [_joined("adversary", "bob_plays", play[:rounds]), _joined("decide", "master_plays", master)]
+    return whole + play[rounds::2][: len(master)] if master else whole[:1]
+
+
+def _joined(kind: Kind, name: str, steps: Play) -> Step:
+    return Step(Call(kind, name, Options(["".join(step.value for step in steps)]), {}), 0)

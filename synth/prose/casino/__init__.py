@@ -1,1 +1,0 @@
-"""The casino in words."""

@@ -1,1 +1,0 @@
-"""The endless casino in words."""

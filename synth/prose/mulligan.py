@@ -1,0 +1,160 @@
+"""The Mulligan game in words: its rules, made from its setting, and its plays, told round by round."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+
+from synth.formats.document import Document, Items, Paragraph, listed
+from synth.kernel.calls import Play
+from synth.kernel.certificate import Certificate
+from synth.kernel.errors import counted
+from synth.kernel.game import MAIN, Goal, Ignored
+from synth.kernel.games.mulligan.setting import Card, Case, Setting
+from synth.kernel.referee import Replay
+from synth.kernel.tables import Strategy
+from synth.prose.forms import Form
+from synth.prose.scheme import Scheme
+from synth.prose.story import Story
+
+_DOING = {
+    "master_card": "Master picks",
+    "master_plays": "Master plays",
+    "slave_play": "Slave plays",
+    "slave_guess": "Slave guesses",
+}
+COLOUR_NAMES = {"R": "Red", "B": "Black"}
+_PUZZLE = "puzzling.stackexchange.com/questions/73445"
+_CASINO = "IBM Ponder This, September 2013"
+
+
+class MulliganStory(Story):
+    @property
+    def summary(self) -> str:
+        setting = self.part.setting
+        rounds = f"{counted(setting.rounds, 'round')} of Red or Black"
+        if not setting.has_pick:
+            return f"{rounds}, with {counted(setting.told[0].mulligans, 'Mulligan')}."
+        tiers = [f"{size} {tier}" for tier, size in Counter(case.tier for case in setting.told).items()]
+        return (
+            f"{rounds}, and {counted(len(setting.picks), 'card')} told as one of {listed(tiers, 'or')} cases."
+        )
+
+    def rules_in_words(self, replay: Replay | None = None) -> Document:
+        setting = self.part.setting
+        steps = [
+            f"Bob shows only the Master {'a card and ' * setting.has_guess}his plays for "
+            f"{counted(setting.rounds, 'round')}, each Red (R) or Black (B)."
+        ]
+        if setting.has_pick:
+            grants = _offers(setting.told, lambda case: f"granting {counted(case.mulligans, 'Mulligan')}")
+            telling = "Bob tells both of them a case of his choice that holds it"
+            steps.append(f"The Master picks a card. {telling}: {grants}.")
+        else:
+            steps[0] += f" The team has {counted(setting.told[0].mulligans, 'Mulligan')}."
+        steps.append(
+            "In each round all three play at once, and then see the plays. Unless all three match, it is a "
+            "miss and costs a Mulligan. A miss with none left loses."
+        )
+        if setting.has_guess:
+            costs = _offers(setting.guesses, lambda case: f"paying {_mulligans(case.cost)}")
+            steps.append(
+                f"The Slave must name a case that holds Bob's card, and be able to pay for it: {costs}."
+            )
+        source = _PUZZLE if setting.has_pick or setting.has_guess else _CASINO
+        opening = f"A Master and a Slave agree on a plan, and then play Bob without talking ({source})."
+        if setting.name != MAIN:
+            opening += f" The {setting.name} is a separate game, which they must win too."
+        return [Paragraph(" ".join([opening, *_cards(setting)])), Items(steps, numbered=True)]
+
+    def argument(self, certificate: Certificate, goal: Goal) -> Document | None:
+        from synth.prose.covering import argument
+
+        return argument(self.part, certificate)
+
+    def forms(self, used: Strategy, ignore: Ignored, derive: bool) -> dict[str, Form]:
+        return Scheme(self.part.setting, used, ignore).forms(derive)
+
+    def doing(self, table: str) -> str:
+        start = "The" if self.part.name == MAIN else f"In the {self.part.name}, the"
+        return f"{start} {_DOING[table.rpartition('/')[2]]}"
+
+    def narrate(self, play: Play) -> list[str]:
+        return _retell(self.part.setting, play)[0]
+
+    def outcome(self, play: Play) -> dict[str, int | str]:
+        """`mulligans_left` is counted after paying for the guess, and is negative if the team ran out."""
+        return _retell(self.part.setting, play)[1]
+
+
+story_of = MulliganStory
+
+
+def _retell(setting: Setting, play: Play) -> tuple[list[str], dict[str, int | str]]:
+    lines: list[str] = []
+    facts: dict[str, int | str] = {}
+    left = setting.told[0].mulligans
+    bob_card, bob, master, now = None, "", "", 0
+    for step in play:
+        match step.call.name.rpartition("/")[2]:
+            case "bob_card":
+                bob_card = step.value
+                lines.append(f"Bob's card is {bob_card}.")
+            case "bob_plays":
+                bob = step.value
+                start = "" if setting.has_pick else f" The team has {counted(left, 'Mulligan')}."
+                lines.append(f"Bob will play {bob}.{start}")
+            case "master_card":
+                lines.append(f"The Master picks {step.value}.")
+            case "told":
+                told = setting.told_by_name[step.value]
+                left, facts["told_tier"] = told.mulligans, told.tier
+                lines.append(f"Bob tells the Slave {told.name}, and grants {counted(left, 'Mulligan')}.")
+            case "master_plays":
+                master = step.value
+                lines.append(f"The Master will play {master}.")
+            case "slave_play":
+                colours = [COLOUR_NAMES[colour] for colour in (bob[now], master[now], step.value)]
+                now += 1
+                left -= (missed := len(set(colours)) > 1)
+                miss = f"A miss: {left} left." if left >= 0 else "A miss with no Mulligan: the team dies."
+                result = miss if missed else "All match."
+                lines.append("Round {}: Bob {}, Master {}, Slave {}. {}".format(now, *colours, result))
+            case "slave_guess":
+                guess = setting.guess_by_name[step.value]
+                left, facts["guess_tier"] = left - guess.cost, guess.tier
+                fits = "is right" if bob_card in guess.cards else f"does not hold {bob_card}"
+                paid = f" and costs {_mulligans(guess.cost)}" * bool(guess.cost)
+                end = f": {left} left" * bool(paid)
+                if left < 0 or bob_card not in guess.cards:
+                    end = f", with {left + guess.cost} left" * (left < 0) + ": the team dies"
+                lines.append(f"The Slave guesses {guess.name}, which {fits}{paid}{end}.")
+    return lines, {**facts, "mulligans_left": left}
+
+
+def _mulligans(cost: int) -> str:
+    return counted(cost, "Mulligan") if cost else "nothing"
+
+
+def _cards(setting: Setting) -> Iterable[str]:
+    sides = [("Bob's cards", setting.bob_cards, setting.guesses)] * setting.has_guess
+    sides += [("The Master's cards", setting.picks, setting.told)] * setting.has_pick
+    decks = {whose: _deck(cards, cases) for whose, cards, cases in sides}
+    if len(decks) > len(set(decks.values())):
+        decks = {"The cards": decks["Bob's cards"]}
+    return [f"{whose} are {deck}" for whose, deck in decks.items()]
+
+
+def _deck(cards: Sequence[Card], cases: Sequence[Case]) -> str:
+    sentences = [f"{listed(cards)}."]
+    for tier, members in groupby(cases, lambda case: case.tier):
+        held = {case.name: [str(card) for card in cards if card in case.cards] for case in members}
+        if all(each == [name.partition(":")[2]] for name, each in held.items()):
+            sentences.append(f"Each is a {tier} case by itself, such as {next(iter(held))}.")
+        else:
+            contents = [f"{name} = {{{', '.join(each)}}}" for name, each in held.items()]
+            sentences.append(f"The {tier} cases are {listed(contents)}.")
+    return " ".join(sentences)
+
+
+def _offers(cases: Sequence[Case], terms: Callable[[Case], str]) -> str:
+    return ", or ".join(dict.fromkeys(f"a {case.tier} one, {terms(case)}" for case in cases))

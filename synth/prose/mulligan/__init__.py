@@ -1,1 +1,0 @@
-"""The Mulligan game in words."""

@@ -1,1 +1,0 @@
-"""A rules file in words."""
