@@ -21,7 +21,6 @@ from typing import Any, NoReturn
 
 from synth.kernel.errors import InputError, SynthError, Undecided
 from synth.runtime import progress
-from synth.runtime.executor import TICK
 
 LINUX = sys.platform == "linux"
 _PR_SET_PDEATHSIG = 1
@@ -190,6 +189,6 @@ def _start_watchdog(parent: int) -> None:
             while os.getppid() == ward.pid:
                 if ward.ppid() != parent:
                     ward.kill()
-                time.sleep(TICK)
+                time.sleep(0.1)
         finally:
             os._exit(0)
