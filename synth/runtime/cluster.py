@@ -18,8 +18,7 @@ from typing import Any
 from synth.kernel.errors import InputError, SynthError, Undecided
 from synth.runtime.child import pickled
 from synth.runtime.deadline import Deadline
-from synth.runtime.executor import Died, Executor, Task
-from synth.runtime.processes import supervise
+from synth.runtime.processes import Died, Executor, Task, supervise
 
 CONNECT_SECONDS = 5
 # How long tasks wait on a cluster that has no worker.

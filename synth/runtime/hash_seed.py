@@ -14,8 +14,7 @@ from typing import Any
 import cloudpickle
 
 from synth.runtime.child import pickled
-from synth.runtime.executor import Returned
-from synth.runtime.processes import Processes
+from synth.runtime.processes import Processes, Returned
 from synth.runtime.progress import logger, report
 
 

@@ -12,8 +12,7 @@ from synth.kernel.game import Game, Goal, Part
 from synth.kernel.tables import Situation, Strategy, Table
 from synth.prose.search import Stage
 from synth.runtime.deadline import NEVER, Deadline
-from synth.runtime.executor import TICK
-from synth.runtime.processes import Processes, core_count
+from synth.runtime.processes import TICK, Processes, core_count
 from synth.runtime.progress import keep
 from synth.search.jobs import Effort
 from synth.search.portfolio import Disproved, Portfolio, enter

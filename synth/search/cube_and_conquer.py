@@ -24,8 +24,7 @@ from synth.kernel.game import Game, Goal, Part, digest_of
 from synth.prose.proofs import why_impossible
 from synth.prose.search import Stage
 from synth.runtime.deadline import NEVER, Deadline
-from synth.runtime.executor import Executor, Task
-from synth.runtime.processes import Processes
+from synth.runtime.processes import Executor, Processes, Task
 from synth.runtime.progress import ModelSize, report
 from synth.runtime.spreading import spread
 from synth.search.jobs import Effort

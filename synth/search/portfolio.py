@@ -25,8 +25,7 @@ from synth.kernel.verdicts import require_ignored, verify_part
 from synth.prose.proofs import why_impossible
 from synth.prose.search import Stage, searching
 from synth.runtime.deadline import Deadline
-from synth.runtime.executor import Task
-from synth.runtime.processes import Processes
+from synth.runtime.processes import Processes, Task
 from synth.runtime.progress import report
 from synth.search.jobs import (
     Effort,

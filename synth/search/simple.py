@@ -18,8 +18,7 @@ from synth.kernel.game import Game, Goal, Part
 from synth.kernel.tables import Strategy
 from synth.prose.search import Stage
 from synth.runtime.deadline import Deadline
-from synth.runtime.executor import TICK
-from synth.runtime.processes import Processes
+from synth.runtime.processes import TICK, Processes
 from synth.search.jobs import Effort
 from synth.search.portfolio import Disproved, Portfolio, Won, checked_tables, enter
 from synth.solvers.engine import Query, Solved

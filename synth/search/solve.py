@@ -25,8 +25,7 @@ from synth.prose.hints import stray_note
 from synth.prose.search import Stage, advice, simplicity, solved_afresh
 from synth.prose.story import story_of
 from synth.runtime.deadline import NEVER, Deadline
-from synth.runtime.executor import TimeUp
-from synth.runtime.processes import supervise
+from synth.runtime.processes import TimeUp, supervise
 from synth.runtime.progress import keep
 from synth.search.conflicts import conflicts
 from synth.search.jobs import Effort

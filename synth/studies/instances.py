@@ -12,7 +12,7 @@ from synth.formats.folders import RECORD, game_record, record_in
 from synth.formats.text import read_toml
 from synth.kernel.errors import InputError, Rejected, SynthError
 from synth.kernel.game import Game, Verdict
-from synth.runtime.executor import TimeUp
+from synth.runtime.processes import TimeUp
 from synth.search.jobs import Effort
 from synth.search.result import Result
 from synth.search.solve import decide

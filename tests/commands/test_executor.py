@@ -16,8 +16,7 @@ import synth
 from synth.kernel.errors import InputError
 from synth.runtime import child
 from synth.runtime.deadline import Deadline
-from synth.runtime.executor import TICK, Died, TimeUp
-from synth.runtime.processes import Processes, supervise
+from synth.runtime.processes import TICK, Died, Processes, TimeUp, supervise
 from synth.runtime.progress import ModelSize, report
 
 

@@ -12,7 +12,7 @@ from support import synth
 from synth import api
 from synth.kernel.errors import InputError
 from synth.runtime.cluster import Cluster
-from synth.runtime.executor import Died
+from synth.runtime.processes import Died
 from synth.search.jobs import Effort
 from synth.studies.batch import checked_reply, run_on_cluster
 from synth.studies.instances import Instance as Cell

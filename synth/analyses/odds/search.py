@@ -24,8 +24,7 @@ from synth.kernel.games.rules.graph import Explored
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.tables import Strategy, Table
 from synth.runtime.deadline import NEVER, Deadline
-from synth.runtime.executor import TICK
-from synth.runtime.processes import Processes
+from synth.runtime.processes import TICK, Processes
 from synth.runtime.progress import keep, report
 from synth.search.jobs import Effort
 from synth.search.portfolio import Disproved, Won, run_portfolio
