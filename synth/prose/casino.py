@@ -39,6 +39,13 @@ MAX_TABLE_ROUNDS, MAX_CLAIMS = 20, 30
 
 
 class CasinoStory(MulliganStory):
+    def why_lost(self, size: int) -> str:
+        rounds, mulligans = self.part.rounds, self.part.mulligans
+        return (
+            f"The team cannot play {counted(rounds, 'round')} on {counted(mulligans, 'Mulligan')}. "
+            f"Whatever it does, it loses to at least {size:,} of Bob's {1 << rounds:,} sequences."
+        )
+
     def argument(self, certificate: Certificate, goal: Goal) -> Document | None:
         """How many of Bob's sequences a history can survive, and the claims built on that."""
         if certificate.kind != KIND:

@@ -14,7 +14,6 @@ from synth.kernel.games.casino.graph import CasinoRow
 from synth.kernel.games.mulligan.setting import COLOURS
 from synth.kernel.referee import Policy, Replay
 from synth.kernel.tables import Strategy
-from synth.prose.proofs import for_ever, rate
 from synth.prose.story import Story
 
 _HISTORIES = Paragraph(
@@ -29,21 +28,29 @@ class EndlessStory(Story):
     part: EndlessCasino
 
     @property
+    def _rate(self) -> str:
+        return f"{counted(self.part.granted, 'Mulligan')} for every {counted(self.part.rounds, 'round')}"
+
+    @property
     def summary(self) -> str:
-        return f"The casino without end, on {rate(self.part)}."
+        return f"The casino without end, on {self._rate}."
 
     def rules_in_words(self, replay: Replay | None = None) -> Document:
         text = (
             "Bob, the Master and the Slave each play Red or Black at once, round after round without end. "
             "The Master knows all of Bob's plays in advance, and the Slave sees only past rounds. A round in "
             "which the three do not all match is a miss, and costs a Mulligan. The team is granted "
-            f"{rate(self.part)}, at the start of each such block, and must never run out. It may begin with "
+            f"{self._rate}, at the start of each such block, and must never run out. It may begin with "
             "any finite reserve. Source: puzzling.stackexchange.com/questions/73445."
         )
         return [Paragraph(text)]
 
     def lasts(self, strategy: Strategy) -> str:
-        return for_ever(self.part, strategy)
+        reserve = self.part.cycle(strategy).reserve
+        return f"From a reserve of {reserve:,}, the team plays for ever on {self._rate}."
+
+    def why_lost(self, size: None) -> str:
+        return f"No reserve lets the team play for ever on {self._rate}."
 
     def strategy_in_words(self, strategy: Strategy) -> Document:
         cycle = self.part.cycle(strategy)

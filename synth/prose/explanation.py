@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from synth.families.family import family_of
 from synth.formats.document import Block, Document, Heading, Items, Paragraph, Verbatim, listed
+from synth.kernel.calls import Call, Play
 from synth.kernel.certificate import CASES, CLAUSAL, COUNTING, Certificate, check_certificate, claimed
 from synth.kernel.errors import abridge
 from synth.kernel.game import MAIN, Game, Goal, Part
@@ -38,10 +39,8 @@ def explained(
     """`command` is the one that confirms an impossibility."""
     game, check = evidence.game, evidence.check
     if not check.valid:
-        yield from (
-            Heading("There is nothing to explain, since the evidence is invalid"),
-            Paragraph(check.reason),
-        )
+        yield Heading("There is nothing to explain, since the evidence is invalid")
+        yield Paragraph(check.reason)
         yield from [Items(check.losing_play)] * bool(check.losing_play)
         yield from map(Paragraph, filter(None, (*check.in_common, check.hint)))
     elif certificate := evidence.certificate:
@@ -95,13 +94,14 @@ def _example(short: "ShortPart") -> list[str]:
             continue
         if working := short.forms[call.name].working(player.situation(call)):
             if short.forms[call.name].derived and step is play[-1] and short.replay.plays <= _LISTED_PLAYS:
-                plays = (position.play for position in player.every_play())
-                alike = (
-                    p for p in plays if any((s.call.name, s.call.seen) == (call.name, call.seen) for s in p)
-                )
+                alike = (each.play for each in player.every_play() if _decides(each.play, call))
                 working = f"what it sees fits only {abridge(map(picks_in_words, alike), 4)}"
             lines[-1] = f"{lines[-1][:-1]}, since {working}."
     return [*lines, "The team wins."]
+
+
+def _decides(play: Play, call: Call) -> bool:
+    return any((step.call.name, step.call.seen) == (call.name, call.seen) for step in play)
 
 
 def argument_of(game: Game, certificate: Certificate, goal: Goal, reason: str = "") -> Document:
@@ -114,10 +114,7 @@ def argument_of(game: Game, certificate: Certificate, goal: Goal, reason: str = 
     if (short := family_of(part).short_certificate(claim)) and (other := story.argument(short, claim)):
         check_certificate(game, short, claim)
         return [*where, Paragraph("This argument is not the stored proof, but was checked as well."), *other]
-    return [
-        Paragraph(reason or why_impossible(game, check_certificate(game, certificate, goal))),
-        Paragraph(
-            f"{NO_SHORT_ARGUMENT} The certificate is "
-            f"{_KINDS.get(certificate.kind, 'a proof')}, and `synth check` confirms it without a solver."
-        ),
-    ]
+    kind = _KINDS.get(certificate.kind, "a proof")
+    text = f"{NO_SHORT_ARGUMENT} The certificate is {kind}, and `synth check` confirms it without a solver."
+    reason = reason or why_impossible(game, check_certificate(game, certificate, goal))
+    return [Paragraph(reason), Paragraph(text)]

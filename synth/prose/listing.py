@@ -8,7 +8,7 @@ from itertools import groupby
 
 from synth.families.decision_lists import decision_list
 from synth.families.formulas import Formula, Variable, decoded, fit
-from synth.formats.document import Grid, Items, Paragraph, listed
+from synth.formats.document import Document, Grid, Items, Paragraph, listed
 from synth.kernel.cells import Cell, encode, order
 from synth.kernel.tables import Schema, Situation, Table
 from synth.prose.forms import Form, shown, side_by_side
@@ -70,9 +70,8 @@ def _shortest(schema: Schema, rows: _Rows) -> Form:
     names = schema.header[:-1]
     if (at := item_column(rows)) is None:
         lines = [[*map(shown, situation), shown(move)] for situation, move in rows.items()]
-        plain = Form(
-            [Paragraph("look up what is seen."), side_by_side([*names, "move"], lines)], len(rows), rows.get
-        )
+        blocks: Document = [Paragraph("look up what is seen."), side_by_side([*names, "move"], lines)]
+        plain = Form(blocks, len(rows), rows.get)
         grid = min([*_two_way(names, rows), plain, *_by_move(names, rows)], key=length)
     else:
         grid = _grouped(names, rows, at)

@@ -35,9 +35,8 @@ class MulliganStory(Story):
         if not setting.has_pick:
             return f"{rounds}, with {counted(setting.told[0].mulligans, 'Mulligan')}."
         tiers = [f"{size} {tier}" for tier, size in Counter(case.tier for case in setting.told).items()]
-        return (
-            f"{rounds}, and {counted(len(setting.picks), 'card')} told as one of {listed(tiers, 'or')} cases."
-        )
+        cards = counted(len(setting.picks), "card")
+        return f"{rounds}, and {cards} told as one of {listed(tiers, 'or')} cases."
 
     def rules_in_words(self, replay: Replay | None = None) -> Document:
         setting = self.part.setting
@@ -121,13 +120,15 @@ def _retell(setting: Setting, play: Play) -> tuple[list[str], dict[str, int | st
                 lines.append("Round {}: Bob {}, Master {}, Slave {}. {}".format(now, *colours, result))
             case "slave_guess":
                 guess = setting.guess_by_name[step.value]
+                result = "is right"
+                if guess.cost > left:
+                    result = f"costs {_mulligans(guess.cost)} with {left} left: the team dies"
+                elif bob_card not in guess.cards:
+                    result = f"does not hold {bob_card}: the team dies"
+                elif guess.cost:
+                    result += f" and costs {_mulligans(guess.cost)}: {left - guess.cost} left"
                 left, facts["guess_tier"] = left - guess.cost, guess.tier
-                fits = "is right" if bob_card in guess.cards else f"does not hold {bob_card}"
-                paid = f" and costs {_mulligans(guess.cost)}" * bool(guess.cost)
-                end = f": {left} left" * bool(paid)
-                if left < 0 or bob_card not in guess.cards:
-                    end = f", with {left + guess.cost} left" * (left < 0) + ": the team dies"
-                lines.append(f"The Slave guesses {guess.name}, which {fits}{paid}{end}.")
+                lines.append(f"The Slave guesses {guess.name}, which {result}.")
     return lines, {**facts, "mulligans_left": left}
 
 

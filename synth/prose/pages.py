@@ -1,7 +1,6 @@
 """What `show`, `play` and `report` say around the tables, the story and the explanation."""
 
 import shlex
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -12,7 +11,7 @@ from synth.kernel.calls import Call
 from synth.kernel.cells import Cell
 from synth.kernel.errors import abridge, counted, suggest
 from synth.kernel.game import Game
-from synth.kernel.tables import Situation, Strategy, Table
+from synth.kernel.tables import Strategy
 
 if TYPE_CHECKING:
     from synth.strategies.checking import Evidence
@@ -49,16 +48,6 @@ def finding(standings: Sequence["Standing"], has_wildcards: bool) -> Document:
         plays = sum(standing.replay.plays for standing in standings if standing.replay)
         text = f"These tables win all {counted(plays, 'play')}." if plays else "These tables win for ever."
     return [Paragraph(text), *[Paragraph(_LEGEND)] * has_wildcards]
-
-
-def whole_move(table: Table, at: int, situation: Situation) -> str:
-    """The move for every item of the column `at`, where the other columns are as in the situation."""
-    column, items = table.schema.seen[at], defaultdict(list)
-    for item in column.cells:
-        if (move := table.move((*situation[:at], item, *situation[at + 1 :]))) is not None:
-            items[move].append(item)
-    moves = (f"{move} for {column.name} {', '.join(items[move])}" for move in sorted(items))
-    return f"The whole move: {'; '.join(moves)}"
 
 
 def question(call: Call) -> str:

@@ -102,23 +102,22 @@ class Scheme:
     def _word(self, told: Case) -> str:
         return "".join(self._rounds[told.name, now].default for now in range(self.setting.rounds))
 
-    def _slave(self, told: str, bob: str, master: str) -> Cell | None:
-        plays = self._rounds.get((told, len(bob)))
+    def _slave(self, situation: Situation) -> Cell | None:
+        *told, bob, master = situation
+        plays = self._rounds.get((_name(*told), len(bob)))
         return plays.move(bob + master) if plays else None
 
-    def _words(self) -> Form:
-        def exception(rule: Rule, now: int) -> str:
-            plays = "".join(str(rule.conditions.get(slot, "?")) for slot in range(2 * now))
-            return f"{plays[:now]}/{plays[now:]}"
+    def _exceptions(self, told: Case) -> Iterator[str]:
+        for now in range(self.setting.rounds):
+            rules = self._rounds[told.name, now].rules
+            plays = (
+                "".join(str(rule.conditions.get(slot, "?")) for slot in range(2 * now)) for rule in rules
+            )
+            yield from sorted(f"{each[:now]}/{each[now:]}" for each in plays)
 
-        rounds = range(self.setting.rounds)
+    def _words(self) -> Form:
         words = {case.name: self._word(case) for case in self._told}
-        exceptions = {
-            name: [
-                text for n in rounds for text in sorted(exception(r, n) for r in self._rounds[name, n].rules)
-            ]
-            for name in words
-        }
+        exceptions = {case.name: [*self._exceptions(case)] for case in self._told}
         count = sum(map(len, exceptions.values()))
         word = "the word for the case told" if self.setting.has_pick else shown(words[""])
         opening = f"The Slave plays {word}, one letter in each round."
@@ -137,12 +136,7 @@ class Scheme:
             blocks = [Items(lines)]
         elif self.setting.has_pick:
             blocks = [side_by_side(["Told", "Word"], list(words.items()))]
-
-        def move(situation: Situation) -> Cell | None:
-            *told, bob, master = situation
-            return self._slave(_name(*told), bob, master)
-
-        return Form([Paragraph(opening), *blocks], len(words) + count, move)
+        return Form([Paragraph(opening), *blocks], len(words) + count, self._slave)
 
     def _pick(self, card: Card, bob: str) -> Card:
         if not self.setting.has_pick:
@@ -174,7 +168,7 @@ class Scheme:
             signals = [
                 Signal(master + play, f"{slave}{reply}", after)
                 for master, slave, left in signals
-                for reply in [self._slave(told.name, bob[:now], master)]
+                for reply in [self._rounds[told.name, now].move(bob[:now] + master)]
                 for play in COLOURS
                 if (after := left - (not colour == play == reply)) >= 0
             ]
@@ -197,9 +191,8 @@ class Scheme:
         for card in self._candidates(told, bob):
             if _taking(code, card) is None:
                 master = self._rows["master_plays"][encode(card), bob, *heard]
-                code[master] = self.setting.guess_by_name[
-                    _name(self._rows["slave_guess"][*heard, bob, master])
-                ]
+                guess = self._rows["slave_guess"][*heard, bob, master]
+                code[master] = self.setting.guess_by_name[_name(guess)]
         return code
 
     def _code_form(self) -> Form:

@@ -46,6 +46,10 @@ class Story:
         """Why the game is lost, if a checked certificate can be followed by hand."""
         return None
 
+    def why_lost(self, size: Any) -> str:
+        """What a proof of the family's own kind shows, from the `size` that its checker returned."""
+        return "A proof shows it."
+
     def forms(self, used: Strategy, ignore: Ignored, derive: bool) -> dict[str, Form]:
         """The family's own ways to state a winning strategy's rows. With `derive`, all tables or none."""
         return {}

@@ -3,9 +3,11 @@
 import base64
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from html import escape
+from itertools import chain, count, islice
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -20,18 +22,20 @@ from synth.prose import diff as diff_words
 from synth.prose import pages as words
 from synth.prose.explanation import game_in_words
 from synth.prose.listing import item_column
+from synth.prose.story import story_of
 from synth.render.document import as_html
 from synth.render.explanation import explanation_of
-from synth.render.play_tree import play_tree
 from synth.render.show import compact
 from synth.strategies.checking import Check, checked_evidence
 from synth.strategies.comparison import Diff
 from synth.strategies.diff import compare, contenders
 from synth.strategies.loading import PUBLISHED, StrategySource, load_strategy
+from synth.strategies.playing import Player, Position
 from synth.strategies.standing import Standing, judge
 
 _PAGE = Path(__file__).parent / "page"
 _SCRIPTS = ("elements.js", "tables.js", "plays.js", "page.js")
+MAX_PLAYS, SAMPLE_PLAYS, SAMPLE_STEPS = 10_000, 400, 30_000
 
 
 def report(
@@ -100,9 +104,9 @@ def _section(name: str, document: Document, more: str = "") -> str:
 
 def _plays(standing: Standing, diff: Diff | None) -> dict[str, Any] | None:
     part = standing.part
-    if not (tree := play_tree(standing)):
+    if not (tree := _play_tree(standing)):
         return None
-    other = play_tree(judge(part, diff.relabelled)) if diff and part.name in diff.relabelling else None
+    other = _play_tree(judge(part, diff.relabelled)) if diff and part.name in diff.relabelling else None
     return {"name": part.name, **tree, "other": other}
 
 
@@ -144,3 +148,48 @@ def _diff(game: Game, diff: Diff) -> dict[str, Any]:
         "relabelling": diff_words.relabelling_rows(diff),
         "tables": tables,
     }
+
+
+def _play_tree(standing: Standing) -> dict[str, Any] | None:
+    """A strategy's plays as one tree of the adversary's choices, for the page to click through.
+
+    A node has `story`, as indices into `lines`, and then `ask` and `next`, or else `won` and `facts`.
+    """
+    # A game without end has no count of plays.
+    if standing.replay is None or not standing.replay.plays:
+        return None
+    player, sampled = Player(standing.part, standing.written), standing.replay.plays > MAX_PLAYS
+    columns = (column for schema in standing.part.schemas.values() for column in schema.seen)
+    ranks = {each.name: {cell: at for at, cell in enumerate(each.cells)} for each in columns}
+    lines: dict[tuple[str, str], int] = {}
+    nodes: list[dict[str, Any]] = []
+    # For each node, the plays that pass through it, and how many steps they take before its own pick.
+    groups = [([*(_sample(player, standing) if sampled else player.every_play())], -1)]
+    for positions, start in groups:
+        play, won, _, fault = positions[0]
+        end = next((at for at in range(start + 1, len(play)) if play[at].call.kind != "decide"), len(play))
+        story = [lines.setdefault(line, len(lines)) for line in player.story(play[:end], max(start, 0))]
+        if end == len(play):
+            facts = story_of(standing.part).outcome(play) if won else {}
+            nodes.append({"story": story, "won": won, "fault": fault, "facts": facts})
+            continue
+        call, after = play[end].call, defaultdict(list)
+        for position in positions:
+            after[position.play[end].cell].append(position)
+        # The choices stand in the tables' own order.
+        rank = ranks.get(call.name, {})
+        cells = sorted(after, key=lambda cell: (rank.get(cell, len(rank)), call.options.index[cell]))
+        nodes.append({"story": story, "ask": call.name, "next": [*zip(cells, count(len(groups)))]})
+        groups += [(after[cell], end) for cell in cells]
+    return {"nodes": nodes, "lines": list(lines), "plays": f"{standing.replay.plays:,}", "sampled": sampled}
+
+
+def _sample(player: Player, standing: Standing) -> Iterator[Position]:
+    """A losing play if there is one, and then plays at random."""
+    loss = standing.replay and standing.replay.loss
+    steps = 0
+    first = [player.retrace(loss.play)] if loss else []
+    for position in islice(chain(first, player.random_plays()), SAMPLE_PLAYS):
+        yield position
+        if (steps := steps + len(position.play)) > SAMPLE_STEPS:
+            return

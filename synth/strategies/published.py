@@ -42,7 +42,6 @@ class Answer:
     def strategy(self, way: Way) -> Strategy:
         """A row for each situation that arises in the game that was answered. `way` may be partial."""
         way = {key: choices[0] for key, choices in self.source["CONVENTIONS"].items()} | dict(way)
-
         functions = {name: partial(self.source[name], way) for name in self.answered.schemas}
         return {
             name: Table(self.schemas[name], table.rows, f"published {name}.csv")

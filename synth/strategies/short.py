@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from synth.formats.document import Paragraph
 from synth.frontend.traces import Moves, trace
@@ -75,7 +75,7 @@ def _shorten_part(game: Game, part: Part, strategy: Strategy, goal: Goal) -> Sho
         form = Form(blocks, len(table.rows), table.move)
         return ShortPart(part, {name: form}, original, checked)
     for forms in _candidates(part, original, goal):
-        tables = {name: _Stated.of(table, forms[name]) for name, table in original.items()}
+        tables = {name: _Stated(table, forms[name]) for name, table in original.items()}
         # A derived move may break a given row, or look at an ignored column.
         with suppress(Rejected):
             return ShortPart(part, forms, original, verify_part(game, part, tables, goal.given, goal.ignore))
@@ -100,20 +100,17 @@ def _candidates(part: Part, used: Strategy, goal: Goal) -> Iterator[dict[str, Fo
     yield forms
 
 
-@dataclass
 class _Stated(Table):
     """A table that asks a form for its moves."""
 
-    form: Form = field(kw_only=True)
-
-    @classmethod
-    def of(cls, table: Table, form: Form) -> "_Stated":
+    def __init__(self, table: Table, form: Form) -> None:
         # The casino's checkers read the rows directly.
-        rows = {situation: move for situation in table.rows if (move := form.move(situation)) is not None}
-        return cls(table.schema, rows, form=form)
+        moves = {situation: form.move(situation) for situation in table.rows}
+        super().__init__(table.schema, {seen: move for seen, move in moves.items() if move is not None})
+        self._form = form
 
     def move(self, situation: Situation) -> Cell | None:
-        return self.rows[situation] if situation in self.rows else self.form.move(situation)
+        return self.rows[situation] if situation in self.rows else self._form.move(situation)
 
 
 def _derived(part: Part, schemas: Mapping[str, Schema], forms: Mapping[str, Form], table: str) -> Form | None:
