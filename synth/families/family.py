@@ -106,6 +106,10 @@ class Family(ABC, Generic[OwnPart]):
         """A last try at a game that is too large to explore."""
         return None
 
+    def smaller_settings(self) -> list[dict[str, int]]:
+        """Parameters at which a game that is too large would be within reach."""
+        return []
+
     # For proofs.
 
     def short_certificate(self, goal: Goal) -> Certificate | None:

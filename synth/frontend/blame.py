@@ -12,7 +12,7 @@ from traceback import walk_stack, walk_tb
 from types import CodeType, FrameType
 
 from synth.kernel.calls import Mistake
-from synth.kernel.errors import InputError
+from synth.kernel.errors import InputError, TooLarge
 
 STALL_SECONDS = 10
 
@@ -47,7 +47,8 @@ def blame(error: BaseException, file: str, line: int = 1) -> InputError:
         message = f"the rules ran for {STALL_SECONDS} s without finishing one play, and seem never to end"
     elif isinstance(error, RecursionError):
         message += ". If the game does end, write a loop or `return game.then(...)`"
-    return at_line(*(passed_through(error, [file]) or (file, line)), message)
+    placed = at_line(*(passed_through(error, [file]) or (file, line)), message)
+    return TooLarge(*placed.args) if isinstance(error, TooLarge) else placed
 
 
 def last_return(run: Callable[[], object], files: Container[str]) -> tuple[str, int] | None:

@@ -18,9 +18,9 @@ from synth.kernel.host import Host
 
 Result = TypeVar("Result")
 
-_CLOCK = "the rules are not repeatable, since they read the clock. Count turns, and not time"
+_CLOCK = "this code is not repeatable, since it reads the clock. Count turns, and not time"
 _RANDOM = (
-    "the rules are not repeatable, since they draw unseeded random numbers. Leave luck to game.chance or "
+    "this code is not repeatable, since it draws unseeded random numbers. Leave luck to game.chance or "
     "game.adversary. For fixed data, seed the generator: at the top of the file, or in the play that uses it"
 )
 _SYSTEM = {"urandom": _RANDOM, "getrandom": _RANDOM, "getpid": _RANDOM, "getppid": _RANDOM, "times": _CLOCK}

@@ -5,10 +5,10 @@ is a cache or a leak. To tell which, the game is walked again, and each play sta
 """
 
 import marshal
-from collections.abc import Callable, Hashable, Iterable
-from contextlib import suppress
-from itertools import accumulate
-from operator import call
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import accumulate, chain
+from operator import is_
 from typing import Any
 
 from synth.frontend.reach import Place, Reach
@@ -17,6 +17,7 @@ from synth.kernel.then import spelling_of
 
 # How many items may be compared after each run, and how many more in all.
 ITEMS_PER_RUN, SPARE_ITEMS = 200, 30_000_000
+_END = (object(),)
 
 
 class Watch:
@@ -32,12 +33,13 @@ class Watch:
     def look(self) -> bool:
         """Whether nothing has changed but the caches of functools."""
         self._credit += ITEMS_PER_RUN
-        same = _same(*self._small)
-        if self._large_cost > self._credit:
-            self.partial = True
-        elif self._large_cost:
-            self._credit -= self._large_cost
-            same = same and _same(*self._large)
+        same = self._small()
+        if self._large_cost:
+            if self._large_cost > self._credit:
+                self.partial = True
+            else:
+                self._credit -= self._large_cost
+                same = same and self._large()
         if not same:
             self._notice()
         return self._unchanged
@@ -50,6 +52,21 @@ class Watch:
     def put_back(self) -> None:
         self._notice()
         _write(self.changed.values())
+
+    @contextmanager
+    def aside(self) -> Iterator[Callable[[], None]]:
+        """Gives a function that puts back what has changed. Afterwards, all is again as it is now."""
+
+        def forget() -> None:
+            self.look()
+            _write(self.changed.values())
+
+        self._notice()
+        now = self._stored()[0]
+        try:
+            yield forget
+        finally:
+            _write((self.changed | now).values())
 
     def warm(self, start: Then) -> Then:
         """The same game, with a look before each run."""
@@ -99,10 +116,7 @@ class Watch:
         watched = [it for key, it in self.places.items() if key not in self.changed]
         watched.sort(key=lambda place: place.cost)
         small = sum(total <= ITEMS_PER_RUN for total in accumulate(place.cost for place in watched))
-        self._small, self._large = (
-            ([it.same for it in group], [it.read for it in group], [it.saved for it in group])
-            for group in (watched[:small], watched[small:])
-        )
+        self._small, self._large = _comparison(watched[:small]), _comparison(watched[small:])
         self._large_cost = sum(place.cost for place in watched[small:])
 
 
@@ -113,8 +127,14 @@ def _write(places: Iterable[Place]) -> None:
                 place.write(place.saved)
 
 
-def _same(tests: list[Any], reads: list[Callable[[], Any]], saved: list[Any]) -> bool:
-    try:
-        return all(map(call, tests, map(call, reads), saved))
-    except Exception:
-        return False
+def _comparison(places: list[Place]) -> Callable[[], bool]:
+    """Says whether the places are as they are now."""
+    others = [place for place in places if not place.views]
+    # The end of each view is marked, or an item could pass from one to the next unseen.
+    views = [view for place in places for each in place.views for view in (each, _END)]
+    items, joined = list(chain.from_iterable(views)), chain.from_iterable
+
+    def same() -> bool:
+        return all(map(is_, joined(views), items)) and not (others and any(map(Place.differs, others)))
+
+    return same

@@ -54,5 +54,5 @@ class UsersPart(RulesPart):
 
 
 def _spend(budget: Budget, referee: Referee) -> None:
-    path = ((turn.at, len(turn.values)) for tally in referee.stack[:20] for turn in tally.turns[:20])
+    path = ((turn.at, turn.size or 1 << 30) for tally in referee.stack[:20] for turn in tally.turns[:20])
     budget.spend(referee.runs, len(referee.counted), path)

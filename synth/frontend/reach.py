@@ -47,6 +47,8 @@ class Place(NamedTuple):
     cost: int
     same: Callable[[Any, Any], bool]
     is_constant: Callable[[], bool] | None = None
+    # Live views of its items, which are quicker to compare than a reading.
+    views: tuple[Any, ...] = ()
 
     def differs(self) -> bool:
         try:
@@ -243,9 +245,10 @@ class Reach:
         if isinstance(value, OrderedDict):
             return note(lambda: dict(OrderedDict.items(value)), refill, _same_entries, 4 * len(value))
         if isinstance(value, dict):
-            return note(partial(dict.copy, value), refill, _same_entries, len(value))
+            views = dict.keys(value), dict.values(value)
+            return note(partial(dict.copy, value), refill, _same_entries, len(value), views=views)
         if isinstance(value, list | set | deque):
-            return note(partial(list, value), refill, _same_items, len(value))
+            return note(partial(list, value), refill, _same_items, len(value), views=(value,))
         if isinstance(value, StringIO | BytesIO):
             return note(lambda: (value.getvalue(), value.tell()), partial(_rewrite, value), eq)
         if _holds_objects(value):
@@ -285,9 +288,17 @@ class Reach:
         self._note(owner, name, read, write, key=slot)
 
     def _note(
-        self, owner: object, name: str, read: Any, write: Any, same: Any = is_, size: int = 0, key: str = ""
+        self,
+        owner: object,
+        name: str,
+        read: Any,
+        write: Any,
+        same: Any = is_,
+        size: int = 0,
+        key: str = "",
+        views: Any = (),
     ) -> None:
-        self.places[id(owner), key] = Place(name, read, write, read(), size + 10, same)
+        self.places[id(owner), key] = Place(name, read, write, read(), size + 10, same, None, views)
 
 
 def _is_outside(value: object) -> bool:

@@ -37,7 +37,7 @@ class Rules(partial[object]):
     def reach(self) -> Reach:
         """As it was before the first play."""
         package = str(getattr(self.func, "__module__", "")).partition(".")[0]
-        return Reach((self.func, *self.args, *self.keywords.values()), package)
+        return Reach((self.func, *self.args, *self.keywords.values()), "" if package == "synth" else package)
 
     @property
     def lasting(self) -> Container[object]:

@@ -4,6 +4,7 @@ Knuth's estimate of a tree's size is the product of the branches along a random 
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import log10
 from random import Random
 from statistics import median_low
@@ -12,10 +13,10 @@ from typing import NamedTuple, TypeAlias
 from synth.frontend.plays import Runner
 from synth.frontend.rules import Rules
 from synth.kernel.calls import Call, Play, Step, Then
-from synth.kernel.errors import TooLarge
+from synth.kernel.errors import InputError, TooLarge
 
 MAX_RUNS, MAX_STATES = 100_000_000, 5_000_000
-PROBES, LONG_PLAY = 15, 500
+PROBES, LONG_PLAY, FEW_PLAYS = 15, 500, 2_000_000
 ADVICE = "Try smaller parameters, carry less from turn to turn, or decide a large move item by item."
 
 # The options of a decision that are to be followed, by index.
@@ -67,6 +68,38 @@ class Size:
         self.long = any(each.cut_short for each in found)
         first = [step.call for step in found[0].play[:1] if step.call.kind != "decide"]
         self.first_options = sum(len(call.options.cells) for call in first)
+
+
+def smaller_settings(rules: Rules) -> list[dict[str, int]]:
+    """Values of whole-number parameters at which the game has few plays: one alone if it can be, or all."""
+    numbers = {name: value for name, value in rules.keywords.items() if type(value) is int and value > 2}
+
+    def largest(settings: Callable[[int], dict[str, int]], top: int) -> dict[str, int]:
+        found, size = {}, 2
+        while size < top:
+            try:
+                if Size(Rules(rules.func, **rules.keywords | settings(size))).plays > FEW_PLAYS:
+                    break
+                found = settings(size)
+            except TooLarge:
+                break
+            # The rules may not allow so small a value.
+            except InputError:
+                pass
+            size += 1 + size // 8
+        return found
+
+    alone = [largest(partial(_alone, name), top) for name, top in numbers.items()]
+    if any(alone) or len(numbers) < 2:
+        return [each for each in alone if each]
+    together = largest(
+        lambda size: {name: min(size, top) for name, top in numbers.items()}, max(numbers.values())
+    )
+    return [together] if together else []
+
+
+def _alone(name: str, value: int) -> dict[str, int]:
+    return {name: value}
 
 
 def require_room(runs: int, states: int, obstacle: str, estimated: str = "") -> None:

@@ -10,7 +10,7 @@ from math import isfinite
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from synth.kernel.cells import Cell, encode, order, plain
-from synth.kernel.errors import InputError
+from synth.kernel.errors import InputError, TooLarge
 
 MAX_OPTIONS = 1 << 20
 # Fewer options are not worth an index.
@@ -30,6 +30,14 @@ def misuse(message: str) -> Mistake:
     """A Mistake that no `except` in the rules can hide."""
     FAULTS.get([]).append(mistake := Mistake(message))
     return mistake
+
+
+class TooManyOptions(Mistake, TooLarge):
+    def __init__(self) -> None:
+        super().__init__(
+            f"one call may have at most {MAX_OPTIONS:,} options, and fewer if each is very long. "
+            "Decide a large move item by item"
+        )
 
 
 class Unrepeatable(Mistake):
@@ -148,9 +156,12 @@ def as_sequence(options: Iterable[object]) -> tuple[object, ...]:
         raise Mistake(
             f"options must be a collection such as a list or a range, not {options!r:.60}"
         ) from None
-    listed = tuple(islice(stream, MAX_OPTIONS + 1))
-    if len(listed) > MAX_OPTIONS:
-        raise Mistake(f"one call may have at most {MAX_OPTIONS:,} options. Decide a large move item by item")
+    listed = tuple(islice(stream, LONG))
+    if len(listed) == LONG:
+        # Listing them must not fill the memory.
+        most = MAX_OPTIONS * 32 // max(32, len(listed[0]) if isinstance(listed[0], tuple) else 0)
+        if len(listed := listed + tuple(islice(stream, max(0, most + 1 - LONG)))) > most:
+            raise TooManyOptions
     return listed
 
 

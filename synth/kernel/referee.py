@@ -4,11 +4,12 @@ It runs them from the top for each play. The calls up to the latest pick that ha
 answers as before, and that pick gets its next option. It builds no graph, and does not use the explorer.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain, islice
 from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
@@ -33,8 +34,9 @@ from synth.kernel.then import key_of, on_entry, require_progress
 
 # A move for a table's name and what is seen, or None where there is none.
 Policy: TypeAlias = Callable[[str, Situation], Cell | None]
-TICK = 1024
-_value_of = lru_cache(1 << 16)(decode)
+TICK, LISTED = 1024, 1 << 16
+_NO_MORE: Iterator[Any] = iter(())
+MISSING: Any = object()
 
 
 class Gap(NamedTuple):
@@ -78,13 +80,18 @@ def replay(start: Then, schemas: Mapping[str, Schema], policy: Policy) -> Replay
 
 @dataclass(slots=True)
 class Turn:
-    """A call of the current play, and its answer: `values[at]`. A decision's only value is its move."""
+    """A call of the current play, its answer, and the `rest` of the answers that it is yet to get.
+
+    `first` is the first option as written. `odds` has chance's, and `size` is 0 if it is not yet known.
+    """
 
     kind: Kind
     name: str
     seen: dict[str, Any]
-    values: Sequence[Any]
     first: object
+    value: Any
+    rest: Iterator[Any] = _NO_MORE
+    size: int = 1
     odds: Sequence[Fraction] = ()
     at: int = 0
 
@@ -120,6 +127,7 @@ class Referee:
         self.counted: dict[object, Tally | None] = {}
         self.turns: list[Turn] = []
         self.runs = self.depth = 0
+        self.again = False
         self.loss: Loss | None = None
         self.gap: Gap | None = None
 
@@ -152,6 +160,9 @@ class Referee:
             self.tick(self)
         self.turns, self.depth, self.gap = tally.turns, 0, None
         outcome = self.host.run(*tally.state)
+        if self.again:
+            self.again = False
+            return self.run(tally)
         if self.depth < len(self.turns):
             raise Unrepeatable
         return outcome
@@ -162,10 +173,11 @@ class Referee:
         tally.lost += lost
         turns = tally.turns
         if self.weigh and odds:
-            tally.odds += odds * prod(t.odds[t.at] if t.odds else Fraction(1, len(t.values)) for t in turns)
+            tally.odds += odds * prod(t.odds[t.at] if t.odds else Fraction(1, t.size) for t in turns)
         while turns:
-            turns[-1].at += 1
-            if turns[-1].at < len(turns[-1].values):
+            turn = turns[-1]
+            if (value := next(turn.rest, MISSING)) is not MISSING:
+                turn.value, turn.at = value, turn.at + 1
                 return True
             turns.pop()
         return False
@@ -179,42 +191,64 @@ class Referee:
                 raise Unrepeatable
             if type(options) in ITERATORS:
                 self.host.unread.append((options, turn.first))
-            return turn.values[turn.at]
+            return turn.value
         if depth >= MAX_CALLS:
             raise Endless
-        values = options if type(options) in (range, tuple) else as_sequence(options)
-        if not values:
-            raise Mistake(NO_OPTIONS)
-        turn = Turn(kind, name, seen, values, values[0])
         if kind == "decide":
-            turn.values = (self.move(name, values, seen),)
-        elif kind == "chance":
-            turn.values, turn.odds = zip(*values, strict=True)
-        elif type(values) is not range:
-            turn.values = _in_order(values)
-        if self.backwards:
-            turn.values, turn.odds = turn.values[::-1], turn.odds[::-1]
-        self.turns.append(turn)
-        return turn.values[0]
+            first, value = self.move(name, options, seen)
+            self.turns.append(Turn(kind, name, seen, first, value))
+            return value
+        odds: Sequence[Fraction] = ()
+        if kind == "chance":
+            options, odds = zip(*options, strict=True)
+        first, values, size = self.picks(options, bool(odds))
+        if (value := next(rest := iter(values), MISSING)) is MISSING:
+            raise Mistake(NO_OPTIONS)
+        self.turns.append(
+            Turn(kind, name, seen, first, value, rest, size, odds[:: -1 if self.backwards else 1])
+        )
+        if self.again:
+            raise Stop
+        return value
 
-    def move(self, name: str, options: Sequence[Any], seen: dict[str, Any]) -> Any:
-        """The option that the policy takes. Where it takes none, the play is lost whatever follows."""
+    def picks(self, options: Any, ordered: bool) -> tuple[object, Iterable[Any], int]:
+        """The first option as written, all of them in the order to be tried, and their number.
+
+        Chance's are `ordered` already, as its odds are.
+        """
+        if type(options) is range:
+            size = options.index(options[-1]) + 1 if options else 0
+            return None, options[::-1] if self.backwards else options, size
+        if type(options) in ITERATORS and not self.weigh:
+            head = tuple(islice(options, LISTED))
+            if len(head) == LISTED:
+                # The rest are read as they are needed, so this run of the rules must not go on to touch them.
+                self.again = True
+                return head[0], map(plain, chain(head, options)), 0
+            options = head
+        listed = options if type(options) is tuple else as_sequence(options)
+        values = listed if ordered else _in_order(listed)
+        return listed[0], values[::-1] if self.backwards else values, len(listed)
+
+    def move(self, name: str, options: Any, seen: dict[str, Any]) -> tuple[object, Any]:
+        """The first option as written, and the one taken. Without one, the play is lost whatever follows."""
         if name not in self.used:
             self.used[name] = Table(open_schema(name, dict.fromkeys(sorted(seen), ())))
         table = self.used[name]
         situation = situation_in(table.schema, seen, cell_of)
+        listed = options if type(options) in (range, tuple) else as_sequence(options)
         if (move := self.policy(name, situation)) is not None:
-            for option in _candidates(move, options):
-                if cell_of(option) == move:
-                    table.rows[situation] = move
-                    return plain(option)
-        self.gap = None if self.loss else Gap(table.schema, situation, move, Options(options))
+            first, option = among(_value_of(move), listed)
+            if option is not MISSING:
+                table.rows[situation] = move
+                return first, option
+        self.gap = None if self.loss else Gap(table.schema, situation, move, Options(listed))
         raise Stop
 
     def play(self) -> Play:
         turns = (turn for tally in self.stack for turn in tally.turns)
         return [
-            Step(Call(t.kind, t.name, Options([t.values[t.at]]), {k: cell_of(t.seen[k]) for k in t.seen}), 0)
+            Step(Call(t.kind, t.name, Options([t.value]), {k: cell_of(t.seen[k]) for k in t.seen}), 0)
             for t in turns
         ]
 
@@ -229,16 +263,36 @@ def situation_in(schema: Schema, seen: Mapping[str, Any], cell: Callable[[Any], 
     return situation
 
 
-def _candidates(move: Cell, options: Sequence[Any]) -> Iterator[Any]:
-    """The first that equals the move is usually the move, but Python finds 1 equal to True."""
+def among(move: object, options: Any) -> tuple[object, Any]:
+    """The first option, and the one that is the move, or else MISSING. Python would find 1 equal to True."""
+    if not options:
+        raise Mistake(NO_OPTIONS)
+    if type(options) is range:
+        return None, move if type(move) is int and move in options else MISSING
+    listed = options if type(options) in (tuple, list) else as_sequence(options)
+    try:
+        if (option := listed[listed.index(move)]) is move and type(move) in (int, bool, str):
+            return listed[0], move
+    except ValueError:
+        option = listed[0]
+    with suppress(Mistake):
+        cell = cell_of(move)
+        return listed[0], next((plain(it) for it in chain([option], listed) if cell_of(it) == cell), MISSING)
+    return listed[0], MISSING
+
+
+@lru_cache(1 << 16)
+def _value_of(move: Cell) -> object:
+    """A cell that is not spelt as synth spells it matches nothing."""
     with suppress(ValueError):
-        yield options[options.index(_value_of(move))]
-    yield from options
+        if cell_of(value := decode(move)) == move:
+            return value
+    return MISSING
 
 
 def _in_order(options: Sequence[Any]) -> Sequence[Any]:
-    """The order only decides which loss is the first."""
+    """As `Options` has them, unless that is slow. The order only decides which loss is the first."""
     with suppress(TypeError):
-        if len(set(options)) == len(options):
+        if len(set(options)) == len(options) > 0:
             return sorted(map(plain, options))
     return Options(options).values

@@ -90,3 +90,25 @@ def derived_rule(table: str, looks_ahead: bool, unique: bool) -> str:
 
 def winning_moves(moves: list[str]) -> str:
     return f"the moves that win here are {abridge(moves)}" if len(moves) > 1 else "no other move would win"
+
+
+LOSE_THIS = "The functions lose this play:"
+
+
+def no_loss(plays: int) -> str:
+    return (
+        f"There was no loss in {counted(plays, 'play')}, which were drawn at random from too many to try. "
+        "That does not show that the functions always win."
+    )
+
+
+def replaying(plays: int, share: float, seconds: float) -> str:
+    left = seconds * (1 - share) / share
+    time = f"{left:.0f} s" if left < 120 else f"{left / 60:.0f} minutes"
+    return f"Replaying about {plays:,} plays, with about {time} left"
+
+
+def smaller_sizes(settings: Iterable[Mapping[str, int]]) -> str:
+    flags = [" ".join(f"--set {name}={value}" for name, value in each.items()) for each in settings]
+    instead = f"A size that is within reach: {', or '.join(flags)}. " * bool(flags)
+    return f"{instead}If you have a method, `synth check GAME strategy.py` can test it at this size."

@@ -11,6 +11,7 @@ from tempfile import mkdtemp
 from typing import Any, TypeAlias
 from weakref import finalize
 
+from synth.families.family import family_of
 from synth.families.loader import GameSource, load_game
 from synth.formats.certificates import certificate_files
 from synth.formats.folders import Files, check_destination, game_record, publish
@@ -20,7 +21,7 @@ from synth.kernel.errors import InputError, Rejected, TooLarge, Undecided, abrid
 from synth.kernel.game import MAIN, Game, Goal, Ignored, Verdict, rows_digest
 from synth.kernel.tables import Strategy, read_csv
 from synth.kernel.verdicts import departures, unused_rows
-from synth.prose.checks import conditions, winning_reason
+from synth.prose.checks import conditions, smaller_sizes, winning_reason
 from synth.prose.hints import stray_note
 from synth.prose.search import Stage, advice, simplicity, solved_afresh
 from synth.prose.story import story_of
@@ -131,9 +132,10 @@ def _work(request: Request, deadline: Deadline, work: Work | None) -> tuple[Resu
     game = load_game(request.game, request.settings)
     try:
         _explore(game)
-    except TooLarge:
+    except TooLarge as refusal:
         if (unexplored := _decide_unexplored(game, request)) is None:
-            raise
+            smaller = family_of(game.parts[0]).smaller_settings()
+            raise TooLarge(f"{refusal}\n{smaller_sizes(smaller)}") from None
         return unexplored
     check_destination(request.out, game)
     if request.given is not None or request.near is not None:

@@ -14,7 +14,7 @@ from ortools.graph.python.max_flow import SimpleMaxFlow
 from synth.formats.cases import count_lines
 from synth.kernel.checker import excess
 from synth.kernel.model import Model
-from synth.solvers.engine import PLAIN, Answer, GaveUp, Query, Refuted, Solved
+from synth.solvers.engine import Answer, GaveUp, Query, Refuted, Solved
 
 
 class Matching(NamedTuple):
@@ -73,9 +73,3 @@ def assign(model: Model, query: Query) -> Answer:
         if all(sum([w * values[v] for v, w in terms]) <= bound for terms, bound in model.constraints):
             return Solved(values)
     return GaveUp("the model asks for more than a matching")
-
-
-def solve(model: Model) -> list[int] | None:
-    """A solution in which each demand has a supplier to itself. None proves nothing."""
-    found = assign(model, PLAIN)
-    return found.values if isinstance(found, Solved) else None

@@ -40,6 +40,7 @@ class Check(Displayed):
     losing_play: tuple[str, ...] = ()
     conditional: bool = False
     merged: bool = False
+    sampled: bool = False
     distance: int | None = None
     least: bool | None = None
     hint: str | None = None

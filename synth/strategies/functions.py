@@ -1,4 +1,4 @@
-"""A strategy as Python functions. They are turned into tables here, so the kernel never runs them."""
+"""A strategy as Python functions. They are called with what their tables see, and with nothing else."""
 
 import inspect
 import keyword
@@ -8,25 +8,33 @@ from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import partial
-from itertools import islice, product
+from itertools import count, islice, product
+from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 from synth.formats.text import read_text
-from synth.frontend.blame import Stalled, at_line, blame, code_of, last_return, stall_guard
+from synth.frontend.blame import Stalled, at_line, blame, code_of, last_return
 from synth.frontend.load import run_file
-from synth.kernel.calls import Call, Mistake, cell_of
+from synth.kernel.calls import Call, Mistake, cell_of, is_flat
 from synth.kernel.cells import Cell, decode
 from synth.kernel.errors import InputError, TooLarge, abridge, suggest
 from synth.kernel.game import Game, Part
 from synth.kernel.games.mulligan.setting import sequences
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.tables import Column, Schema, Situation, Strategy, Table
+from synth.strategies.audit import Audit
 from synth.strategies.survey import survey
 
 Function: TypeAlias = Callable[..., object]
 # A table with more situations than this has rows only for those that the functions can reach.
 MAX_LISTED = 200_000
+_BARE = frozenset({int, str, bool, type(None)})
+MAX_ROWS = 400_000
+_TOO_MANY = (
+    f"These functions meet over {MAX_ROWS:,} situations, which are too many to hold as tables. "
+    "`synth check` can test them at this size. For anything else, try smaller parameters."
+)
 _GRAPH = "This game is so long that its strategy is a graph, and functions cannot stand for one."
 
 
@@ -43,11 +51,23 @@ class Functions:
     helpers: frozenset[str] | None = None
 
     @classmethod
+    def of(cls, source: object) -> "Functions | None":
+        if isinstance(source, Mapping):
+            return cls({str(name): function for name, function in source.items()}, "the mapping")
+        is_file = isinstance(source, str | PathLike) and Path(source).suffix.lower() == ".py"
+        return cls.in_file(Path(str(source))) if is_file else None
+
+    @classmethod
     def in_file(cls, path: Path) -> "Functions":
         named = {name: value for name, value in vars(run_file(path)).items() if callable(value)}
         text = re.sub(r"(?m)^\s*def \w+|#.*", "", read_text(path))
         # A function that the file imports, or calls itself, is no misspelt table.
         return cls(named, str(path), frozenset(re.findall(r"\w+", text)))
+
+    @property
+    def are_tables(self) -> bool:
+        """Whether any is a result's table, which may lack a row."""
+        return any(isinstance(getattr(each, "table", None), Table) for each in self.named.values())
 
     def played(self, game: Game) -> Strategy:
         """A row for each situation that arises. Every table that a play consults needs a function."""
@@ -55,8 +75,7 @@ class Functions:
         for part in game.parts:
             tables |= self._survey(part, ())
         if missing := [name for name in tables if self._name_for(name) is None]:
-            self._refuse_misspelt(missing, tables)
-            raise InputError(f"{self.source} has no function {identifier(missing[0])}. Add one.")
+            self._refuse_missing(missing, tables)
         return {name: self._table(table.schema, table.rows) for name, table in tables.items()}
 
     def rows(self, game: Game, arising_only: bool) -> Strategy:
@@ -85,52 +104,59 @@ class Functions:
     def _list(self, part: Part, schema: Schema, rows: dict[Situation, Cell]) -> bool:
         """Fills in the situations, and says if each had a move. A fault counts only if it can arise."""
         situations = list(islice(_situations(part, schema), MAX_LISTED + 1))
-        if (count := len(situations)) > MAX_LISTED:
+        if len(situations) > MAX_LISTED:
             return False
-        mover = self._mover(schema.name, schema.header[:-1])
-        with stall_guard(self._files):
-            while situations:
-                situation, options = situations.pop()
+        audit = self.audit(part)
+        mover = self.mover(schema.name, schema.header[:-1], audit)
+
+        def fill() -> None:
+            for situation, options in reversed(situations):
                 try:
-                    if (move := mover(situation, options)) is not None:
+                    if (move := mover.cell(situation, options)) is not None:
                         rows[situation] = move
                 except InputError as error:
                     if isinstance(error.__context__, Stalled):
                         raise
-        return len(rows) == count
+
+        audit.run(fill)
+        return len(rows) == len(situations)
 
     def _survey(self, part: Part, free: Iterable[str]) -> dict[str, Table]:
-        movers: dict[str, _Mover] = {}
+        movers: dict[str, Mover] = {}
+        audit, asked = self.audit(part), count()
 
         def choose(call: Call, situation: Situation) -> Cell | None:
+            if next(asked) > MAX_ROWS:
+                raise TooLarge(_TOO_MANY)
             if call.name not in movers:
                 if part.declares_tables and call.name not in part.schemas:
                     raise TooLarge(_GRAPH)
                 if self._name_for(call.name) is None:
                     return None
-                columns = (
-                    sorted(call.seen) if not part.declares_tables else part.schemas[call.name].header[:-1]
-                )
-                movers[call.name] = self._mover(call.name, tuple(columns))
-            return movers[call.name](situation, call.options.index)
+                columns = part.schemas[call.name].header[:-1] if part.declares_tables else sorted(call.seen)
+                movers[call.name] = self.mover(call.name, tuple(columns), audit)
+            return movers[call.name].cell(situation, call.options.index)
 
-        with stall_guard(self._files):
-            return survey(part, choose, lambda call: call.name in free)[0]
+        return audit.run(lambda: survey(part, choose, lambda call: call.name in free)[0])
 
-    @property
-    def _files(self) -> set[str]:
-        codes = (getattr(inspect.unwrap(each), "__code__", None) for each in self.named.values())
-        return {code.co_filename for code in codes if code}
+    def audit(self, part: Part) -> Audit:
+        return Audit([each for each in self.named.values() if callable(each)], part.start.function)
 
     def _name_for(self, table: str) -> str | None:
         return next((name for name in (table, identifier(table)) if name in self.named), None)
 
-    def _mover(self, table: str, columns: tuple[str, ...]) -> "_Mover":
-        name = self._name_for(table) or ""
-        return _Mover(self.named[name], name, columns)
+    def mover(self, table: str, columns: tuple[str, ...], audit: Audit, met: Iterable[str] = ()) -> "Mover":
+        """`met` are the other tables that are known."""
+        if (name := self._name_for(table)) is None:
+            self._refuse_missing([table], [*met, table])
+        return Mover(self.named[name], name, columns, audit)
 
     def _table(self, schema: Schema, rows: dict[Situation, Cell]) -> Table:
         return Computed(schema, rows, f"{self._name_for(schema.name)} in {self.source}")
+
+    def _refuse_missing(self, missing: list[str], tables: Iterable[str]) -> NoReturn:
+        self._refuse_misspelt(missing, tables)
+        raise InputError(f"{self.source} has no function {identifier(missing[0])}. Add one.")
 
     def _refuse_misspelt(self, missing: Iterable[str], tables: Iterable[str]) -> None:
         wanted, taken = list(map(identifier, missing)), set(map(self._name_for, tables))
@@ -146,58 +172,81 @@ def identifier(name: str) -> str:
     return re.sub(r"\W|^\d", "_", name) + "_" * keyword.iskeyword(name)
 
 
-class _Mover:
+class Mover:
     """Calls one table's function with the columns that it asks for."""
 
-    def __init__(self, function: Function, name: str, columns: tuple[str, ...]) -> None:
-        self.function, self.name, self.columns = function, name, columns
+    def __init__(self, function: Function, name: str, columns: tuple[str, ...], audit: Audit) -> None:
+        self.function, self.name, self.columns, self.audit = function, name, columns, audit
         try:
             parameters = inspect.signature(function).parameters.values()
         except (TypeError, ValueError):
             raise InputError(f"{name} should be a function of its columns, not {function!r:.60}.") from None
-        places = {identifier(column): at for at, column in enumerate(columns)}
-        self.places: dict[str, int] = {}
+        self.names = frozenset(columns)
+        known = {identifier(column): column for column in columns}
+        # The column for each of its keywords.
+        self.takes: dict[str, str] = {}
         for each in parameters:
             if each.kind == each.VAR_KEYWORD:
-                taken = self.places.values()
-                self.places |= {column: at for at, column in enumerate(columns) if at not in taken}
-            elif each.name in places:
-                self.places[each.name] = places[each.name]
-            elif each.default is each.empty or get_close_matches(each.name, places, cutoff=0.85):
-                advice = suggest(each.name, places) if places else "This table sees nothing."
+                self.takes |= {column: column for column in columns if column not in self.takes.values()}
+            elif each.name in known:
+                self.takes[each.name] = known[each.name]
+            elif each.default is each.empty or get_close_matches(each.name, known, cutoff=0.85):
+                advice = suggest(each.name, known) if known else "This table sees nothing."
                 raise _at_definition(function, f"{name} sees no column {each.name}. {advice}")
 
-    def __call__(self, situation: Situation, options: Mapping[Cell, int]) -> Cell | None:
-        stored = getattr(self.function, "table", None)
-        if isinstance(stored, Table) and stored.schema.header[:-1] == self.columns:
-            # A result's table may lack a row, as any table may.
-            return stored.move(situation)
-        call = partial(self.function, **{name: decode(situation[at]) for name, at in self.places.items()})
+    def arguments(self, seen: Mapping[str, Any]) -> dict[str, Any]:
+        """Plain values, since a class of the rules' own could carry more than a table shows."""
+        given = {}
+        for keyword_, column in self.takes.items():
+            value = seen[column]
+            given[keyword_] = value if type(value) in _BARE or is_flat(value) else decode(cell_of(value))
+        return given
+
+    def __call__(self, given: dict[str, Any]) -> Any:
+        audited = self.audit.may_be_due and self.audit.is_due()
         try:
-            move = call()
+            move = self.function(**given)
         except MemoryError:
             raise
         except (Exception, SystemExit, Stalled) as error:
-            called = f"It was called as {self._spelt(call)}."
+            called = f"It was called as {self.spelt(given)}."
             with suppress(AttributeError):
                 code = code_of(self.function)
                 raise InputError(f"{blame(error, code.co_filename, code.co_firstlineno)}\n{called}") from None
             raise InputError(f"{type(error).__name__}: {error}\n{called}") from None
-        try:
+        if audited:
+            self.audit.note(self, given, move)
+        return move
+
+    def cell(self, situation: Situation, options: Mapping[Cell, int]) -> Cell | None:
+        stored = getattr(self.function, "table", None)
+        if isinstance(stored, Table) and stored.schema.header[:-1] == self.columns:
+            # A result's table may lack a row, as any table may.
+            return stored.move(situation)
+        move = self(given := self.arguments(dict(zip(self.columns, map(decode, situation), strict=True))))
+        with suppress(Mistake):
             if (cell := cell_of(move)) in options:
                 return cell
-            problem = f"{self._spelt(call)} returns {move!r:.60}, but the options are {abridge(options)}"
+        raise self.illegal(given, move, options)
+
+    def illegal(self, given: dict[str, Any], move: object, options: Iterable[Cell] | None) -> InputError:
+        try:
+            cell_of(move)
+            but = f"the options are {abridge(options)}" if options else "that is not among the options"
+            problem = f"{self.spelt(given)} returns {move!r:.60}, but {but}"
         except Mistake as mistake:
-            problem = f"{self._spelt(call)} returns no move: {mistake}"
+            problem = f"{self.spelt(given)} returns no move: {mistake}"
         with suppress(AttributeError):
             code = code_of(self.function)
-            raise at_line(
-                *last_return(call, [code.co_filename]) or (code.co_filename, code.co_firstlineno), problem
-            )
-        raise InputError(f"{problem}.")
+            line = last_return(partial(self.function, **given), [code.co_filename])
+            return at_line(*line or (code.co_filename, code.co_firstlineno), problem)
+        return InputError(f"{problem}.")
 
-    def _spelt(self, call: "partial[Any]") -> str:
-        return f"{self.name}({', '.join(f'{name}={value!r:.60}' for name, value in call.keywords.items())})"
+    def spelt(self, given: dict[str, Any]) -> str:
+        return f"{self.name}({', '.join(f'{name}={value!r:.60}' for name, value in given.items())})"
+
+    def refusal(self, message: str) -> InputError:
+        return _at_definition(self.function, message)
 
 
 def _at_definition(function: Function, message: str) -> InputError:

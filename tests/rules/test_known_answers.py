@@ -14,7 +14,7 @@ from synth.kernel.model import Linear, Model
 from synth.kernel.referee import replay
 from synth.solvers import lp, matching
 from synth.solvers.automorphisms import generators
-from synth.solvers.engine import Query
+from synth.solvers.engine import MATCHING, Query, Solved
 
 
 def bundled(line):
@@ -108,13 +108,13 @@ def test_nine_cards_are_refuted_by_a_count_however_the_trick_is_written(tmp_path
 def test_a_matching_finds_the_card_trick():
     part = bundled("fitch-cheney hand=4 deck=9")
     formulation = formulated(part)
-    played = replay(part.start, part.schemas, formulation.decode(matching.solve(formulation.model)))
+    played = replay(part.start, part.schemas, formulation.decode(MATCHING.solve(formulation.model).values))
     assert (played.plays, played.lost) == (126, 0)
 
 
 @pytest.mark.parametrize("game", ["fitch-cheney deck=9", "hats-line mistakes=0", "coins coins=4 weighings=2"])
 def test_a_matching_claims_nothing_where_there_is_no_strategy(game):
-    assert matching.solve(formulated(bundled(game)).model) is None
+    assert not isinstance(MATCHING.solve(formulated(bundled(game)).model), Solved)
 
 
 def test_a_minimum_cut_counts_the_demands_that_crowd_too_few_suppliers():

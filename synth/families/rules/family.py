@@ -13,6 +13,8 @@ from synth.families.rules.formula_search import formula_strategy
 from synth.families.rules.lazy import lazy_strategy
 from synth.families.rules.signals import matched_strategy, signals_of
 from synth.families.rules.stages import Stages
+from synth.frontend.rules import Rules
+from synth.frontend.size import smaller_settings
 from synth.kernel.certificate import Certificate
 from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal
@@ -163,6 +165,9 @@ class RulesFamily(Family[RulesPart]):
 
     def unexplored_strategy(self, seconds: float) -> Strategy | None:
         return lazy_strategy(self.part.start, seconds)
+
+    def smaller_settings(self) -> list[dict[str, int]]:
+        return smaller_settings(rules) if isinstance(rules := self.part.start.function, Rules) else []
 
     def short_certificate(self, goal: Goal) -> Certificate | None:
         count = volume_proofs.plain_count(self.part, goal)
