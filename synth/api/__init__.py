@@ -3,6 +3,7 @@
 What `solve` does not need is imported late, so that a run loads only what it uses.
 """
 
+import os
 import shlex
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -23,14 +24,23 @@ from synth.kernel.errors import Undecided as Undecided
 from synth.kernel.game import Verdict as Verdict
 from synth.render.facts import facts
 from synth.render.layout import Output
+from synth.runtime.child import can_fork
 from synth.runtime.deadline import Deadline
 from synth.runtime.processes import core_count, supervise
+from synth.runtime.progress import Log
 from synth.search.jobs import Effort
 from synth.search.result import Result as Result
 from synth.strategies.checking import Check as Check
 from synth.strategies.checking import check_strategy, checked_evidence
 from synth.strategies.comparison import Diff as Diff
-from synth.strategies.loading import PUBLISHED, StrategySource, load_goal, load_rows, load_strategy
+from synth.strategies.loading import (
+    PUBLISHED,
+    StrategySource,
+    load_goal,
+    load_rows,
+    load_strategy,
+    source_path,
+)
 
 if TYPE_CHECKING:
     from synth.analyses import records
@@ -88,14 +98,17 @@ def check(
     near: StrategySource | None = None,
     ignore: Iterable[str] | None = None,
     unmerged: bool = False,
+    seed: int = 0,
     time_limit: float | None = None,
     progress: Progress = None,
 ) -> Check:
     """Replays a strategy, or checks a certificate. No solver is imported. Raises Undecided if time runs out.
 
-    With `unmerged`, only the rules as written are run, however many plays that takes.
+    With `unmerged`, only the rules as written are run, however many plays that takes. Functions that
+    have too many plays are tried on random ones, which `seed` chooses.
     """
-    names = _names(ignore)
+    names, place = _names(ignore), source_path(path)
+    has_code = isinstance(path, Mapping) or (place is not None and place.suffix.lower() == ".py")
 
     def judge() -> Check:
         from synth.analyses.confirmation import check_analysis
@@ -109,10 +122,17 @@ def check(
         if plain and (analysis := check_analysis(game, parameters, path, unmerged)) is not None:
             return analysis
         loaded = load_game(game, parameters, unmerged)
+        if plain and has_code:
+            from synth.strategies.streaming import check_functions
+
+            if (streamed := check_functions(loaded, path, seed, time_limit)) is not None:
+                return streamed
         goal = load_goal(loaded, given, names)
         return checked_evidence(loaded, path, goal, None if near is None else load_rows(loaded, near)).check
 
-    if time_limit is None and progress is None:
+    # Only a worker can show progress, and only one can use every core where there are threads.
+    wants_worker = progress or Log.aloud or (has_code and not can_fork())
+    if time_limit is None and not (wants_worker and hasattr(os, "fork")):
         return judge()
     return supervise(judge, time_limit=time_limit, progress=progress)
 

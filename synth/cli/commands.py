@@ -86,13 +86,14 @@ def prove(result: "synth.Result", flags: Flags) -> list[str]:
 
 
 @command(
-    code=lambda found: int(not found.valid),
+    code=lambda found: 3 if found.sampled and not found.losing_play else int(not found.valid),
+    seed="N | Seed for the random plays, where there are too many to try them all.",
     near="DIR | Confirm the distance from these tables, and that it is least.",
 )
 def check(found: "synth.Check", flags: Flags) -> list[str]:
     """Replay tables or an IBM answer, or check a certificate, with no solver.
 
-    Exit 0: valid. 1: invalid. 3: time ran out.
+    Exit 0: valid. 1: invalid. 3: time ran out, or only random plays were tried.
     """
     from synth.prose.verdicts import check_lines
 

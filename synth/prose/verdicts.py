@@ -67,6 +67,7 @@ def next_steps(
 
 def check_lines(check: "Check", has_given: bool = False) -> list[str]:
     finding = "Invalid" if not check.valid else "Valid" + f": {check.verdict}" * (check.verdict != "unknown")
+    finding = "Unknown" if check.sampled and not check.losing_play else finding
     story = (f"  {line}" for line in check.losing_play)
     notes = [*check.in_common, *_distance(check, has_given), *filter(None, [check.hint])]
     return [f"{finding}. {check.reason}", *story, *notes, *[MERGED] * check.merged]

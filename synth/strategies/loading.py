@@ -187,10 +187,7 @@ def _read_all(game: Game, files: Mapping[str, bytes], folder: str, strict: bool)
 def _functions(source: StrategySource) -> "Functions | None":
     from synth.strategies.functions import Functions
 
-    if isinstance(source, Mapping):
-        return Functions({str(name): function for name, function in source.items()}, source_name(source))
-    path = source_path(source)
-    return Functions.in_file(path) if path and path.suffix.lower() == ".py" else None
+    return Functions.of(source)
 
 
 def _how_to_check(game: Game, files: Mapping[str, bytes]) -> str:

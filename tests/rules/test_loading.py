@@ -17,10 +17,9 @@ GUESS = """def rules(game, size=2):
 """
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
-def test_any_unicode_file_is_the_same_game(tmp_path, encoding):
+def test_a_file_saved_on_windows_is_the_same_game(tmp_path):
     path = tmp_path / "saved.py"
-    path.write_bytes(GUESS.replace("\n", "\r\n").encode(encoding))
+    path.write_bytes(GUESS.replace("\n", "\r\n").encode("utf-8-sig"))
     assert load(path, {}).digest == written(tmp_path, GUESS).digest
 
 

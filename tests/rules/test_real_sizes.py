@@ -147,7 +147,8 @@ def test_the_rules_may_not_whisper_and_luck_is_no_move():
 
 
 def test_caches_and_counters_are_no_secrets(tmp_path):
-    text = "M, N = {}, [0]\ndef send(secret):\n N[0] += 1\n return M.setdefault(secret, secret)\nguess = lambda word: word"
+    text = "M, N = {}, [0]\ndef send(secret):\n N[0] += 1\n return M.setdefault(secret, secret)\n"
+    text += "guess = lambda word: word"
     assert synth.check(copying, saved(tmp_path, text), parameters={"n": 2}).valid
 
 
