@@ -22,7 +22,9 @@ BATCH = 50_000
 class Audit:
     def __init__(self, functions: Sequence[Callable[..., object]], rules: Callable[..., object]) -> None:
         # Rules that were passed from Python may share their variables with the functions.
-        shared = [rules] if isinstance(rules, Rules) and not rules.reload else []
+        shared = (
+            [rules.func, *rules.keywords.values()] if isinstance(rules, Rules) and not rules.reload else []
+        )
         self.code = Rules(*(*functions, *shared) or [len])
         self.watch = Watch(reach := self.code.reach)
         # A file or a library could carry a secret unseen.
