@@ -19,9 +19,8 @@ def unchanged(table: str, situation: Situation, move: Cell) -> tuple[Situation, 
 class Relabelling:
     """By default, nothing is tried or changed. It is `best` if none fits better.
 
-    `among` says whose symmetries were searched, or why none were, and `order` how many a deck has.
-    `details` spells it out as JSON. `faithfully` is `apply`, less any change that is a symmetry of the target
-    alone, so that the image can be played.
+    `among` says whose symmetries were searched, or why none were. `details` spells it out as JSON.
+    `faithfully` is `apply`, less any change that is a symmetry of the target alone, so that it can be played.
     """
 
     among: Literal["deck", "game", "none known", "too large", "illegal move"] = "none known"
@@ -29,12 +28,6 @@ class Relabelling:
     apply: RowMap = unchanged
     details: Mapping[str, Any] = field(default_factory=dict)
     faithfully: RowMap | None = None
-    order: int = 1
-
-    @property
-    def complete(self) -> bool:
-        """Whether the search would have found any symmetry that fits exactly."""
-        return self.among in ("deck", "game")
 
 
 @dataclass
@@ -51,16 +44,24 @@ class Drawing:
 
     def isomorphism(self, target: "Drawing") -> list[int] | None:
         """Each vertex's image, by BLISS."""
-        import igraph
-
         numbers = numbered(self.colours + target.colours)
         ours, theirs = numbers[: len(self.colours)], numbers[len(self.colours) :]
         if sorted(ours) != sorted(theirs):
             return None
-        # `igraph.Graph` would import numpy.
-        one, other = (igraph.GraphBase(len(ours), each.arrows, directed=True) for each in (self, target))
-        found, images, _ = one.isomorphic_bliss(other, return_mapping_12=True, color1=ours, color2=theirs)
+        found, images, _ = self._graph().isomorphic_bliss(target._graph(), True, color1=ours, color2=theirs)
         return list(images) if found else None
+
+    def automorphisms(self) -> tuple[int, list[tuple[int, ...]]]:
+        """The group's order, and its generators."""
+        graph, colours = self._graph(), numbered(self.colours)
+        generators = graph.automorphism_group(color=colours)
+        return int(graph.count_automorphisms(color=colours)), list(map(tuple, generators))
+
+    def _graph(self) -> Any:
+        import igraph
+
+        # `igraph.Graph` would import numpy.
+        return igraph.GraphBase(len(self.colours), self.arrows, directed=True)
 
 
 def numbered(colours: Sequence[Hashable]) -> list[int]:

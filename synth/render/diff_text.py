@@ -1,6 +1,6 @@
 """A diff on one screen."""
 
-from synth.prose.diff import count_rows, findings, headline, outcome_rows, relabelling_lines, side_lines
+from synth.prose.diff import count_rows, findings, outcome_rows, relabelling_lines, side_lines
 from synth.render.layout import aligned
 from synth.strategies.comparison import Diff
 
@@ -8,7 +8,6 @@ from synth.strategies.comparison import Diff
 def diff_lines(diff: Diff) -> list[str]:
     outcomes = outcome_rows(diff)
     return [
-        headline(diff),
         *findings(diff),
         *side_lines(diff),
         "",

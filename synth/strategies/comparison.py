@@ -57,15 +57,11 @@ class TableDiff:
 
 @dataclass(frozen=True, kw_only=True)
 class Alignment:
-    """How one part of B was relabelled to fit A. It is `best` if no relabelling can fit better.
-
-    The search was `complete` if it would have found any relabelling that fits exactly.
-    """
+    """How one part of B was relabelled to fit A. It is `best` if no relabelling can fit better."""
 
     tried: str
     chosen: str
     best: bool
-    complete: bool = field(repr=False)
     details: Mapping[str, Any]
 
 
@@ -74,8 +70,7 @@ class Diff(Displayed):
     """`same` is true if, once B is relabelled, both give the same move in the same arising situations.
 
     `verdict` is about the game: "strategy" if either side wins it. `summary` is the finding in a few
-    sentences, `alike` names the tables that follow one rule on both sides, and `relabelled` holds B's tables
-    in A's labels.
+    sentences, and `relabelled` holds B's tables in A's labels.
     """
 
     same: bool
@@ -85,5 +80,4 @@ class Diff(Displayed):
     tables: Mapping[str, TableDiff]
     relabelling: Mapping[str, Alignment]
     summary: tuple[str, ...]
-    alike: tuple[str, ...] = field(repr=False)
     relabelled: Strategy = field(repr=False, compare=False)

@@ -37,9 +37,11 @@ class Contender:
 
 
 class _Fit(NamedTuple):
-    """`misfits` counts the rows that the relabelling leaves in disagreement."""
+    """A pair of sides, with a relabelling for each part, and the number of rows that those leave apart."""
 
-    relabelling: Relabelling
+    a: Contender
+    b: Contender
+    relabellings: list[Relabelling]
     misfits: int
 
 
@@ -63,25 +65,21 @@ def contenders(game: Game, reference: StrategySource) -> list[Contender]:
 
 def compare(firsts: Sequence[Contender], seconds: Sequence[Contender]) -> Diff:
     """The diff of the pair that fits best."""
-    a, b, fits = _best_fit(list(starmap(_comparable, product(firsts, seconds))))
+    a, b, relabellings, _ = _best_fit(*starmap(_comparable, product(firsts, seconds)))
     tables: dict[str, TableDiff] = {}
-    alignments, alike, sentences, relabelled = {}, [], [], dict[str, Table]()
-    for ours, theirs, (relabelling, _) in zip(a.standings, b.standings, fits, strict=True):
-        found = {name: _table_diff(name, ours, theirs, relabelling) for name in ours.arising}
+    alignments, sentences, relabelled = {}, [], dict[str, Table]()
+    for ours, theirs, relabelling in zip(a.standings, b.standings, relabellings, strict=True):
+        tables |= (found := {name: _table_diff(name, ours, theirs, relabelling) for name in ours.arising})
         images = {name: _image(table, relabelling.apply) for name, table in theirs.arising.items()}
-        names, lines = words.summary(ours, theirs, images, found, b.way is not None)
-        alike += names
-        sentences += lines
-        tables |= found
+        sentences += words.summary(ours, theirs, images, found, relabelling.details)
         playable = theirs.intended() if relabelling.details else theirs.written
         faithful = relabelling.faithfully or relabelling.apply
         relabelled |= {name: _image(playable[name], faithful) for name in theirs.written}
         details = words.spelt_out(relabelling.details, ours.part.schemas)
         alignments[ours.part.name] = Alignment(
-            tried=words.tried(relabelling),
+            tried=words.TRIED[relabelling.among],
             chosen=words.chosen(details),
             best=relabelling.best,
-            complete=relabelling.complete,
             details=details,
         )
     sides = _side(a), _side(b)
@@ -95,36 +93,53 @@ def compare(firsts: Sequence[Contender], seconds: Sequence[Contender]) -> Diff:
         tables=tables,
         relabelling=alignments,
         summary=tuple(sentences),
-        alike=tuple(alike),
         relabelled=relabelled,
     )
 
 
-def _best_fit(pairs: Sequence[tuple[Contender, Contender]]) -> tuple[Contender, Contender, list[_Fit]]:
+def _best_fit(first: tuple[Contender, Contender], *others: tuple[Contender, Contender]) -> _Fit:
     """Fitting is slow, and conventions are much alike.
 
-    So it is done for the first pair, for any that may be the same or has a slip, and for the pair that the
-    best relabelling so far suits best.
+    So it is done for the first pair, for the pair that its relabelling suits best, and for any that may be
+    the same.
     """
-    parts = [list(zip(a.standings, b.standings, strict=True)) for a, b in pairs]
-    fitted: dict[int, list[_Fit]] = {}
+    best = _fit(*first)
+    if best.misfits:
+        for at, (a, b) in enumerate(sorted(others, key=lambda pair: _misfits(*pair, best.relabellings))):
+            if best.misfits and (not at or all(map(_may_be_same, a.standings, b.standings))):
+                best = min(best, _fit(a, b), key=lambda fit: fit.misfits)
+    return best
 
-    def best() -> int:
-        return min(fitted, key=lambda at: (sum(fit.misfits for fit in fitted[at]), at))
 
-    def guessed(at: int) -> int:
-        fits = zip(parts[at], fitted[best()], strict=True)
-        return sum(_misfits(a.arising, b.arising, fit.relabelling) for (a, b), fit in fits)
+def _fit(a: Contender, b: Contender) -> _Fit:
+    relabellings = list(map(_relabelling, a.standings, b.standings))
+    return _Fit(a, b, relabellings, _misfits(a, b, relabellings))
 
-    for at, standings in enumerate(parts):
-        if not fitted or all(_may_be_same(a, b) or not (a.wins and b.wins) for a, b in standings):
-            fitted[at] = list(starmap(_fit, standings))
-            if not any(fit.misfits for fit in fitted[at]):
-                return *pairs[at], fitted[at]
-    if others := [at for at in range(len(pairs)) if at not in fitted]:
-        likeliest = min(others, key=guessed)
-        fitted[likeliest] = list(starmap(_fit, parts[likeliest]))
-    return *pairs[best()], fitted[best()]
+
+def _relabelling(a: Standing, b: Standing) -> Relabelling:
+    align, both_win = family_of(a.part).align, a.wins and b.wins
+    if (both_win or _equally_long(a.arising, b.arising)) and (
+        (found := align(b.arising, a.arising)).best or both_win
+    ):
+        return found
+    # The rows that a wrong move cut off are the best evidence of what was meant.
+    return align(b.intended(), a.intended())
+
+
+def _misfits(a: Contender, b: Contender, relabellings: Sequence[Relabelling]) -> int:
+    return sum(
+        len(dict(_image(theirs.arising[name], relabelling.apply).rows.items() ^ table.rows.items()))
+        for ours, theirs, relabelling in zip(a.standings, b.standings, relabellings, strict=True)
+        for name, table in ours.arising.items()
+    )
+
+
+def _may_be_same(a: Standing, b: Standing) -> bool:
+    return _equally_long(a.arising, b.arising) or _equally_long(a.intended(), b.intended())
+
+
+def _equally_long(ours: Strategy, theirs: Strategy) -> bool:
+    return all(len(table.rows) == len(theirs[name].rows) for name, table in ours.items())
 
 
 def _comparable(a: Contender, b: Contender) -> tuple[Contender, Contender]:
@@ -166,28 +181,6 @@ def _situations(table: Table) -> Iterator[Situation]:
 
 def _image(table: Table, apply: RowMap) -> Table:
     return Table(table.schema, dict(apply(table.schema.name, *row) for row in table.rows.items()))
-
-
-def _misfits(ours: Strategy, theirs: Strategy, relabelling: Relabelling) -> int:
-    images = {name: _image(theirs[name], relabelling.apply) for name in ours}
-    return sum(len(dict(images[name].rows.items() ^ table.rows.items())) for name, table in ours.items())
-
-
-def _may_be_same(a: Standing, b: Standing) -> bool:
-    return all(len(table.rows) == len(b.arising[name].rows) for name, table in a.arising.items())
-
-
-def _fit(a: Standing, b: Standing) -> _Fit:
-    def fit(ours: Strategy, theirs: Strategy) -> _Fit:
-        relabelling = family_of(a.part).align(theirs, ours)
-        return _Fit(relabelling, _misfits(ours, theirs, relabelling))
-
-    if a.wins and b.wins:
-        return fit(a.arising, b.arising)
-    if _may_be_same(a, b) and not (exact := fit(a.arising, b.arising)).misfits:
-        return exact
-    # The rows that a wrong move cut off are the best evidence of what was meant.
-    return fit(a.intended(), b.intended())
 
 
 def _table_diff(name: str, a: Standing, b: Standing, relabelling: Relabelling) -> TableDiff:
@@ -237,10 +230,9 @@ def _entry(standing: Standing, name: str, situation: Situation) -> Entry:
 
 def _side(side: Contender) -> Side:
     replays = {each.part.name: each.replay for each in side.standings if each.replay}
-    plays = {name: replay.plays for name, replay in replays.items()}
     lost = sum(replay.lost for replay in replays.values())
     refusals, is_partial = [each.refusal for each in side.standings], any(map(_is_partial, side.standings))
-    reason = words.why_losing(refusals, is_partial, lost, sum(plays.values()))
+    reason = words.why_losing(refusals, is_partial, lost, sum(each.plays for each in replays.values()))
     return Side(
         name=side.name,
         wins=all(each.wins for each in side.standings),

@@ -81,7 +81,7 @@ def test_the_same_slave_under_another_master():
     words = {(told, "?" * len(bob), "?" * len(bob)): move for (told, bob, _), move in words.items()}
     slave = {"slave_play": Table(PUBLISHED["slave_play"].schema, words)}
     assert diff_of(MULLIGAN, slave, PUBLISHED).summary[0] == (
-        "The Slave plays alike on both sides. Both look at only told and the round."
+        "The Slave plays the same way in both. Both look at only told and the round."
     )
 
 
