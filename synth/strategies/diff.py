@@ -105,7 +105,8 @@ def _best_fit(first: tuple[Contender, Contender], *others: tuple[Contender, Cont
     """
     best = _fit(*first)
     if best.misfits:
-        for at, (a, b) in enumerate(sorted(others, key=lambda pair: _misfits(*pair, best.relabellings))):
+        likeliest = sorted(others, key=lambda pair: _misfits(pair[0], pair[1], best.relabellings))
+        for at, (a, b) in enumerate(likeliest):
             if best.misfits and (not at or all(map(_may_be_same, a.standings, b.standings))):
                 best = min(best, _fit(a, b), key=lambda fit: fit.misfits)
     return best

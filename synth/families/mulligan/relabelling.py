@@ -125,17 +125,15 @@ def align(setting: Setting, rows: Strategy, target: Strategy) -> Relabelling:
     order, generators = deck.automorphisms()
     if fitted(*finalists[0])[0][0]:
         likeness = _Likeness(setting.rounds, points, ours, theirs)
-        finalists += filter(None, [exact := _isomorphism(setting, ours, theirs)])
+        # A slip spoils one table, and the others still give the symmetry away.
+        subsets = (each for size in range(len(columns), 0, -1) for each in combinations(columns, size))
+        exact = _isomorphism(setting, ours, theirs)
+        finalists.append(start := exact or next(filter(None, map(isomorphic, subsets)), finalists[0]))
         if order <= MAX_LISTED:
             symmetries = _closure([identity], generators, _product, MAX_LISTED)
-        elif exact:
-            symmetries = [identity]
         else:
-            # A slip spoils one table, and the others still give the symmetry away.
-            subsets = (each for size in range(len(columns), 0, -1) for each in combinations(columns, size))
-            start = next(filter(None, map(isomorphic, subsets)), finalists[0])[0]
-            steps = _closure(generators, generators, _conjugate, MAX_STEPS)
-            symmetries = [identity, _climb(max(identity, start, key=likeness.rank), steps, likeness.rank)]
+            steps = [] if exact else _closure(generators, generators, _conjugate, MAX_STEPS)
+            symmetries = [identity, _climb(max(identity, start[0], key=likeness.rank), steps, likeness.rank)]
         ranked = sorted(symmetries, key=likeness.rank, reverse=True)[: 1 if exact else FINALISTS]
         finalists += [(each, likeness.swaps(each)) for each in ranked]
         finalists += [(ranked[0], frozenset()), (ranked[0], always)]
@@ -218,7 +216,7 @@ class _Tree:
         """The most marks that two subtrees can share, and the free bits to flip for that."""
         if one not in self.marks or other not in target.marks:
             return 0, []
-        shared, flips = len(self.marks[one] & target.marks[other]), []
+        shared, flips = len(self.marks[one] & target.marks[other]), list[History]()
         for play in COLOURS:
             bit = told, bob, master = one[0], one[1] + play, one[2]
             # Either side's miss will do, so that one changed play does not hide the likeness below it.
