@@ -75,7 +75,8 @@ class MulliganStory(Story):
 
     def doing(self, table: str) -> str:
         start = "The" if self.part.name == MAIN else f"In the {self.part.name}, the"
-        return f"{start} {_DOING[table.rpartition('/')[2]]}"
+        doing = _DOING.get(table.rpartition("/")[2])
+        return f"{start} {doing}" if doing else super().doing(table)
 
     def narrate(self, play: Play) -> list[str]:
         return _retell(self.part.setting, play)[0]

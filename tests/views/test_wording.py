@@ -17,7 +17,6 @@ from synth.prose.explanation import argument_of
 from synth.prose.forms import shown
 from synth.prose.listing import stated
 from synth.prose.proofs import why_impossible
-from synth.render.diff_text import headline
 from synth.render.document import as_text
 
 SIGNAL = """
@@ -212,13 +211,14 @@ def test_diff_knows_that_the_colours_of_a_hat_may_be_swapped(tmp_path):
 def test_diff_uses_no_relabelling_that_changes_the_game(tmp_path):
     lopsided = HATS.replace("bob == b", "bob == b or (a, b) == (0, 0)")
     diff = hats(tmp_path, lopsided, ("01", "10"), ("10", "01"))
-    assert diff.a.wins and diff.b.wins and headline(diff) == "Different, even up to relabelling."
+    assert diff.a.wins and diff.b.wins and not diff.same
+    assert diff.relabelling["main"].tried.startswith("every symmetry")
 
 
 def test_diff_claims_nothing_of_relabellings_that_it_did_not_try(tmp_path, monkeypatch):
     monkeypatch.setattr(relabelling, "MAX_VERTICES", 0)
     diff = hats(tmp_path, HATS, ("01", "10"), ("10", "01"))
-    assert headline(diff) == "Different as written. No relabelling was tried."
+    assert not diff.same and diff.relabelling["main"].tried == "none, as the game is too large"
 
 
 def test_diff_opens_with_the_tables_that_are_alike(tmp_path):
@@ -228,9 +228,7 @@ def test_diff_opens_with_the_tables_that_are_alike(tmp_path):
 """
     diff = hats(tmp_path, body, ("012", "012"), ("012", "120"))
     assert not diff.same
-    assert (
-        headline(diff) == "Partly the same: alike in alice, but different elsewhere, even up to relabelling."
-    )
+    assert diff.summary[0].startswith("alice moves the same way in both.")
 
 
 def test_a_family_needs_no_words_of_its_own(monkeypatch):
