@@ -1,8 +1,9 @@
 """A game's constraints in the formats of outside solvers, with what synth added to them marked."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, pairwise
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise, zip_longest
+from operator import itemgetter
+from typing import NamedTuple
 
 from synth.formats.cnf import Cnf, literal_offsets
 from synth.kernel.certificate import Certificate, synth_errors
@@ -15,18 +16,15 @@ from synth.kernel.model import Model
 
 SIGNATURE = "Exported by synth"
 
-# What some neighbouring constraints or clauses are, if they are additions, and their slice.
-_Run: TypeAlias = tuple[str | None, int, int]
-
 
 class ExportedModel(NamedTuple):
     """A model to export. `claim` is sentences on what its refutation shows.
 
-    `added` says, by index, what each constraint is that synth derived and did not read off the rules.
+    `added` says what each constraint is, if synth derived it, and is empty for those read off the rules.
     """
 
     model: Model
-    added: Mapping[int, str] = {}
+    added: Sequence[str] = ()
     claim: Sequence[str] = ()
 
 
@@ -36,20 +34,17 @@ def refuted(plain: Formulation, certificate: Certificate, claim: Sequence[str]) 
         require_lowering(certificate.kind, certificate.lowering)
         broken = break_symmetries(plain.model, certificate.symmetries)
         tight = tighten(broken, certificate.tightening)
-    own, lex, every = (len(model.constraints) for model in (plain.model, broken, tight))
-    volume = plain.model.demands if isinstance(plain, VolumeFormulation) else ()
-    added = dict.fromkeys(volume, "volume bounds")
-    added |= dict.fromkeys(range(own, lex), "symmetry breaking")
-    added |= dict.fromkeys(range(lex, every), "reduced-cost fixing")
+    volume = set(plain.model.demands if isinstance(plain, VolumeFormulation) else ())
+    added = ["volume bounds" * (at in volume) for at in range(len(plain.model.constraints))]
+    added += ["symmetry breaking"] * (len(broken.constraints) - len(added))
+    added += ["reduced-cost fixing"] * (len(tight.constraints) - len(added))
     if certificate.lowering != FACTORED:
         return ExportedModel(tight, added, claim)
     # Factoring takes out some clauses, which moves the constraints that it keeps.
-    before = {id(constraint): added.get(at, "") for at, constraint in enumerate(tight.constraints)}
-    after = factored(tight)
-    taken = every - sum(id(constraint) in before for constraint in after.constraints)
+    before, after = dict(zip(map(id, tight.constraints), added, strict=True)), factored(tight)
+    taken = len(added) - sum(id(constraint) in before for constraint in after.constraints)
     new = f"factoring of {counted(taken, 'long clause')}"
-    added = {at: what for at, each in enumerate(after.constraints) if (what := before.get(id(each), new))}
-    return ExportedModel(after, added, claim)
+    return ExportedModel(after, [before.get(id(each), new) for each in after.constraints], claim)
 
 
 def whole_model(game: Game, goal: Goal) -> Model:
@@ -71,11 +66,12 @@ def dimacs(subject: ExportedModel) -> tuple[list[str], Iterator[str]]:
     """The notes that head the file, and its lines."""
     model, bare = subject.model, subject.model.copy()
     bare.constraints = []
-    cnf, runs = Cnf(bare), []
-    for what, start, end in _runs(subject):
-        first, cnf = len(cnf.clauses), cnf.assuming(model.constraints[start:end])
-        runs.append((what, first, len(cnf.clauses)))
-    notes = _notes(subject, "clause", runs, len(cnf.clauses))
+    cnf = Cnf(bare)
+    added = [""] * len(cnf.clauses)
+    for what, run in groupby(zip_longest(subject.added, model.constraints), itemgetter(0)):
+        cnf.require([constraint for _, constraint in run])
+        added += [what or ""] * (len(cnf.clauses) - len(added))
+    notes = [*subject.claim, *_notes(added, counted(len(added), "clause"))]
 
     def lines() -> Iterator[str]:
         yield f"c {SIGNATURE}. Variables above {cnf.offsets[-1]} stand for partial sums."
@@ -91,7 +87,7 @@ def opb(subject: ExportedModel) -> tuple[list[str], Iterator[str]]:
     """An integer is the sum of its 0/1 variables. Constraints are numbered as in a count."""
     model = subject.model
     offsets, size, own = literal_offsets(model), opb_size(model), len(model.constraints)
-    notes = _notes(subject, "constraint", _runs(subject), size)
+    notes = [*subject.claim, *_notes(subject.added, counted(size, "constraint"))]
     # The competition's `intsize` is the bits that the largest sum of a constraint's absolute values needs.
     sums = [
         abs(bound) + sum(abs(weight) * model.highs[variable] for variable, weight in terms)
@@ -126,23 +122,17 @@ def opb_sum(offsets: Sequence[int], terms: Iterable[tuple[int, int]]) -> str:
     return " ".join(f"{-w:+} x{bit + 1}" for v, w in terms for bit in range(offsets[v], offsets[v + 1]))
 
 
-def _runs(subject: ExportedModel) -> Iterator[_Run]:
-    for what, run in groupby(range(len(subject.model.constraints)), subject.added.get):
-        indices = list(run)
-        yield what, indices[0], indices[-1] + 1
-
-
-def _notes(subject: ExportedModel, unit: str, runs: Iterable[_Run], size: int) -> list[str]:
-    spans: dict[str, list[range]] = {}
-    for what, start, end in runs:
-        if what and end > start:
-            spans.setdefault(what, []).append(range(start + 1, end + 1))
-    notes, whole = list(subject.claim), counted(size, unit)
-    if not spans:
-        return [*notes, f"synth added no symmetry breaking or other strengthening to the {whole}."]
-    for what, each in spans.items():
-        numbers = " and ".join(f"{span[0]:,} to {span[-1]:,}" for span in each)
-        notes.append(f"synth's own {what}: {sum(map(len, each)):,} of {whole}, numbered {numbers}.")
+def _notes(added: Sequence[str], whole: str) -> list[str]:
+    spans: dict[str, list[str]] = {}
+    for what, run in groupby(enumerate(added, 1), itemgetter(1)):
+        numbers = [number for number, _ in run]
+        spans.setdefault(what, []).append(f"{numbers[0]:,} to {numbers[-1]:,}")
+    notes = [
+        f"synth's own {what}: {added.count(what):,} of {whole}, numbered {' and '.join(spans[what])}."
+        for what in filter(None, spans)
+    ]
+    if not notes:
+        return [f"synth added no symmetry breaking or other strengthening to the {whole}."]
     return [*notes, "An outside checker takes those on trust. `synth check` justifies them."]
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import count
-from typing import NamedTuple
 
 from synth.formats.cnf import Cnf, literal_offsets
 from synth.formats.export import SIGNATURE, opb_size, opb_sum
@@ -18,18 +17,6 @@ VERIPB = {
 }
 
 
-class _PlacedLeaf(NamedTuple):
-    """`path` numbers the splits above a leaf, negated where it is on their second side.
-
-    `fresh` are the splits at which it is the first leaf. With it, all below `path[:closes]` is refuted.
-    """
-
-    leaf: Leaf
-    path: list[int]
-    fresh: list[tuple[int, Constraint]]
-    closes: int
-
-
 def _leaves(model: Model, certificate: Certificate) -> Iterator[Leaf]:
     if certificate.kind != CASES:
         yield Leaf((), CLAUSES if certificate.kind == CLAUSAL else COUNT, certificate.proof)
@@ -38,14 +25,17 @@ def _leaves(model: Model, certificate: Certificate) -> Iterator[Leaf]:
         yield from checker.leaves(model, certificate.proof)
 
 
-def _cases(model: Model, certificate: Certificate) -> Iterator[_PlacedLeaf]:
+def _cases(model: Model, certificate: Certificate) -> Iterator[tuple[Leaf, list[int], int]]:
+    """Each leaf, with the numbers of the splits above it, negated where it is on their second side.
+
+    Last comes the depth from which that path is refuted once the leaf is.
+    """
     path: list[int] = []
     numbers = count(1)
     for leaf in _leaves(model, certificate):
-        fresh = [(next(numbers), split) for split in leaf.assumptions[len(path) :]]
-        path = path + [number for number, _ in fresh]
+        path = path + [next(numbers) for _ in leaf.assumptions[len(path) :]]
         closes = max((depth for depth, side in enumerate(path, 1) if side > 0), default=0)
-        yield _PlacedLeaf(leaf, path, fresh, closes)
+        yield leaf, path, closes
         path = [*path[: closes - 1], -path[closes - 1]] if closes else []
 
 
@@ -81,11 +71,13 @@ def veripb(model: Model, certificate: Certificate, format: str) -> Iterator[str]
     last = opb_size(model)
     yield from (f"pseudo-Boolean proof version {version}", f"* {SIGNATURE}.", f"f {last}")
     defined: dict[int, int] = {}
-    for leaf, path, fresh, closes in _cases(model, certificate):
+    for leaf, path, closes in _cases(model, certificate):
         narrowed.constraints[own:] = leaf.assumptions
         with synth_errors():
             checker.check_count(narrowed, leaf.proof)
-        for number, split in fresh:
+        for number, split in zip(path, leaf.assumptions, strict=True):
+            if number in defined:
+                continue
             for side, (terms, bound) in ((number, split), (-number, opposite(split))):
                 slack = max(1, sum(w * model.highs[v] for v, w in terms if w > 0) - bound)
                 left = f"+{slack} {_side(-side)} {opb_sum(offsets, terms)}".strip()
@@ -121,7 +113,7 @@ def lrat(model: Model, certificate: Certificate) -> Iterator[str]:
     numbers = count(len(cnf.clauses) + 1)
     # For each split, the lemma that refutes its first side.
     refuted: dict[int, tuple[int, Clause]] = {}
-    for leaf, path, _, closes in _cases(model, certificate):
+    for leaf, path, closes in _cases(model, certificate):
         with synth_errors():
             proof = (
                 checker.stored_lines(certificate.leaves, leaf.proof) if leaf.kind == STORED else leaf.proof

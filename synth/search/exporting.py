@@ -74,7 +74,6 @@ def _refuted(game: Game, certificate: Certificate, goal: Goal) -> ExportedModel:
 
 
 def _afresh(model: Model, certificate: Certificate) -> Certificate:
-
     answer = SAT.solve(model, Query(work=MAX_CONFLICTS))
     if isinstance(answer, Refuted) and answer.proof:
         return replace(certificate, kind=CLAUSAL, proof=answer.proof)
