@@ -44,12 +44,14 @@ class _Scheduled:
 
     `finds` says which answer it is good for, so that `solve` and `prove` can each put theirs first.
     A `held` job waits out its delay even if a core is free, since starting it is dear.
+    The `inline` jobs run first, in order, in the worker itself. So each must end soon, with no clock.
     """
 
     finds: Literal["strategy", "proof", "either"] = "either"
     delay: float = 0.0
     share: float = 1.0
     held: bool = False
+    inline: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ class Encoded(_Scheduled):
     """A job that hands an engine a model. Jobs with one `build` learn from each other's answers.
 
     `on` ends the job's name. A `cached` model is built before the job is forked, so later jobs inherit it.
+    `work` is the engine's budget, as in a `Query`.
     """
 
     engine: Engine
@@ -72,6 +75,7 @@ class Encoded(_Scheduled):
     _: KW_ONLY
     on: str = ""
     cached: bool = False
+    work: int | None = None
 
     @property
     def name(self) -> str:

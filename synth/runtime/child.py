@@ -149,12 +149,12 @@ def _serve(
         try:
             send((call(), None))
         except Exception as error:
-            send((None, _explained(error)))
+            send((None, explained(error)))
     finally:
         os._exit(0)
 
 
-def _explained(error: Exception) -> SynthError:
+def explained(error: Exception) -> SynthError:
     if isinstance(error, SynthError):
         return error
     if isinstance(error, MemoryError):

@@ -9,6 +9,7 @@ from synth.kernel.certificate import Certificate
 from synth.kernel.errors import InputError
 from synth.kernel.game import Goal, Part
 from synth.kernel.tables import Strategy
+from synth.prose.search import Stage, searching
 from synth.runtime.progress import ModelSize, report
 from synth.solvers.engine import AUTO, CHOICES, GaveUp, Query, Refuted, Solved
 
@@ -52,10 +53,13 @@ def entrants(part: Part, goal: Goal, effort: Effort) -> list[Job]:
             if isinstance(job, Direct) or job.engine.flag == AUTO:
                 continue
             if job.engine.flag not in (None, effort.solver):
+                # One engine's budget means nothing to another.
+                if job.inline:
+                    continue
                 job = replace(job, engine=CHOICES[effort.solver])
         if effort.first == "proof" and job.finds == "strategy":
             job = replace(job, delay=job.delay + PROOF_LEAD)
-        repeated = any(share_model(job, other) and job.name == other.name for other in chosen)
+        repeated = any(share_model(job, it) and job.name == it.name and not it.inline for it in chosen)
         if not repeated and job.name not in os.environ.get(WITHOUT, "").split(","):
             chosen.append(job)
     if not chosen:
@@ -80,7 +84,12 @@ def prepare(job: Job) -> None:
 
 
 def run_job(part: Part, goal: Goal, job: Job, seed: int) -> Finding:
-    found = job.search(seed) if isinstance(job, Direct) else _solved(part, job, seed)
+    if isinstance(job, Direct):
+        report(searching([job.name]), step=Stage.SEARCHING)
+        found: Finding | None = job.search(seed)
+    else:
+        report(Stage.BUILDING, step=Stage.BUILDING)
+        found = _solved(part, job, seed)
     if found is None:
         return GaveUp(f"{job.name} found nothing")
     return found.under(goal, part) if isinstance(found, Certificate) else found
@@ -90,8 +99,10 @@ def _solved(part: Part, job: Encoded, seed: int) -> Finding:
     if (problem := job.build()) is None:
         return Moot()
     model, decode, recipe = problem
-    report(size=ModelSize(len(model.highs), len(model.constraints)))
-    match answer := job.engine.solve(model, Query(seed=seed, with_proof=job.finds != "strategy")):
+    size = ModelSize(len(model.highs), len(model.constraints))
+    report(searching([job.name]), step=Stage.SEARCHING, size=size)
+    query = Query(seed=seed, with_proof=job.finds != "strategy", work=job.work)
+    match answer := job.engine.solve(model, query):
         case Solved(values) if decode:
             return family_of(part).rows(decode(values))
         case Refuted() if recipe:

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress
 from math import inf
 from typing import TypeAlias
@@ -24,6 +25,7 @@ from synth.kernel.tables import Schema, Strategy, read_csv
 from synth.kernel.verdicts import require_ignored, verify_part
 from synth.prose.proofs import why_impossible
 from synth.prose.search import Stage, searching
+from synth.runtime.child import explained
 from synth.runtime.deadline import Deadline
 from synth.runtime.processes import Processes, Task
 from synth.runtime.progress import report
@@ -173,7 +175,10 @@ class Portfolio:
         self.budget = work
         with self.processes:
             while self.entries and not deadline.passed and self.spent < self.budget:
-                self._take_turn(deadline, by_work=work < inf)
+                if entry := next((entry for entry in self.entries if entry.job.inline), None):
+                    self._collect(entry, partial(self._run_inline, entry))
+                else:
+                    self._take_turn(deadline, by_work=work < inf)
         if self.disproved:
             return self.disproved
         if len(self.won) == len(self.parts):
@@ -186,6 +191,15 @@ class Portfolio:
         reasons = dict.fromkeys(map(str, self.failures))
         raise Undecided(" ".join(reasons) or "No solver found a strategy or a proof.")
 
+    def _run_inline(self, entry: _Entry) -> Finding:
+        began = time.process_time()
+        try:
+            return run_job(entry.part, self.goal, entry.job, self.effort.seed)
+        except Exception as error:
+            raise explained(error) from None
+        finally:
+            self.spent += time.process_time() - began
+
     def _take_turn(self, deadline: Deadline, by_work: bool) -> None:
         active = self._schedule()
         # Slices lengthen as the search goes on, which keeps the solvers' caches warm.
@@ -197,9 +211,8 @@ class Portfolio:
         self.spent += taken
         for entry in active:
             entry.used += taken
-        for entry in [entry for entry in self.entries if finished and entry.task is finished]:
-            self._collect(entry)
-            self._retire_the_hopeless()
+        if finished:
+            self._collect(next(entry for entry in self.entries if entry.task is finished), finished.result)
 
     def _schedule(self) -> list[_Entry]:
         # A held job waits only while there is something else to run.
@@ -228,11 +241,10 @@ class Portfolio:
         self.processes.cancel(*(entry.task for entry in self.entries if entry.task and unwanted(entry)))
         self.entries = [entry for entry in self.entries if not unwanted(entry)]
 
-    def _collect(self, entry: _Entry) -> None:
-        assert entry.task is not None
+    def _collect(self, entry: _Entry, finding: Callable[[], Finding]) -> None:
         solver = entry.job.name
         try:
-            match entry.task.result():
+            match finding():
                 case Moot():
                     self._retire(lambda other: share_model(other.job, entry.job))
                 case Refuted():
@@ -253,6 +265,7 @@ class Portfolio:
         except Rejected as rejection:
             self._fail(Rejected(f"The checker rejected what {solver} found: {rejection}"))
         self._retire(lambda other: other is entry)
+        self._retire_the_hopeless()
 
     def _fail(self, failure: Exception) -> None:
         self.failures.append(failure)
