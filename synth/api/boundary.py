@@ -55,5 +55,6 @@ def _alike_everywhere(function: Callable[..., Record], call: "partial[Record]") 
         if (modules := hashing_modules(code)) is not None:
             from synth.runtime.hash_seed import with_fixed_hashes
 
-            return with_fixed_hashes(call, modules)
+            if (record := with_fixed_hashes(call, modules)) is not None:
+                return record
     return function(*call.args, **call.keywords)

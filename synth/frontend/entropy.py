@@ -1,18 +1,18 @@
 """Refusing rules that read the clock or draw unseeded random numbers. It looks at causes, not at outcomes."""
 
-import linecache
+import gc
 import pickle
 import random
-import re
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, TypeVar
 
 from synth.frontend.blame import at_line
-from synth.frontend.libraries import is_library
+from synth.frontend.libraries import instructions, is_library
 from synth.kernel.errors import InputError
 from synth.kernel.host import Host
 
@@ -21,14 +21,15 @@ Result = TypeVar("Result")
 _CLOCK = "this code is not repeatable, since it reads the clock. Count turns, and not time"
 _RANDOM = (
     "this code is not repeatable, since it draws unseeded random numbers. Leave luck to game.chance or "
-    "game.adversary. For fixed data, seed the generator: at the top of the file, or in the play that uses it"
+    "game.adversary. A generator must be seeded where it is used: at the top of the file, or in each play"
 )
 _SYSTEM = {"urandom": _RANDOM, "getrandom": _RANDOM, "getpid": _RANDOM, "getppid": _RANDOM, "times": _CLOCK}
 _TIMELESS = frozenset({"sleep", "strptime", "mktime"})
 # They use the clock or entropy only for their own ends.
 _EXEMPT = frozenset({"synth", "importlib", "logging", "tempfile", "threading", "subprocess", "tqdm", "rich"})
-# NumPy's old generator takes entropy even when it is given a seed.
-_SEEDED_STATE = re.compile(r"RandomState\((?!\s*(seed\s*=\s*)?(None)?\s*\))")
+# A profiler does not see these being read, so they are known by their names.
+_DEVICES, _NOW = {"/dev/urandom", "/dev/random"}, {"now", "utcnow", "today"}
+_DATES = {"datetime64", "Timestamp", "to_datetime"}
 
 
 def without_entropy(run: Callable[[], Result], package: str, generators: Iterable[Any] = ()) -> Result:
@@ -53,22 +54,29 @@ def without_entropy(run: Callable[[], Result], package: str, generators: Iterabl
 def _watching_calls(package: str) -> Iterator[None]:
     seeded: dict[int, object] = {}
     refusals: list[InputError] = []
+    twisters: dict[tuple[str, int], Any] = {}
+    read: set[CodeType] = set()
     each_run, seed, restore = Host.run.__code__, random.Random.seed.__code__, random.Random.setstate.__code__
+
+    def refuse(line: tuple[str, int], cause: str) -> None:
+        refusals.append(at_line(*line, cause))
+        raise refusals[0]
 
     def watch(frame: FrameType, event: str, function: Any) -> None:
         if event == "c_call":
             line = (cause := _cause(function, seeded)) and _users_line(frame, package)
-            if line and not (
-                function.__name__ == "urandom" and _SEEDED_STATE.search(linecache.getline(*line))
-            ):
-                refusals.append(at_line(*line, str(cause)))
-                raise refusals[0]
+            if line and cause and not (function.__name__ == "urandom" and _may_be_seeded(line, twisters)):
+                refuse(line, cause)
         elif event == "call":
             if (code := frame.f_code) is each_run:
                 seeded.clear()
             elif code is seed or code is restore:
                 given = frame.f_locals
                 seeded[id(given["self"])] = given["self"] if given.get("a", True) is not None else None
+            elif code not in read:
+                read.add(code)
+                if _is_users(frame, package) and (named := _named_cause(code)):
+                    refuse(*named)
 
     previous = sys.getprofile()
     sys.setprofile(watch)
@@ -76,9 +84,40 @@ def _watching_calls(package: str) -> Iterator[None]:
         yield
     finally:
         sys.setprofile(previous)
+        refusals += [at_line(*line, _RANDOM) for line, it in twisters.items() if it.seed_seq is not None]
         # The rules may have caught it.
         if refusals:
             raise refusals[0]
+
+
+def _may_be_seeded(line: tuple[str, int], twisters: dict[tuple[str, int], Any]) -> bool:
+    """NumPy's RandomState takes entropy even if it has a seed. Its blank twister later shows whether it had."""
+    if line not in twisters and (module := sys.modules.get("numpy.random")):
+        for each in gc.get_objects():
+            if type(each) is module.MT19937 and not each.state["state"]["key"].any():
+                twisters[line] = each
+    return line in twisters
+
+
+def _named_cause(code: CodeType) -> tuple[tuple[str, int], str] | None:
+    words: defaultdict[int, set[str]] = defaultdict(set)
+    for inner, step, line in instructions(code):
+        if inner == code:
+            words[line].add(str(step.argval))
+    for line, each in words.items():
+        if each & _DEVICES or (each & _NOW and each & _DATES):
+            return (code.co_filename, line), _RANDOM if each & _DEVICES else _CLOCK
+    return None
+
+
+def _is_users(frame: FrameType, package: str) -> bool:
+    # A namedtuple or a dataclass makes methods from text.
+    made = frame.f_code.co_filename == "<string>" and frame.f_code.co_name in (
+        "<lambda>",
+        "__new__",
+        "__init__",
+    )
+    return not made and not is_library(frame.f_globals.get("__name__"), package)
 
 
 def _cause(function: Any, seeded: dict[int, object]) -> str | None:
@@ -87,7 +126,7 @@ def _cause(function: Any, seeded: dict[int, object]) -> str | None:
         return None if name in _TIMELESS else _CLOCK
     if module == "posix":
         return _SYSTEM.get(name)
-    if name in ("now", "utcnow", "today") and isinstance(owner, type):
+    if name in _NOW and isinstance(owner, type):
         return _CLOCK
     if name in ("random", "getrandbits") and isinstance(owner, random.Random):
         return None if seeded.get(id(owner)) else _RANDOM
@@ -96,8 +135,8 @@ def _cause(function: Any, seeded: dict[int, object]) -> str | None:
 
 def _users_line(frame: FrameType | None, package: str) -> tuple[str, int] | None:
     """The user's line on whose behalf a frame runs."""
-    while frame and (module := str(frame.f_globals.get("__name__"))).partition(".")[0] not in _EXEMPT:
-        if not is_library(module, package):
+    while frame and str(frame.f_globals.get("__name__")).partition(".")[0] not in _EXEMPT:
+        if _is_users(frame, package):
             return frame.f_code.co_filename, frame.f_lineno
         frame = frame.f_back
     return None
@@ -124,7 +163,7 @@ def _first_change(run: Callable[[], object], package: str, generators: list[Any]
 
     def trace(line: list[tuple[str, int]], frame: FrameType, event: str, _: object) -> Any:
         if event == "call":
-            return None if is_library(frame.f_globals.get("__name__"), package) else tracer
+            return tracer if _is_users(frame, package) else None
         if line and (after := _states(generators)) != before:
             found.append((line[0], [new for old, new in zip(before, after, strict=False) if new != old]))
             raise _Changed

@@ -17,6 +17,9 @@ from synth.kernel.then import spelling_of
 
 # How many items may be compared after each run, and how many more in all.
 ITEMS_PER_RUN, SPARE_ITEMS = 200, 30_000_000
+# Emptying a plain cache before each run could undo a long recursion. This many entries may be given up for
+# each run, and this many more in all.
+ENTRIES_PER_RUN, SPARE_ENTRIES = 10, 200_000
 _END = (object(),)
 
 
@@ -26,12 +29,14 @@ class Watch:
     def __init__(self, reach: Reach) -> None:
         self.reach, self.places = reach, reach.places
         self.changed: dict[object, Place] = {}
-        self.partial, self._unchanged, self._credit = False, True, SPARE_ITEMS
+        self.partial, self._credit, self._entries = False, SPARE_ITEMS, SPARE_ENTRIES
+        # The changed caches of functools that hold only plain values.
+        self._plain: set[object] = set()
         self._wrappers: dict[Hashable, Callable[..., object]] = {}
         self._notice()
 
     def look(self) -> bool:
-        """Whether nothing has changed but the caches of functools."""
+        """Whether nothing has changed."""
         self._credit += ITEMS_PER_RUN
         same = self._small()
         if self._large_cost:
@@ -42,31 +47,39 @@ class Watch:
                 same = same and self._large()
         if not same:
             self._notice()
-        return self._unchanged
+        return not self.changed
 
     def kept(self) -> list[str]:
-        """The names of the places that have changed. A cache of functools counts if its values could."""
+        """The names of the places that have changed."""
         self._notice()
-        return sorted({it.name for it in self.changed.values() if not (it.is_constant and it.is_constant())})
+        self._plain = {key for key, it in self.changed.items() if it.is_plain and it.is_plain()}
+        return sorted({place.name for place in self.changed.values()})
+
+    def forget(self, entry: dict[object, Place] | None = None) -> None:
+        """Puts back what has changed: as it was at first, or as it is in `entry`."""
+        self.look()
+        places = self.changed | (entry or {})
+        self._entries += ENTRIES_PER_RUN
+        for key in self._plain:
+            if (size := places[key].size()) > self._entries:
+                del places[key]
+            else:
+                self._entries -= size
+        _write(places.values())
 
     def put_back(self) -> None:
         self._notice()
         _write(self.changed.values())
 
     @contextmanager
-    def aside(self) -> Iterator[Callable[[], None]]:
-        """Gives a function that puts back what has changed. Afterwards, all is again as it is now."""
-
-        def forget() -> None:
-            self.look()
-            _write(self.changed.values())
-
-        self._notice()
+    def aside(self) -> Iterator[None]:
+        """Afterwards, all but the plain caches is again as it is now."""
+        self.kept()
         now = self._stored()[0]
         try:
-            yield forget
+            yield
         finally:
-            _write((self.changed | now).values())
+            self.forget(now)
 
     def warm(self, start: Then) -> Then:
         """The same game, with a look before each run."""
@@ -84,8 +97,7 @@ class Watch:
         """The game in which no play knows of another. What a play has stored goes on through `game.then`."""
 
         def run(game: object, *args: object) -> object:
-            self.look()
-            _write((self.changed | (entry or {})).values())
+            self.forget(entry)
             outcome = start.function(game, *args)
             return self.cold(outcome, *self._stored()) if type(outcome) is Then else outcome
 
@@ -94,9 +106,13 @@ class Watch:
     def _stored(self) -> tuple[dict[object, Place], Hashable]:
         """The changed places as they are, and a key that is equal only for equal contents."""
         self.look()
-        stored = {key: it._replace(saved=it.read()) for key, it in self.changed.items() if it.write}
+        stored = {
+            key: it._replace(saved=it.read())
+            for key, it in self.changed.items()
+            if it.write and key not in self._plain
+        }
         contents, key = tuple(it.saved for it in stored.values()), object()
-        if all(it.is_constant() for it in stored.values() if it.is_constant):
+        if not any(it.is_plain for it in stored.values()):
             with suppress(ValueError):
                 key = marshal.dumps(contents, 2)
         inner = {} if spelling_of(contents) else Reach(contents, self.reach.package).places
@@ -112,7 +128,6 @@ class Watch:
         for key, place in self.places.items():
             if key not in self.changed and place.differs():
                 self.changed[key] = place
-                self._unchanged &= place.is_constant is not None
         watched = [it for key, it in self.places.items() if key not in self.changed]
         watched.sort(key=lambda place: place.cost)
         small = sum(total <= ITEMS_PER_RUN for total in accumulate(place.cost for place in watched))

@@ -16,7 +16,9 @@ _STATELESS = re.compile(
     r"|itertools|math|numbers|numpy|operator|re|reprlib|sre|statistics|string|synth|types|typing)(\..*)?"
 )
 # NumPy's generators, settings and files.
-_NUMPY_STATE = re.compile(r"numpy.*\.(random|set_|seterr|setbuf|errstate|printopt|save|load|.*file|memmap).*")
+_NUMPY_STATE = re.compile(
+    r"numpy.*\.(random|set_|seterr|setbuf|errstate|printopt|save|load|.*file|memmap|datetime).*"
+)
 _OUTSIDE = frozenset({"open", "input", "__import__", "eval", "exec"})
 
 
@@ -51,7 +53,10 @@ def stateful_import(step: dis.Instruction) -> bool:
 
 def reaches_outside(code: CodeType) -> bool:
     """Whether code that is about to run could come by a library that may keep state."""
-    return any(stateful_import(step) or step.argval == "__import__" for _, step, _ in instructions(code))
+    return any(
+        stateful_import(step) or step.argval in ("__import__", "open", "/dev/urandom")
+        for _, step, _ in instructions(code)
+    )
 
 
 def stateful_library(reach: "Reach") -> tuple[str, int, str] | None:

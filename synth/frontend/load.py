@@ -26,6 +26,7 @@ from synth.kernel.errors import InputError, suggest
 from synth.kernel.game import Game
 from synth.kernel.games.rules.part import RulesGame
 
+KEPT_COPIES = 100
 _copies = count()
 
 
@@ -109,10 +110,11 @@ def _run_repeatably(path: Path, code: CodeType) -> ModuleType:
 
 
 def _run(path: Path, code: CodeType, slowdown: int = 1) -> ModuleType:
-    module = ModuleType(f"synth_rules_{next(_copies)}")
+    module = ModuleType(f"synth_rules_{(number := next(_copies))}")
     module.__file__ = file = str(path)
     # Dataclasses look their module up by name.
     sys.modules[module.__name__] = module
+    sys.modules.pop(f"synth_rules_{number - KEPT_COPIES}", None)
     try:
         with _importing_from(path.resolve().parent), stall_guard([file], slowdown):
             exec(code, vars(module))

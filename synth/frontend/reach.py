@@ -18,8 +18,7 @@ from types import CodeType, FunctionType, MemberDescriptorType, ModuleType, None
 from typing import Any, NamedTuple, cast
 
 from synth.frontend.libraries import instructions, is_library, stateful_library
-from synth.kernel.calls import Mistake
-from synth.kernel.then import state_key
+from synth.kernel.then import spelling_of
 
 _ATOMS = frozenset({int, bool, str, float, bytes, range, NoneType, CodeType})
 # With these, code can reach a global that no instruction names; with the rest, it can write any attribute.
@@ -37,7 +36,7 @@ _IMMUTABLE_TYPE = 1 << 8
 class Place(NamedTuple):
     """`saved` is what `read` first gave. `cost` is about the number of items that a reading compares.
 
-    A cache of functools has `is_constant`, which says whether nothing that it holds can change.
+    A cache of functools has `is_plain`, which says whether it holds only numbers, strings and tuples.
     """
 
     name: str
@@ -46,9 +45,13 @@ class Place(NamedTuple):
     saved: Any
     cost: int
     same: Callable[[Any, Any], bool]
-    is_constant: Callable[[], bool] | None = None
+    is_plain: Callable[[], bool] | None = None
     # Live views of its items, which are quicker to compare than a reading.
     views: tuple[Any, ...] = ()
+
+    def size(self) -> int:
+        """Of a cache."""
+        return len(self.views[0]) if self.views else int(self.read())
 
     def differs(self) -> bool:
         try:
@@ -88,7 +91,7 @@ class Reach:
         for cached in self._caches:
             for holder in (cached, *gc.get_referents(cached)):
                 if holder is not vars(cached) and (place := self.places.get(key := (id(holder), ""))):
-                    self.places[key] = place._replace(is_constant=partial(_holds_constants, cached))
+                    self.places[key] = place._replace(is_plain=partial(_is_plain, cached))
         self._owners += [it for word, it in self._methods if word in self.words and type(it) is FunctionType]
         indirect = not _INDIRECT.isdisjoint(self.words)
         for space, words in self._variables:
@@ -315,14 +318,11 @@ def _is_generator(value: object) -> bool:
     )
 
 
-def _holds_constants(cached: Any) -> bool:
+def _is_plain(cached: Any) -> bool:
     parts = [it for it in gc.get_referents(cached) if it is not vars(cached) and it is not cached.__wrapped__]
-    values = [value for it in parts for value in (it.values() if type(it) is dict else [it])]
-    try:
-        state_key(tuple(it for it in values if type(it) is not object and "_lru_" not in type(it).__name__))
-    except Mistake:
-        return False
-    return True
+    held = [each for it in parts for each in ([*it, *it.values()] if type(it) is dict else [it])]
+    own = (object, type, type(cached))
+    return all(spelling_of(it) for it in held if type(it) not in own and "_lru_" not in type(it).__name__)
 
 
 def _holds_objects(value: Any) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container
 from functools import cached_property, partial
+from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from synth.kernel.errors import SynthError, abridge
 Result = TypeVar("Result")
 # How many times slower the rules may run while each of their calls is watched.
 WATCHED = 5
+RELOADS = 3_000
 
 
 class Obstacle(SynthError):
@@ -68,6 +70,11 @@ class Rules(partial[object]):
             result = rules.supervised(lambda: walk(watch.warm(Then(rules)), False))
             if kept := watch.kept():
                 require_same(rules, watch.cold(Then(rules)), False)
+            if (
+                any(not place.write for place in watch.changed.values())
+                and (anew := self._reloading()) is not None
+            ):
+                require_same(rules, anew, False)
             # What cannot be seen or put back usually shows when the plays come in the opposite order.
             if watch.changed or watch.partial or rules.reach.library or {"id", "hash"} & rules.reach.words:
                 require_same(other := self.fresh(), Then(other), True)
@@ -76,6 +83,20 @@ class Rules(partial[object]):
             # A function from a notebook outlives this game, and the next must find it as it was.
             if rules is self:
                 watch.put_back()
+
+    def _reloading(self) -> Then | None:
+        """The game with the file loaded again for each run, or in a long walk for one run in many."""
+        if not (reload := self.reload) or "then" in self.reach.words:
+            return None
+        copy, runs = self, count()
+
+        def run(game: object) -> object:
+            nonlocal copy
+            if (number := next(runs)) < RELOADS or number % 100 == 0:
+                copy = reload()
+            return copy(game)
+
+        return Then(run)
 
     def supervised(self, walk: Callable[[], Result]) -> Result:
         """Refuses the clock and luck, stops an endless play, and places an error at the user's line."""

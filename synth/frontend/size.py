@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from math import log10
 from random import Random
-from statistics import median_low
 from typing import NamedTuple, TypeAlias
 
 from synth.frontend.plays import Runner
@@ -62,7 +61,7 @@ class Size:
 
     def __init__(self, rules: Rules, choose: Branches | None = None) -> None:
         found = rules.supervised(lambda: samples(Then(rules), PROBES, choose))
-        self.most_plays = median_low(each.plays for each in found)
+        self.most_plays = sorted(each.plays for each in found)[PROBES // 2]
         self.plays = sum(each.plays for each in found) // PROBES
         # A play that is cut short may be going round in a circle, which only its states can show.
         self.long = any(each.cut_short for each in found)

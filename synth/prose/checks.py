@@ -37,6 +37,10 @@ def conditions(certificate: Certificate) -> str:
     return f"This holds only {'under the given rows, and ' * (certificate.given is not None)}if {ignoring}."
 
 
+def misstated(stated: str, shown: str) -> str:
+    return f'result.json gives the verdict "{stated}", but the evidence beside it shows "{shown}".'
+
+
 def gap_in_words(gap: Gap | None) -> str:
     if gap is None:
         return ""

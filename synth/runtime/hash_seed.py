@@ -7,19 +7,25 @@ import io
 import logging
 import pickle
 from collections.abc import Iterable
-from functools import partial
+from functools import lru_cache, partial
 from types import ModuleType
 from typing import Any
 
 import cloudpickle
 
+from synth.kernel.errors import InputError
 from synth.runtime.child import pickled
 from synth.runtime.processes import Processes, Returned
 from synth.runtime.progress import logger, report
 
+_CACHE = type(lru_cache(len))
 
-def with_fixed_hashes(call: "partial[Returned]", modules: Iterable[ModuleType]) -> Returned:
-    """The functions of `modules` travel as they are now, and are not imported again."""
+
+def with_fixed_hashes(call: "partial[Returned]", modules: Iterable[ModuleType]) -> Returned | None:
+    """The functions of `modules` travel as they are now, and are not imported again.
+
+    None if they reach something that cannot travel, such as an open file.
+    """
     if show := call.keywords.get("progress"):
         call = partial(call, progress=lambda text: report(line=(0, text)))
     added = {it for it in modules if it.__name__ not in cloudpickle.list_registry_pickle_by_value()}
@@ -27,6 +33,8 @@ def with_fixed_hashes(call: "partial[Returned]", modules: Iterable[ModuleType]) 
         cloudpickle.register_pickle_by_value(module)
     try:
         payload = pickled(call, _dumps)
+    except InputError:
+        return None
     finally:
         for module in added:
             cloudpickle.unregister_pickle_by_value(module)
@@ -55,14 +63,30 @@ def _serve(payload: bytes) -> Any:
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """Where hashes collide, a set's order follows that of insertion. So each is rebuilt in sorted order."""
+    """Where hashes collide, a set's order follows that of insertion. Here, that of a set with strings is
+    this process's accident, so such a set is rebuilt in sorted order.
+    """
+
+    def reducer_override(self, value: Any) -> Any:
+        # A cache would travel by its name, which a script's functions lack in the new process.
+        if type(value) is _CACHE and (
+            value.__module__ == "__main__"
+            or "<" in value.__qualname__
+            or value.__module__ in cloudpickle.list_registry_pickle_by_value()
+        ):
+            return _cached, (value.__wrapped__, value.cache_parameters())
+        return super().reducer_override(value)
 
     def persistent_id(self, value: Any) -> object:
-        if type(value) not in (set, frozenset):
+        if type(value) not in (set, frozenset) or not any(mark in repr(value) for mark in "'\""):
             return None
         # Keeping the set keeps its id unique.
         self.__dict__.setdefault("sets", []).append(value)
         return id(value), type(value), sorted(value, key=repr)
+
+
+def _cached(function: Any, parameters: dict[str, Any]) -> Any:
+    return lru_cache(**parameters)(function)
 
 
 class _Unpickler(pickle.Unpickler):

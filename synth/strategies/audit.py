@@ -57,11 +57,11 @@ class Audit:
             self._ask_again()
 
     def _ask_again(self) -> None:
-        with self.watch.aside() as forget:
+        with self.watch.aside():
             while self.asked:
                 mover, answers = self.asked.popitem()
                 for given, before in reversed(answers.values()):
-                    forget()
+                    self.watch.forget()
                     try:
                         again = _written(mover.function(**given))
                     except Exception as error:

@@ -12,7 +12,7 @@ from synth.kernel.errors import InputError, Rejected
 from synth.kernel.game import Game, Goal, Ignored, Verdict
 from synth.kernel.tables import Strategy
 from synth.kernel.verdicts import Lost, departures, verify_part
-from synth.prose.checks import NO_CHAIN, conditions, in_common, winning_reason
+from synth.prose.checks import NO_CHAIN, conditions, in_common, misstated, winning_reason
 from synth.prose.hints import mismatch_hint, stray_note
 from synth.prose.proofs import why_impossible
 from synth.prose.verdicts import losing_play
@@ -113,6 +113,9 @@ def checked_evidence(
     if source == PUBLISHED and len(game.parts) > 1:
         hint = NO_CHAIN
     note = stray_note(strategy, source="no play of these tables shows") + stray_note(given, near)
+    stated = stored_record(files.get(RECORD)).get("verdict")
+    if check.valid and stated in (Verdict.STRATEGY, Verdict.IMPOSSIBLE) and stated != check.verdict:
+        check = Check(valid=False, verdict=Verdict.UNKNOWN, reason=misstated(stated, check.verdict))
     if check.valid:
         check = replace(check, reason=check.reason + note, hint=hint)
         return Evidence(game, goal, check, strategy, certificate, shown)

@@ -59,10 +59,10 @@ CALLS = [
 VALUES = [
     "a", "b", "1", "len(one)", "other[-1]", "sum(table.values())", "near(b)", "box.n", "(a in marks)",
     "len(repr(odd))", "next(iter(table))", "one.pop() if len(one) > 1 else 0", "min(marks)", "given[a % 2]",
-    "square(b)", "len(next(iter({'ida', 'dana', 's'})))", "[*{8, 0, 16}][1] // 8",
+    "len(next(iter({'ida', 'dana', 's'})))", "[*{8, 0, 16}][1] // 8",
 ]  # fmt: skip
 RARE = ["next(iter(marks))", "one is other", "late", "hash(tuple(frozenset(marks))) % 3", "2 // a",
-    "MEMO.setdefault(a, a % 2)", "min(table.pop(a, 0), 1)"]  # fmt: skip
+    "MEMO.setdefault(a, a % 2)", "min(table.pop(a, 0), 1)", "square(b)"]  # fmt: skip
 SIMPLE = [
     "a = # % 3", "b = # % 2", "a += #", "one.append(#)", "other[0] = #", "other[0] += #", "other = one",
     "other = list(one)", "table[# % 2] = #", "marks.add(# * 8)", "box.n = #", "box = Box(box.n)",

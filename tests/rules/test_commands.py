@@ -68,3 +68,11 @@ def test_given_and_near_rows_reach_a_rules_game(tmp_path):
     assert check("hats", tmp_path / "proof", given=rows, **pair).valid
     mended = solve("hats", near=rows, **pair)
     assert (mended.verdict, mended.distance, mended.least) == ("strategy", 2, True)
+
+
+def test_a_stored_verdict_that_was_edited_is_invalid(tmp_path):
+    game = "coin-flip", "--set", "coins=3"
+    synth("prove", *game, "--out", tmp_path)
+    record = tmp_path / "result.json"
+    record.write_text(record.read_text().replace('"impossible"', '"strategy"'))
+    assert "gives the verdict" in synth("check", *game, tmp_path, code=1).stdout

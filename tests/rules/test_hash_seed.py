@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+import threading
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -53,3 +55,20 @@ def test_a_function_travels_as_it_is_now_and_its_errors_come_back(monkeypatch):
         synth.solve(counted)
     monkeypatch.setitem(globals(), "SIZE", 3)
     assert synth.solve(counted).verdict == "strategy"
+
+
+NUMBERS = set([8, 0])  # noqa: C405
+
+
+@cache
+def factorial(n):
+    return n * factorial(n - 1) if n else 1
+
+
+def test_sets_of_numbers_and_caches_travel_as_they_are():
+    assert synth.solve(lambda game: next(iter(NUMBERS)) == 8 and factorial(3) == 6).verdict == "strategy"
+
+
+def test_a_function_that_cannot_travel_is_solved_in_place():
+    lock = threading.Lock()
+    assert synth.solve(lambda game: len(NUMBERS) == 2 and not lock.locked()).verdict == "strategy"

@@ -35,7 +35,7 @@ def tables(**texts):
         ("stale_cache", "line 8: .* The rules change CACHE"),
         ("noise", "line 9: .* unseeded random numbers"),
         ("random_at_the_top", "line 5: .* unseeded random numbers"),
-        ("clock", "line 5: .* read the clock"),
+        ("clock", "line 5: .* reads the clock"),
         ("swallowed_error", "line 3: the probabilities sum to 3/5"),
         ("deep_recursion", "line 2: RecursionError"),
     ],
@@ -208,6 +208,36 @@ def test_a_stale_cache_is_refused_though_both_orders_agree(tmp_path):
         written(tmp_path, source).parts[0].verify({})
 
 
+@pytest.mark.parametrize(
+    ("top", "value"),
+    [
+        ("@cache\ndef name(pair): return repr(pair)", "name((True if n == 4 else 1, 0)) == '(1, 0)'"),
+        (
+            "@dataclass(frozen=True)\nclass Key:\n n: int = field(compare=False)\n"
+            "@cache\ndef fine(key): return key.n != 4",
+            "fine(Key(n))",
+        ),
+        ("RUNS = count()", "next(RUNS) > 0 or n != 4"),
+    ],
+)
+def test_a_key_that_confuses_plays_is_refused(tmp_path, top, value):
+    imports = "from dataclasses import *\nfrom functools import cache\nfrom itertools import count"
+    source = f"{imports}\n{top}\ndef rules(game):\n n = game.adversary('n', range(9))\n return {value}"
+    with pytest.raises(InputError, match="one play changes another"):
+        _ = written(tmp_path, source).schemas
+
+
+def test_a_cache_stops_merging(tmp_path):
+    source = """
+        from functools import cache
+        size = cache(len)
+        def rules(game):
+            return size(tuple(game.adversary("a", [0, 1]) for _ in range(40))) > 0
+    """
+    with pytest.raises(TooLarge, match=r"could not be merged: .* `size`, which outlives the play"):
+        _ = written(tmp_path, source).schemas
+
+
 # What stands at the top of the file, and an expression that takes something from luck or from the clock.
 LUCK = [
     ("import random", "random.random()"),
@@ -222,6 +252,9 @@ LUCK = [
     ("import numpy as np", "np.random.rand()"),
     ("import numpy as np", "np.random.default_rng().random()"),
     ("import numpy as np", "np.random.RandomState().rand()"),
+    ("import numpy as np\nSEED = None", "np.random.RandomState(SEED).rand()"),
+    ("import numpy as np", "np.datetime64('now')"),
+    ("", "open('/dev/urandom', 'rb').close()"),
     ("import time", "time.perf_counter()"),
     ("from datetime import datetime", "datetime.now()"),
     ("import datetime", "datetime.date.today()"),
@@ -233,6 +266,7 @@ SEEDED = [
     "import numpy as np\nnp.random.seed(1)\nX = np.random.rand()",
     "import numpy as np\nX = np.random.default_rng(1).random()",
     "import numpy as np\nX = np.random.RandomState(1).rand()",
+    "from numpy.random import RandomState as R\nX = R(seed=1).rand()",
     "import logging, time\nlogging.getLogger('x').warning('loading')\ntime.sleep(0)\nX = 1",
 ]
 

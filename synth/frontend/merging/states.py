@@ -211,7 +211,7 @@ class Freezer:
                 if tuple in map(type, parts)
                 else self._constant(parts, value)
             )
-        if kind in _SCALARS and value == value:
+        if (kind in _SCALARS or (kind.__module__ == "numpy" and _is_number(value))) and value == value:
             return self._constant((kind, repr(value)), value)
         if kind is BuiltinFunctionType and not ordered and type(value.__self__) is set:
             if value.__name__ in UPDATES:
@@ -236,7 +236,7 @@ class Freezer:
             return isinstance(value.__self__, ModuleType)
         if isinstance(value, type):
             return not value.__flags__ & _HEAP_TYPE or value in (Counter, defaultdict, deque)
-        return isinstance(value, ModuleType) or (type(value).__module__ == "numpy" and _is_number(value))
+        return isinstance(value, ModuleType)
 
     def _built(self, value: object, build: Callable[..., object], *parts: object) -> tuple[object, ...]:
         self._met[id(value)] = None, len(self._held)
