@@ -91,7 +91,7 @@ def _watching_calls(package: str) -> Iterator[None]:
 
 
 def _may_be_seeded(line: tuple[str, int], twisters: dict[tuple[str, int], Any]) -> bool:
-    """NumPy's RandomState takes entropy even if it has a seed. Its blank twister later shows whether it had."""
+    """NumPy's RandomState takes entropy even if it has a seed. Its blank twister later tells."""
     if line not in twisters and (module := sys.modules.get("numpy.random")):
         for each in gc.get_objects():
             if type(each) is module.MT19937 and not each.state["state"]["key"].any():

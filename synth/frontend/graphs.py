@@ -72,7 +72,9 @@ def natively_or_merged(
     has_then = "then" in rules.reach.words
     if size.long:
         _look_for_circle(rules, choose)
-    if (has_then and size.most_plays <= MAX_STATES) or size.most_plays <= 8 * floor:
+    if (has_then and size.most_plays <= MAX_STATES) or (
+        size.most_plays <= 8 * floor and size.least_plays <= 2 * floor
+    ):
         with suppress(_Outgrown):
             return native(Budget(3 * floor if size.plays <= 2 * floor else floor))
     from synth.frontend.merging.estimate import merged_runs

@@ -62,6 +62,7 @@ class Size:
     def __init__(self, rules: Rules, choose: Branches | None = None) -> None:
         found = rules.supervised(lambda: samples(Then(rules), PROBES, choose))
         self.most_plays = sorted(each.plays for each in found)[PROBES // 2]
+        self.least_plays = min(each.plays for each in found)
         self.plays = sum(each.plays for each in found) // PROBES
         # A play that is cut short may be going round in a circle, which only its states can show.
         self.long = any(each.cut_short for each in found)
