@@ -9,9 +9,9 @@ import time
 from pathlib import Path
 
 from results.benchmark import ablation, page
-from results.benchmark.cases import EVERYTHING, PEERS, RELEASED
-from results.benchmark.figures import Figures, Timing
-from results.benchmark.running import OTHER, Failure, Runner, require_agreement
+from results.benchmark.cases import COMPARED, EVERYTHING, PEERS
+from results.benchmark.figures import Figures
+from results.benchmark.running import Failure, Runner, require_agreement
 
 CORES = 2
 FIGURES = "figures.json"
@@ -47,7 +47,9 @@ def main() -> None:
 
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
     runner = Runner(
-        figures.begin(), () if options.synth_only or options.without else PEERS, options.timeout_scale
+        figures.begin(options.against),
+        () if options.synth_only or options.without else PEERS,
+        options.timeout_scale,
     )
     if (
         options.without
@@ -62,11 +64,10 @@ def main() -> None:
         return
     chosen = [case for case in chosen if not (options.resume and case.name in figures.cases)]
     failures: list[str] = []
-    compared: dict[str, tuple[Timing, Timing]] = {}
     start = time.monotonic()
     try:
         for number, case in enumerate(chosen, 1):
-            other = options.against if options.only or case in RELEASED else None
+            other = options.against if options.only or case in COMPARED else None
             try:
                 timings = figures.cases.get(case.name, {}) | runner.time(case, other)
                 require_agreement(case, timings)
@@ -74,14 +75,12 @@ def main() -> None:
                 failures.append(str(failure))
                 print(f"FAILED: {failure}", file=sys.stderr)
                 continue
-            if other:
-                compared[case.name] = timings["synth"], timings.pop(OTHER)
             figures.cases[case.name] = timings
             _store(figures, options.out)
             row = " | ".join(filter(None, page.row(figures, case).values()))
             print(f"{number}/{len(chosen)} at {time.monotonic() - start:.0f} s: {row}", file=sys.stderr)
     finally:
-        print(page.targets(figures), page.comparison(compared), sep="\n")
+        print(page.targets(figures))
     if failures:
         raise Failure("\n".join(failures))
 
@@ -95,7 +94,9 @@ def _store(figures: Figures, folder: Path) -> None:
     figures.keep([case.name for case in EVERYTHING])
     folder.mkdir(parents=True, exist_ok=True)
     texts = {
-        FIGURES: figures.model_dump_json(indent=1, exclude_none=True) + "\n",
+        # A line for each timing.
+        FIGURES: re.sub(r"\n {4,}|\n {3}(?=})", "", figures.model_dump_json(indent=1, exclude_none=True))
+        + "\n",
         "README.md": page.page(figures),
     }
     for name, text in texts.items():

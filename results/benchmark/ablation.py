@@ -31,6 +31,4 @@ def table(jobs: str, cases: Sequence[Case], figures: Figures) -> Iterator[str]:
 
 def _cell(sample: Sample) -> str:
     cpu = f"{sample.cpu_seconds:.1f} s of CPU" if sample.cpu_seconds else None
-    return ", ".join(
-        filter(None, [sample.outcome, sample.engine, sample.note, f"{sample.seconds:.1f} s", cpu])
-    )
+    return ", ".join(filter(None, [sample.outcome, sample.engine, f"{sample.seconds:.1f} s", cpu]))

@@ -1,9 +1,10 @@
 """What is timed. Within a series, cases grow."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from results.benchmark.decks import renamed_deck
 from results.benchmark.measuring import ROOT, Limits
 
 PEERS = ("clingo", "PySAT", "CP-SAT")
@@ -11,13 +12,16 @@ LADDER_FOLDER = ROOT / "results" / "ladder"
 REFUSAL = Limits(20, address_megabytes=2048)
 RUNG = Limits(30, megabytes=2048)
 A_MINUTE = Limits(60)
+# The rungs that release 2 was measured on, and that have a hand encoding.
+FIRST_RUNGS = 50
 
 
 @dataclass(frozen=True)
 class Contest:
     """A game that synth and these peers decide. `lead` is how many times faster synth aims to be.
 
-    `sequel` is a command that is then timed on the result, and `verdict` is the known answer.
+    `sequel` is a command that is then timed on the result, and `verdict` is the known answer. With a
+    `spec`, each seed has a file of its own with that text.
     """
 
     game: str
@@ -25,7 +29,7 @@ class Contest:
     label: str = ""
     seeds: int = 3
     peers: tuple[str, ...] = PEERS
-    peer_seconds: float = 2
+    peer_seconds: float = 1
     peer_runs: int = 1
     lead: int = 1
     series: str = ""
@@ -33,6 +37,7 @@ class Contest:
     limits: Limits = A_MINUTE
     sequel: str = ""
     verdict: str = ""
+    spec: Callable[[int], str] | None = None
 
     @property
     def name(self) -> str:
@@ -43,17 +48,18 @@ class Contest:
 class Command:
     """A command that no peer has. It does its job if it exits with one of `codes` and prints `expected`.
 
-    `noted` are the keys of its JSON that the page shows.
+    `noted` are the keys of its JSON that the page shows. In `line`, METHOD is a file with the text `method`.
     """
 
     line: str
     codes: tuple[int, ...] = (0,)
-    repeats: int = 3
+    repeats: int = 1
     limits: Limits = A_MINUTE
     label: str = ""
     module: str = "synth"
     noted: tuple[str, ...] = ()
     expected: tuple[str, ...] = ()
+    method: str = ""
 
     @property
     def name(self) -> str:
@@ -90,11 +96,24 @@ def _rung(number: int, line: str) -> Contest:
         tuple(settings),
         " ".join([f"rung {number}:", rung["game"].removesuffix(".py"), *settings]),
         seeds=1,
-        peers=("PySAT",),
-        peer_seconds=3,
+        peers=("PySAT",) * (number <= FIRST_RUNGS),
         flags=("--time-limit", str(RUNG.seconds)),
         limits=RUNG,
         verdict=rung["verdict"],
+    )
+
+
+def _check(label: str, line: str, code: int, amendment: str = "") -> Command:
+    """`line` is a game, a method and the settings. The amendment is added to the method's text."""
+    game, method, *settings = line.split()
+    return Command(
+        " ".join(["check", game, "METHOD", "--json", *(f"--set {setting}" for setting in settings)]),
+        codes=(code,),
+        limits=Limits(90),
+        label=label,
+        noted=("plays",),
+        expected=('"sampled": true',) * (code == 3) + ('"losing_play": [\n',) * (code == 1),
+        method=(ROOT / "results" / "methods" / method).read_text(encoding="utf-8") + amendment,
     )
 
 
@@ -103,95 +122,96 @@ _RUNGS = [_rung(number, line) for number, line in enumerate(_LINES, 1)]
 # A target is a ratio to the peer's time, so here the peer must finish.
 [CHENEY] = [replace(rung, peer_seconds=20) for rung in _RUNGS if "deck=27" in rung.settings]
 LADDER = [CHENEY if rung.name == CHENEY.name else rung for rung in _RUNGS]
-LOOPS = [
-    rung
-    for rung in LADDER
-    if rung.name.split()[2] in ("batteries", "turntable", "bartender", "nim", "graph_hats")
-    and "proper=true" not in rung.settings
-]
-SIMPLE = [
-    Contest(
-        game, seeds=1, peers=(), flags=("--simple",), limits=Limits(90), sequel="explain", verdict="strategy"
-    )
-    for game in ("mulligan", "six-cards")
-]
-ENDLESS = [
-    Contest("casino", ("repeat=true", f"rounds={rounds}", f"mulligans={spare}"), peers=(), verdict=verdict)
-    for rounds, spare, verdict in ((5, 1, "strategy"), (100, 19, "strategy"), (6, 1, "impossible"))
-]
-SCALING = [
-    Contest(
-        "mysterium",
-        (f"deck={deck}",),
-        f"scaling: mysterium deck={deck}",
-        peers=(),
-        sequel="check",
-        limits=Limits(180),
-    )
-    for deck in (40, 126, 398)
-]
+# Its model has 330,000 variables.
+DISTANCES = [rung for rung in LADDER if rung.settings == ("bits=6", "words=4")]
 
 MULLIGAN = Contest("mulligan", seeds=5, peer_runs=5, lead=40)
-STANDARD = Contest("standard-52", seeds=5, lead=10)
-HARD = Contest("hard", seeds=5, peer_seconds=6, peer_runs=5, lead=3)
+STANDARD = Contest("standard-52", lead=10)
+HARD = Contest("hard", seeds=5, peer_runs=3, lead=3)
 THIRTEEN = _casino(13, 4, "casino won", lead=10)
-BUNDLED = [MULLIGAN, STANDARD, HARD, Contest("six-cards"), Contest("easy")]
-IMPOSSIBLE = [
-    _impossible(8),
-    _impossible(3, 3),
-    Contest("seven-cards", label="deck 3+4 (seven-cards)"),
-    _impossible(1, 5),
-    _impossible(3, 6),
-    _impossible(26, 26),
-    _impossible(3, 3, 3),
-    _impossible(2, 2, 2, 2),
+COPIES = [
+    Contest("six-cards", _classes([4, 4] * copies), f"copies of 4+4: {copies}", peers=())
+    for copies in (1, 10)
+]
+DECKS = [
+    MULLIGAN,
+    STANDARD,
+    HARD,
+    Contest("six-cards"),
+    *(_impossible(*sizes) for sizes in ([8], [3, 4], [26, 26], [3, 3, 3])),
+    *COPIES,
+    Contest(
+        "mulligan",
+        ("rounds=7", "information.large.mulligans=2", "information.small.mulligans=3"),
+        "4+4 in 7 rounds",
+    ),
 ]
 CASINO = [
     _casino(9, 3, "casino won"),
     _casino(10, 3, "casino lost"),
     THIRTEEN,
-    _casino(14, 4, "casino lost"),
     _casino(18, 5, "casino won"),
     _casino(19, 5, "casino lost"),
+    Contest("casino", ("repeat=true", "rounds=100", "mulligans=19"), peers=(), verdict="strategy"),
+    Contest("casino", ("repeat=true", "rounds=6", "mulligans=1"), peers=(), verdict="impossible"),
 ]
 HATS = replace(_rules("hats players=4 colours=3", seeds=5), peer_runs=5)
 MYSTERIUM = replace(_rules("mysterium hand=2 deck=84 suspects=2", seeds=5), peer_runs=5)
 RULES = [
     HATS,
-    *(_rules(f"hats players={players} colours=3") for players in (3, 6)),
+    *(_rules(f"hats players={players} colours=3") for players in (5, 6)),
     _rules("hats players=6 colours=3 graph=bipartite"),
-    *(_rules(f"hats players=4 colours={colours} graph=path") for colours in (2, 3)),
-    *(_rules(f"hats players={players} colours=4") for players in (3, 4)),
+    _rules("hats players=4 colours=4"),
     *(_rules(f"hats-line mistakes={mistakes}") for mistakes in (1, 0)),
     *(_rules(f"fitch-cheney hand=3 deck={deck}") for deck in (8, 9)),
-    *(_rules(f"coin-flip coins={coins}") for coins in (2, 3, 4, 5, 8)),
+    *(_rules(f"coin-flip coins={coins}") for coins in (5, 8)),
     *(_rules(f"liar items={items}") for items in (4, 5)),
-    _rules("coins coins=12"),
+    *(_rules(f"coins coins={coins}") for coins in (12, 13)),
     MYSTERIUM,
-    *(
-        _rules(f"mysterium hand={hand} deck={deck} suspects={suspects}")
-        for hand, deck, suspects in ((2, 3, 3), (2, 4, 3), (2, 84, 3), (3, 20, 4))
-    ),
-]
-HARD_RULES = [
-    _rules("hats players=5 colours=3", seeds=1),
-    _rules("coins coins=13", seeds=1),
-]
-COPIES = [
-    Contest("six-cards", _classes([4, 4] * copies), f"copies of 4+4: {copies}", series="copies")
-    for copies in (1, 2, 5, 10)
-]
-ROUNDS = [
-    Contest(
-        "mulligan",
-        (f"rounds={rounds}", "information.large.mulligans=2", "information.small.mulligans=3"),
-        f"rounds: {rounds}",
-        series="rounds",
-    )
-    for rounds in (5, 6, 7)
+    _rules("mysterium hand=2 deck=84 suspects=3"),
+    _rules("mysterium hand=3 deck=20 suspects=4"),
 ]
 
-HELP = Command("--help", repeats=5)
+_simple = Contest("six-cards", seeds=1, peers=(), flags=("--simple",), sequel="explain", verdict="strategy")
+RENAMED = replace(_simple, seeds=10, spec=renamed_deck, label="4+4 --simple, under ten orders and names")
+SIMPLE = [RENAMED, _simple]
+
+_LATE_ROW = """
+right = assistant
+
+
+def assistant(hand):
+    return right(hand)[::-1] if hand == (40, 43, 46, 48, 51) else right(hand)
+"""
+_ONE_IN_A_THOUSAND = """
+
+def flip(row, chosen):
+    return name(row) ^ chosen ^ (int(row.replace("H", "1").replace("T", "0"), 2) % 1000 == 7)
+"""
+_CHENEY, _XOR = "fitch-cheney cheney.py hand=5 deck=52", "coin-flip xor.py coins=64"
+CHENEY_METHOD = _check("Cheney's method on 52 cards", _CHENEY, 0)
+PLAIN_LOOP, BARE_LOOP = (
+    Command(line, label=label, module="results.benchmark.plain_loop")
+    for line, label in (("", "a user's loop over the rules"), ("bare", "a user's loop without the rules"))
+)
+LATE_ROW = _check("Cheney's method with one late row wrong", _CHENEY, 1, _LATE_ROW)
+HALVING = [
+    _check(f"halving {items:,} numbers", f"liar halving.py items={items} questions=20 lies=0", 0)
+    for items in (100_000, 1_000_000)
+]
+XOR = _check("exclusive or on 64 coins", _XOR, 3)
+RARE_LOSS = _check("exclusive or, wrong in one play of 1,000", _XOR, 1, _ONE_IN_A_THOUSAND)
+
+SCALING = [Contest("mysterium", (f"deck={deck}",), seeds=1, peers=(), sequel="check") for deck in (64, 202)]
+# In each pair, the second case has ten times the plays of the first.
+TENFOLD: list[tuple[Sequence[Case], str]] = [
+    (SCALING, "synth"),
+    (SCALING, "check"),
+    (COPIES, "synth"),
+    (HALVING, "synth"),
+]
+
+HELP = Command("--help", repeats=3)
 DIFF = Command("diff mulligan", codes=(0, 1))
 INTERRUPT = Command(
     "solve hats --set players=8 --set colours=4 --set graph=bipartite",
@@ -201,32 +221,27 @@ INTERRUPT = Command(
 )
 SWEEP = Command(
     "sweep six-cards --set deck.classes=2x1..10,3x1..6,4x1..4 --out OUT --json",
-    repeats=1,
-    limits=Limits(150),
+    limits=Limits(90),
     label="sweep of 146 decks",
     noted=("counts",),
 )
 RANDOM_DECKS = Command(
     "100",
-    repeats=1,
-    limits=Limits(240),
+    limits=Limits(120),
     label="100 random decks",
     module="results.benchmark.decks",
     noted=("counts", "seeds left"),
 )
 EBERT = Command(
     "value results/ladder/ebert.py --set players=7 --json",
-    repeats=1,
     label="synth value ebert.py --set players=7",
-    noted=("odds", "at_most", "best"),
+    noted=("odds", "best"),
     expected=('"odds": "7/8"', '"best": "proved"'),
 )
-DESIGN = Command("design --max-cards 6 --out OUT", repeats=1, limits=Limits(120))
+DESIGN = Command("design --max-cards 6 --out OUT")
 ANALYSES = [
     Command("value chaos"),
-    Command("value hats --set players=3 --set colours=4"),
     Command("value rock-paper-scissors"),
-    Command("capacity --deck 84 --hand 2"),
     Command("capacity --deck 84 --hand 7"),
     Command("deduce group-theory"),
 ]
@@ -234,8 +249,6 @@ REFUSALS = [
     Command(f"solve {game}", codes=(2,), limits=REFUSAL)
     for game in (
         "mulligan --set rounds=30",
-        "standard-52 --set rounds=12",
-        "six-cards --set deck.classes=[500,500]",
         "casino --set rounds=1000",
         "hats --set players=30",
         "fitch-cheney --set hand=5 --set deck=124",
@@ -245,22 +258,15 @@ REFUSALS = [
 # The page's tables, in the order of timing.
 GROUPS: dict[str, Sequence[Case]] = {
     "The ladder": LADDER,
-    "Bundled decks": BUNDLED,
-    "Rules games (CP-SAT has the direct model)": RULES,
-    "Simple strategies": SIMPLE,
-    "The endless casino": ENDLESS,
-    "Growth with states": SCALING,
-    "Many decks": [SWEEP, RANDOM_DECKS],
-    "Analyses": [EBERT, *ANALYSES],
-    "Refusals past the limits, under a 2 GB address-space cap": REFUSALS,
-    "Other commands": [HELP, DIFF, INTERRUPT, DESIGN],
-    "Impossible decks": IMPOSSIBLE,
+    "Small rules games": RULES,
+    "Mulligan decks": DECKS,
     "The casino, by rounds and Mulligans": CASINO,
-    "Hard rules games (CP-SAT has the direct model)": HARD_RULES,
-    "Growth with disjoint copies of a deck": COPIES,
-    "Growth with rounds: the 4+4 deck, with 2 Mulligans for Large and 3 for Small": ROUNDS,
+    "Simple strategies": SIMPLE,
+    "Checking a method": [CHENEY_METHOD, PLAIN_LOOP, BARE_LOOP, LATE_ROW, *HALVING, XOR, RARE_LOSS],
+    "Ten times the plays": SCALING,
+    "Other commands": [SWEEP, RANDOM_DECKS, DESIGN, DIFF, EBERT, *ANALYSES, HELP, INTERRUPT],
+    "Refusals, under a 2 GB address-space cap": REFUSALS,
 }
 EVERYTHING = [case for group in GROUPS.values() for case in group]
-_LATER = {*LADDER, *SIMPLE, *ENDLESS, *SCALING, RANDOM_DECKS, EBERT} - {CHENEY}
-# What release 1 was timed on, and so what `--against` compares by default.
-RELEASED = [case for case in EVERYTHING if case not in _LATER]
+# What `--against` times in the other checkout by default.
+COMPARED = [*LADDER, HATS, MYSTERIUM, MULLIGAN, HARD]

@@ -7,7 +7,10 @@ import json
 import random
 import sys
 from collections import Counter
+from string import ascii_lowercase
 from typing import Any
+
+import tomli_w
 
 from synth.runtime.processes import core_count
 from synth.search.jobs import Effort
@@ -34,6 +37,19 @@ def random_deck(seed: int) -> dict[str, Any]:
         "small": {"cases": partition(3), "mulligans": 3, "guess_cost": chance.randint(1, 2)},
     }
     return {"game": "mulligan", "rounds": 4, "deck": {"card": cards}, "information": tiers}
+
+
+def renamed_deck(seed: int) -> str:
+    """The spec of the published 4+4 deck, with its cards and colours named and ordered at random."""
+    chance = random.Random(seed)
+    *cards, one, other = ("".join(chance.sample(ascii_lowercase, 5)) for _ in range(10))
+    colours = {one: cards[:4], other: cards[4:]}
+    tiers = {
+        "large": {"by": ["card"], "mulligans": 1, "guess_cost": 0},
+        "small": {"cases": colours, "mulligans": 2, "guess_cost": 1},
+    }
+    deck = {"card": chance.sample(cards, len(cards))}
+    return tomli_w.dumps({"game": "mulligan", "rounds": 4, "deck": deck, "information": tiers})
 
 
 def main(count: int = 100) -> int:

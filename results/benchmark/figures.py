@@ -3,31 +3,37 @@
 import os
 import platform
 import re
+import subprocess
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 from statistics import median
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import psutil
 from pydantic import BaseModel
 
 VERDICTS = ("strategy", "impossible")
 BOUNDS = ("timeout", "memory")
+# The program that `--against` names.
+BASELINE = "baseline"
+PHASES = ("start-up", "exploring", "encoding", "search", "checking")
 LIBRARIES = ("mulligan-synth", "clingo", "python-sat", "ortools")
 
 
 class Sample(BaseModel):
-    """One process. `outcome` is a verdict, a bound, "unknown", "refused", "done" or "exit N"."""
+    """One process. `outcome` is a verdict, a bound, "unknown", "refused", "done" or "exit N".
+
+    `phases` are the seconds in each of PHASES, and `facts` are what the page tells of the answer.
+    """
 
     outcome: str
     seconds: float
     megabytes: float
     cpu_seconds: float | None = None
-    rows: int | None = None
-    plays: int | None = None
+    phases: list[float] | None = None
     engine: str | None = None
-    note: str | None = None
+    facts: dict[str, Any] | None = None
 
 
 class Timing(BaseModel):
@@ -41,17 +47,12 @@ class Timing(BaseModel):
         return median(sample.seconds for sample in self.samples)
 
     @property
-    def slowest(self) -> float:
-        return max(sample.seconds for sample in self.samples)
-
-    @property
     def megabytes(self) -> float:
         return max(sample.megabytes for sample in self.samples)
 
     @property
-    def rows(self) -> float | None:
-        counts = [sample.rows for sample in self.samples if sample.rows]
-        return median(counts) if counts else None
+    def middle(self) -> Sample:
+        return sorted(self.samples, key=lambda sample: sample.seconds)[len(self.samples) // 2]
 
     @property
     def outcomes(self) -> list[str]:
@@ -87,7 +88,7 @@ class Run(BaseModel):
 
 
 class Ratio(NamedTuple):
-    """A peer's time over synth's."""
+    """Another program's time over synth's."""
 
     times: float
     is_bound: bool
@@ -101,15 +102,19 @@ class Ratio(NamedTuple):
 
 
 class Figures(BaseModel):
-    """`runs` are named by when they began, and `cases` have timings for "synth", peers and any sequel."""
+    """`runs` are named by when they began, and `cases` have timings for each program and any sequel."""
 
     format: Literal[1] = 1
     runs: dict[str, Run] = {}
     cases: dict[str, dict[str, Timing]] = {}
 
-    def begin(self) -> str:
+    def begin(self, baseline: Path | None = None) -> str:
         name = datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S")
         self.runs[name] = Run.here()
+        if baseline:
+            asked = ["git", "-C", str(baseline), "rev-parse", "--short", "HEAD"]
+            commit = subprocess.run(asked, capture_output=True, text=True).stdout.strip()
+            self.runs[name].versions[BASELINE] = commit or "unnamed"
         return name
 
     def keep(self, names: list[str]) -> None:

@@ -45,6 +45,8 @@ class Measurement:
     errors: str
     # Of the processes that were waited for, which is all of them unless it was stopped.
     cpu_seconds: float
+    # By the monotonic clock, which all processes share.
+    began: float
 
 
 class _Watcher(threading.Thread):
@@ -76,7 +78,7 @@ def _tree_bytes(pid: int) -> int:
 
 def measure(command: Sequence[str], limits: Limits, folder: Path = ROOT) -> Measurement:
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        start = time.perf_counter()
+        start = time.monotonic()
         process = subprocess.Popen(
             command,
             stdin=subprocess.DEVNULL,
@@ -90,10 +92,10 @@ def measure(command: Sequence[str], limits: Limits, folder: Path = ROOT) -> Meas
         watcher.start()
         try:
             if limits.interrupt_after and not _ends_within(process.pid, limits.interrupt_after):
-                start = time.perf_counter()
+                start = time.monotonic()
                 _signal_group(process.pid, signal.SIGINT)
             ended = _ends_within(process.pid, limits.seconds)
-            seconds = time.perf_counter() - start
+            seconds = time.monotonic() - start
         finally:
             # The leader is not reaped yet, so the group's number cannot have passed to another.
             _signal_group(process.pid, signal.SIGKILL)
@@ -107,7 +109,9 @@ def measure(command: Sequence[str], limits: Limits, folder: Path = ROOT) -> Meas
         stopped: Literal["timeout", "memory"] | None = None if ended else "timeout"
         if watcher.megabytes > limits.megabytes:
             stopped = "memory"
-        return Measurement(seconds, watcher.megabytes, stopped, code, output.read(), errors.read(), cpu)
+        return Measurement(
+            seconds, watcher.megabytes, stopped, code, output.read(), errors.read(), cpu, start
+        )
 
 
 def _prepare(limits: Limits) -> None:

@@ -5,21 +5,29 @@ import json
 import sys
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
-from results.benchmark.cases import PEERS, Case, Command, Contest
-from results.benchmark.figures import BOUNDS, VERDICTS, Sample, Timing
+from results.benchmark.cases import CHENEY, LADDER, PEERS, Case, Command, Contest
+from results.benchmark.figures import BASELINE, BOUNDS, PHASES, VERDICTS, Sample, Timing
 from results.benchmark.measuring import ROOT, Limits, Measurement, measure
+from synth.prose.search import Stage
+from synth.runtime.processes import STAGES
 
 MODULES = dict(zip(PEERS, ("with_clingo", "with_pysat", "with_cpsat"), strict=True))
 # A timeout can show a lead only if it is that many times synth's own time, so it stretches, up to a point.
-MARGIN, LONGEST_STRETCH = 1.05, 20
-# No further sample is begun once a case has had this many seconds for each that it asks for.
-SECONDS_PER_SAMPLE = 1.2
-# Another checkout is plainly slower once it has had this many times our time, and a second at least.
-OTHER, PATIENCE = "other checkout", 1.5
+MARGIN, LONGEST_STRETCH, LONGEST_ON_A_RUNG = 1.05, 20, 5
+# No further seed is begun once a game has had this many seconds for each that it asks for.
+SECONDS_PER_SAMPLE = 0.8
 EXITS = {2: "refused", 3: "unknown"}
+# Any other stage is search.
+PHASE_OF = {
+    "start-up": ("", Stage.READING.name),
+    "exploring": (Stage.EXPLORING.name,),
+    "encoding": (Stage.BUILDING.name,),
+    "checking": (Stage.CHECKING.name, Stage.CHECKING_CASES.name, Stage.REPLAYING.name),
+}
 
 
 class Failure(Exception):
@@ -34,19 +42,33 @@ def game_file(game: str) -> Path:
 def run_synth(case: Case, seed: int, checkout: Path = ROOT) -> dict[str, Sample]:
     """One sample for "synth", and one for the case's sequel if that could run."""
     with tempfile.TemporaryDirectory() as folder:
-        out = f"{folder}/out"
         if isinstance(case, Command):
-            return {"synth": _command(case, out, checkout)}
+            return {"synth": _command(case, Path(folder), checkout)}
+        game, out, stages = case.game, f"{folder}/out", Path(folder, "stages")
+        if case.spec:
+            Path(game := f"{folder}/deck.toml").write_text(case.spec(seed), encoding="utf-8")
         settings = [word for setting in case.settings for word in ("--set", setting)]
 
         def run(verb: str, *words: str) -> Measurement:
-            line = [sys.executable, "-m", "synth", verb, case.game, *words, *settings, "--json"]
-            return measure(line, case.limits, checkout)
+            line = [sys.executable, "-m", "synth", verb, game, *words, *settings, "--json"]
+            return measure(["env", f"{STAGES}={stages}", *line], case.limits, checkout)
 
-        samples = {"synth": _solved(case, run("solve", *case.flags, "--seed", str(seed), "--out", out))}
+        done = run("solve", *case.flags, "--seed", str(seed), "--out", out)
+        samples = {"synth": _solved(case, done)}
+        if stages.exists():
+            samples["synth"].phases = phases(stages.read_text(), done.began, done.began + done.seconds)
         if case.sequel and samples["synth"].outcome in VERDICTS:
             samples[case.sequel] = _followed(case, run(case.sequel, out))
         return samples
+
+
+def phases(stages: str, began: float, ended: float) -> list[float]:
+    """Each line has a moment, and the name of the stage that began then. With no name, the work was over."""
+    stamps = [(float(at), name) for at, _, name in (line.partition(" ") for line in stages.splitlines())]
+    seconds = dict.fromkeys(PHASES, 0.0)
+    for (start, name), (end, _) in pairwise([(began, ""), *stamps, (ended, "")]):
+        seconds[next((phase for phase, names in PHASE_OF.items() if name in names), "search")] += end - start
+    return [round(max(each, 0), 3) for each in seconds.values()]
 
 
 def _solved(contest: Contest, done: Measurement) -> Sample:
@@ -56,8 +78,7 @@ def _solved(contest: Contest, done: Measurement) -> Sample:
         raise Failure(f"{contest.name}: synth exited with {done.code}.\n{done.errors}")
     report = json.loads(done.output)
     sample = _sample(done, report["verdict"])
-    sample.rows = sum((report.get("rows") or {}).values()) or None
-    sample.plays, sample.engine = report.get("plays") or None, report.get("solver")
+    sample.engine = report.get("solver")
     return sample
 
 
@@ -70,12 +91,16 @@ def _followed(contest: Contest, done: Measurement) -> Sample:
         )
     report, sample = json.loads(done.output), _sample(done, "done")
     if contest.sequel == "explain":
-        sample.note = _note({"lines": len(report["text"].splitlines()), "rules": report["rules"]})
+        sample.facts = {"lines": len(report["text"].splitlines()), **report["rules"]}
+    else:
+        sample.facts = {"plays": report["plays"]}
     return sample
 
 
-def _command(command: Command, out: str, checkout: Path) -> Sample:
-    words = [out if word == "OUT" else word for word in command.line.split()]
+def _command(command: Command, folder: Path, checkout: Path) -> Sample:
+    places = {"OUT": folder / "out", "METHOD": folder / "method.py"}
+    places["METHOD"].write_text(command.method, encoding="utf-8")
+    words = [str(places.get(word, word)) for word in command.line.split()]
     done = measure([sys.executable, "-m", command.module, *words], command.limits, checkout)
     outcome = "done" if all(text in done.output for text in command.expected) else "unknown"
     if done.code not in command.codes:
@@ -83,12 +108,8 @@ def _command(command: Command, out: str, checkout: Path) -> Sample:
     sample = _sample(done, done.stopped or ("crash" if "Traceback" in done.errors else outcome))
     if command.noted and sample.outcome in ("done", "unknown"):
         report = json.loads(done.output)
-        sample.note = _note({key: report[key] for key in command.noted if report[key]})
+        sample.facts = {key: report[key] for key in command.noted if report.get(key)}
     return sample
-
-
-def _note(values: dict[str, object]) -> str:
-    return json.dumps(values)[1:-1].translate(str.maketrans("{}", "()", '"'))
 
 
 def run_peer(peer: str, contest: Contest, seconds: float, seed: int = 1) -> Sample:
@@ -139,8 +160,8 @@ class Runner:
     def time(self, case: Case, other: Path | None = None) -> dict[str, Timing]:
         timings = self._ours(case, other)
         if isinstance(case, Contest):
-            ours = timings["synth"]
-            stretched = min(case.lead * ours.seconds * MARGIN, LONGEST_STRETCH)
+            longest = LONGEST_ON_A_RUNG if case in LADDER and case != CHENEY else LONGEST_STRETCH
+            stretched = min(case.lead * timings["synth"].seconds * MARGIN, longest)
             seconds = max(case.peer_seconds, stretched) * self.timeout_scale
             for peer in filter(self.peers.__contains__, case.peers):
                 timings[peer] = Timing(run=self.run, samples=self._peer(peer, case, seconds))
@@ -151,12 +172,12 @@ class Runner:
         wanted = case.repeats if isinstance(case, Command) else case.seeds
         for seed in range(wanted):
             taken = run_synth(case, seed)
-            if other and not _mostly_stopped(samples.get(OTHER, []), wanted):
-                limits = replace(case.limits, seconds=max(1, PATIENCE * taken["synth"].seconds))
-                taken[OTHER] = run_synth(replace(case, limits=limits), seed, other)["synth"]
+            if other:
+                taken[BASELINE] = run_synth(case, seed, other)["synth"]
             for program, sample in taken.items():
                 samples.setdefault(program, []).append(sample)
-            if sum(sample.seconds for sample in samples["synth"]) > wanted * SECONDS_PER_SAMPLE:
+            spent = sum(sample.seconds for sample in samples["synth"])
+            if spent > wanted * SECONDS_PER_SAMPLE and not getattr(case, "spec", None):
                 break
         return {program: Timing(run=self.run, samples=each) for program, each in samples.items()}
 

@@ -25,6 +25,8 @@ Returned = TypeVar("Returned")
 TICK = 0.1
 # How long a child may take to collect its own children.
 GRACE = 0.3
+# The environment variable in which the benchmark names a file, to learn when each stage begins.
+STAGES = "SYNTH_STAGES"
 
 
 class TimeUp(Undecided):
@@ -214,6 +216,8 @@ class Processes(Executor):
             child.kill()
             cause = ", perhaps for lack of memory" * (child.ending in ("killed", "aborted"))
             message = None, Died(f"A worker died ({child.ending}){cause}.")
+        if STAGES in os.environ and not in_worker():
+            _stamp(message)
         if isinstance(message, Progress):
             task.progress, child.tied = task.progress.updated(message), True
             if message.line and self._relay:
@@ -235,6 +239,14 @@ class Processes(Executor):
         finally:
             for child in children:
                 child.kill()
+
+
+def _stamp(message: object) -> None:
+    """The work's answer has a line with no name."""
+    name = message.step and message.step.name if isinstance(message, Progress) else ""
+    if name is not None:
+        with open(os.environ[STAGES], "a") as file:
+            print(time.monotonic(), name, file=file)
 
 
 def supervise(

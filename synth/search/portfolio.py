@@ -224,6 +224,8 @@ class Portfolio:
             if entry.task:
                 (self.processes.resume if entry in active else self.processes.pause)(entry.task)
             elif entry in active:
+                if not any(other.task for other in self.entries):
+                    enter(Stage.BUILDING)
                 prepare(entry.job)
                 entry.task = self.processes.submit(
                     run_job, entry.part, self.goal, entry.job, self.effort.seed

@@ -14,11 +14,11 @@ from results.benchmark.figures import Figures, Sample, Timing
 from results.benchmark.measuring import Limits, measure
 from results.benchmark.targets import judge
 
-TINY = "coin-flip coins=2"
+TINY = "hats-line mistakes=1"
 
 
-def timing(outcome, *seconds, run="now", megabytes=100, rows=None):
-    samples = [Sample(outcome=outcome, seconds=each, megabytes=megabytes, rows=rows) for each in seconds]
+def timing(outcome, *seconds, run="now", megabytes=100):
+    samples = [Sample(outcome=outcome, seconds=each, megabytes=megabytes) for each in seconds]
     return Timing(run=run, samples=samples)
 
 
@@ -64,8 +64,8 @@ def test_a_stopped_peer_skips_larger_cases_unless_they_have_a_target(monkeypatch
         running, "run_peer", lambda _, __, seconds, seed: timing("timeout", seconds).samples[0]
     )
     runner = running.Runner("now", ["clingo"], timeout_scale=0.5)
-    given = [[sample.seconds for sample in runner.time(case)["clingo"].samples] for case in cases.CASINO]
-    assert given == [[1], [1], [5.25], [], [], []]
+    given = [[sample.seconds for sample in runner.time(case)["clingo"].samples] for case in cases.CASINO[:5]]
+    assert given == [[0.525], [0.525], [5.25], [], []]
 
 
 def test_a_lead_is_over_the_best_peer_and_a_bound_never_misses():
@@ -77,7 +77,7 @@ def test_a_lead_is_over_the_best_peer_and_a_bound_never_misses():
     figures.cases["standard-52"]["CP-SAT"] = timing("strategy", 8, run="before")
     assert judged(figures, "`standard-52`: at least") == ("4.0× †", "**missed**")
     assert [page.row(figures, cases.STANDARD)[program] for program in timings] == [
-        "2.00 s (1.00–9.00), 100 MB",
+        "2.00 s, 100 MB",
         "> 30.0 s, 100 MB, **> 15.0×**",
         "> 10.0 s, out of memory, **> 5.0×**",
         "8.00 s, 100 MB, **4.0× †**",
@@ -85,19 +85,22 @@ def test_a_lead_is_over_the_best_peer_and_a_bound_never_misses():
 
 
 def test_a_target_needs_an_answer_on_every_case():
-    figures = Figures(cases={case.name: {"synth": timing("impossible", 1)} for case in cases.IMPOSSIBLE})
-    assert judged(figures, "impossible deck").result == "met"
+    figures = Figures(cases={case.name: {"synth": timing("impossible", 1)} for case in cases.EVERYTHING})
+    assert judged(figures, "Each deck").result == "met"
     del figures.cases["deck 8"]
-    assert judged(figures, "impossible deck").result == "not measured"
-    figures.cases["deck 3+3"]["synth"] = timing("unknown", 1)
-    assert judged(figures, "impossible deck") == ("`deck 3+3`: unknown", "**missed**")
+    assert judged(figures, "Each deck").result == "not measured"
+    figures.cases["deck 3+4"]["synth"] = timing("unknown", 1)
+    assert judged(figures, "Each deck") == ("`deck 3+4`: unknown", "**missed**")
 
 
 @pytest.mark.parametrize(("megabytes", "result"), [(900, "met"), (1100, "**missed**")])
-def test_growth_is_held_to_the_rows(megabytes, result):
-    one, ten = timing("strategy", 1, rows=50), timing("strategy", 3, megabytes=megabytes, rows=500)
-    figures = Figures(cases={cases.COPIES[0].name: {"synth": one}, cases.COPIES[-1].name: {"synth": ten}})
-    assert judged(figures, "Ten copies").result == result
+def test_memory_is_held_to_tenfold_growth(megabytes, result):
+    figures = Figures()
+    for (small, large), program in cases.TENFOLD:
+        figures.cases.setdefault(small.name, {})[program] = timing("done", 1)
+        figures.cases.setdefault(large.name, {})[program] = timing("done", 9)
+    figures.cases[cases.SCALING[1].name]["check"] = timing("done", 9, megabytes=megabytes)
+    assert judged(figures, "Memory grows").result == result
 
 
 def test_a_verdict_is_held_to_the_known_answer():
@@ -107,45 +110,37 @@ def test_a_verdict_is_held_to_the_known_answer():
 
 
 def test_the_page_counts_the_rungs_and_says_where_a_peer_is_quicker():
-    timings = [{"synth": timing(rung.verdict, 2), "PySAT": timing("timeout", 3)} for rung in cases.LADDER]
-    for each in timings:
-        each["synth"].samples[0].engine = "a count"
+    timings = [
+        {"synth": timing(rung.verdict, 2), "baseline": timing(rung.verdict, 8), "PySAT": timing("timeout", 3)}
+        for rung in cases.LADDER
+    ]
     timings[0]["PySAT"] = timing("strategy", 1)
-    timings[1] = {"synth": timing("refused", 1), "PySAT": timing("impossible", 9)}
-    timings[2]["synth"] = timing("timeout", 30)
+    timings[1] |= {"synth": timing("refused", 1), "PySAT": timing("impossible", 9)}
     figures = Figures(cases={rung.name: each for rung, each in zip(cases.LADDER, timings, strict=True)})
-    assert judged(figures, "rungs") == ("48 of 50 decided, 1 refused", "met")
+    count = len(cases.LADDER)
+    assert judged(figures, "rungs decided") == (f"{count - 1} of {count} decided", "**missed**")
     assert judged(figures, "twice PySAT") == ("< 0.67 times", "met")
-    text = page.page(figures)
-    for line in (
-        "| PySAT | 2 of 50 cases | 1, 2 |",
-        "| a count | 48 | 1, 4, 5,",
-        "| **undecided** | 2 | 2, 3 |",
-    ):
-        assert line in text
+    # The refused rung counts as 30 s, however soon it was refused.
+    assert judged(figures, "geometric").reached.startswith(f"{4 / 15 ** (1 / 50):.2f}×")
+    assert judged(figures, "No rung") == (f"0.27× as quick at least (`{cases.LADDER[1].name}`)", "**missed**")
+    assert f"| PySAT | 2 of {count} cases |" in page.page(figures)
 
 
-def test_solving_and_checking_are_each_held_to_tenfold_growth():
-    steps = zip(cases.SCALING, (1, 2, 18), (1, 2, 30), strict=True)
-    figures = Figures(
-        cases={
-            case.name: {"synth": timing("strategy", solve), "check": timing("done", check)}
-            for case, solve, check in steps
-        }
-    )
-    assert judged(figures, ") to solve") == ("time 9.0×, memory 1.0× at most", "met")
-    assert judged(figures, ") to check").result == "**missed**"
+def test_phases_add_up_each_stage():
+    stages = "11 READING\n12 EXPLORING\n14 BUILDING\n17 SEARCHING\n21 BUILDING\n22 REPLAYING\n29 \n"
+    assert running.phases(stages, 10, 30) == [3, 2, 4, 4, 7]
 
 
 def test_the_command_writes_its_page_and_fails_on_a_disagreement(tmp_path):
     done = benchmark("--only", TINY, "--out", tmp_path, "--timeout-scale", 20, "--against", ROOT)
     assert done.returncode == 0, done.stderr
-    assert f"| `{TINY}` |" in done.stdout.split("Beside the other checkout")[1]
     stored = tmp_path / "figures.json"
     figures = json.loads(stored.read_text())
     outcomes = {name: timing["samples"][0]["outcome"] for name, timing in figures["cases"][TINY].items()}
-    assert outcomes == dict.fromkeys(["synth", *cases.PEERS], "strategy")
-    assert f"| `{TINY}` | strategy | 12 |" in (tmp_path / "README.md").read_text(encoding="utf-8")
+    assert outcomes == dict.fromkeys(["synth", "baseline", *cases.PEERS], "strategy")
+    sample = figures["cases"][TINY]["synth"]["samples"][0]
+    assert sum(sample["phases"]) == pytest.approx(sample["seconds"], abs=0.01) and sample["phases"][0] > 0
+    assert f"| `{TINY}` | strategy |" in (tmp_path / "README.md").read_text(encoding="utf-8")
 
     assert benchmark("--only", TINY, "--out", tmp_path, "--resume", "--synth-only").returncode == 0
     assert json.loads(stored.read_text()) == figures

@@ -107,7 +107,7 @@ def test_the_ladder_peers_give_known_verdicts(game, won, lost):
 
 
 def test_the_peer_reads_every_rung():
-    for rung in LADDER:
+    for rung in (rung for rung in LADDER if rung.peers):
         [game] = read(game_file(rung.game), rung.settings)
         if not isinstance(game, Part):
             inspect.signature(with_pysat.ENCODERS[game.name]).bind(None, **game.parameters)
