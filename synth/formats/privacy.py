@@ -7,12 +7,25 @@ from typing import Any, TypeVar, cast
 
 _T = TypeVar("_T")
 # A slash that follows a word, a bracket or a wildcard is a fraction, a tag, a link or a pattern of plays.
-_START = r"(?:(?<![\w/.?*<)\]}~])|(?<=://)|(?<=\\[nt])|(?<=:///))"
-# A path that climbs several folders can give as much away as one from the root.
-_ROOT = r"(?:(?:\.\.(?:/\.\.)+)?/(?=\.?[^\W\d])|[A-Za-z]:[\\/])"
-_NAMES = r"""[^\s'",;()\[\]]*[/\\]"""
+_APART = r"(?<![\w/\\.?*<)\]}~])"
+# But a path may follow a URL's scheme, an escaped space, or an option such as -I.
+_START = rf"(?:{_APART}|(?<=://)|(?<=:///)|(?<=\\[nt])|(?<=(?<![\w-])-[A-Za-z]))"
+_HOMES = r"(?:home|Users)"
+_ROOTS = (
+    # Climbing several folders can give as much away as starting at the root. A fraction has no letter.
+    rf"{_START}(?:\.\.(?:/\.\.)+)?/(?=\.?[^\W\d]|\d[\w./-]*[^\W\d])",
+    rf"{_START}[A-Za-z]:[\\/]",
+    # Network paths, and another user's home.
+    rf"{_APART}(?:(?<!:)//|\\{{2,4}}(?:[?.]\\+)?|~(?!\d))(?=\w[\w.:$-]*[/\\]+\w)",
+    rf"(?<=[)\]}}])/(?={_HOMES}/)",
+)
+_ROOT = f"(?:{'|'.join(_ROOTS)})(?!FOLDER)"
+# A capitalised word that runs into a slash goes on a folder's name, as in /mnt/Ann Lee/a.csv.
+_NAMES = r"""(?:[^\s'",;()\[\]<>]| (?=[A-Z][a-z]+[/\\]))*[/\\]"""
 # Only a quoted path shows where it ends, if its folders have spaces in their names.
-_FOLDER = rf"""(?<=['"]){_ROOT}[^'"\n]*[/\\](?=[^'"\n]*['"])|{_START}{_ROOT}{_NAMES}"""
+_FOLDER = rf"""(?<=['"]){_ROOT}[^'"\n]*[/\\](?=[^'"\n]*['"])|{_ROOT}{_NAMES}"""
+# The last name in a path is kept, unless it is a user's.
+_USER = re.compile(rf"""(?<=[/\\]){_HOMES}[/\\]+[\w.@-]*\w(?:(?: \w+){{1,2}}(?=['"]))?""")
 # As a shell and as Python write it.
 _ESCAPED_QUOTE = re.compile(r"""'"'"'|\\'""")
 _LONGEST_PATH = 1_000
@@ -58,4 +71,6 @@ def _folder_end(text: str, found: re.Match[str]) -> int:
     real = (end for end in ends if os.path.isdir(_ESCAPED_QUOTE.sub("'", rest[:end])))
     end = max(found.end(), found.start() + max(real, default=0))
     below = re.compile(_NAMES).match(text, end)
-    return below.end() if below else end
+    end = below.end() if below else end
+    users = _USER.finditer(text, found.start(), end + _LONGEST_PATH)
+    return max([end, *(user.end() for user in users if user.start() < end)])

@@ -96,6 +96,11 @@ def test_values_that_are_paths_stay_distinct(home):
         "https://a.org/b/c",
         "~/a/b",
         "../out/a/b.csv",
+        "1/2/3, 3 /4/5, -1/2/x and 2024/01/02",
+        "a//b/c, 7 // 2 and x-y/z/w",
+        "~1/2 and ~3/4/5",
+        "https://a.org/home/page and http://10.0.0.1/a/b",
+        r"'a\\b', \d+\w and '\\n'",
     ],
 )
 def test_other_slashes_are_left_alone(text):
@@ -104,3 +109,25 @@ def test_other_slashes_are_left_alone(text):
 
 def test_a_path_that_climbs_to_the_root_is_hidden_too():
     assert without_paths("check ../../home/ann/out") == "check FOLDER/out"
+
+
+@pytest.mark.parametrize(
+    ("text", "public"),
+    [
+        ("'/home/alice' and /home/alice.", "'FOLDER' and FOLDER."),
+        ("/Users/alice/, /mnt/home/alice.b", "FOLDER/, FOLDER2"),
+        (r"'C:\Users\Alice Smith' or C:\\Users\\alice", "'FOLDER' or FOLDER2"),
+        ("/1data/alice/x and /2024/alice/x", "FOLDER/x and FOLDER2/x"),
+        (r"\\server\alice\x.csv", r"FOLDER\x.csv"),
+        (r"'\\\\server\\alice\\x.csv'", r"'FOLDER\\x.csv'"),
+        (r"\\?\C:\data\alice\x", r"FOLDER\x"),
+        ("-I/home/alice/x -L/opt/alice/x", "-IFOLDER/x -LFOLDER2/x"),
+        ("//home/alice/x and //server/alice/x", "FOLDER/x and FOLDER2/x"),
+        ("~alice/data/x and (see)/home/alice/x", "FOLDER/x and (see)FOLDER2/x"),
+        ("<a>/home/alice/x</a>", "<a>FOLDER/x</a>"),
+        ("sqlite:////home/alice/x.db", "sqlite:///FOLDER/x.db"),
+        ("from /mnt/Alice Smith/data/x.csv on", "from FOLDER/x.csv on"),
+    ],
+)
+def test_no_spelling_of_a_path_keeps_a_user_s_name(text, public):
+    assert without_paths(text) == public == without_paths(public)
