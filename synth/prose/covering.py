@@ -22,13 +22,17 @@ def argument(part: MulliganPart, certificate: Certificate) -> Document | None:
 def _covering(setting: Setting, proof: Proof) -> Document:
     choices = "card and remaining plays" if setting.has_guess else "remaining plays"
     final = "the cards of the best guess that it can afford" if setting.has_guess else "one choice"
+    weighted = ", counted as above," * (max(proof.weights.values()) > 1)
+    cards = f"his cards{weighted} × " * (sum(proof.weights.values()) > 1)
     text = (
         f"Bob knows the team's tables. {_telling(setting, proof)}{_weighing(setting, proof)}"
         "A history is all that the Slave has heard and seen so far, and it fixes the Slave's next move. "
         f"The table bounds how many of Bob's choices of {choices} one history can win. "
         f"With no round to go, it wins {final}. "
         "Before that, Bob and the Master can play a round in 4 ways, of which 3 cost a Mulligan. "
-        "So each entry is the one on its left, plus 3 times the one below that."
+        "So each entry is the one on its left, plus 3 times the one below that. "
+        "In the sums that follow, the team wins at most its histories × their entries, and Bob's choices are "
+        f"{cards}his sequences of plays for the rounds to go."
     )
     covers = proof.covers[: None if proof.answer is None else -1]
     rows = [

@@ -34,6 +34,8 @@ class Form:
     notes: tuple[str, ...] = ()
     # A play that shows the form being worked out, where narration would not.
     example: Callable[[], Document] = list
+    # What stays true of a derived table when its moves are looked up instead.
+    idea: str = ""
 
 
 def shown(cell: Cell) -> str:

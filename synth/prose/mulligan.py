@@ -60,7 +60,10 @@ class MulliganStory(Story):
                 f"The Slave must name a case that holds Bob's card, and be able to pay for it: {costs}."
             )
         source = _PUZZLE if setting.has_pick or setting.has_guess else _CASINO
-        opening = f"A Master and a Slave agree on a plan, and then play Bob without talking ({source})."
+        opening = (
+            f"A Master and a Slave agree on a plan, and then play Bob without talking (source: {source}). "
+            "A Mulligan is a spare life: it pays for one miss."
+        )
         if setting.name != MAIN:
             opening += f" The {setting.name} is a separate game, which they must win too."
         return [Paragraph(" ".join([opening, *_cards(setting)])), Items(steps, numbered=True)]
@@ -108,7 +111,7 @@ def _retell(setting: Setting, play: Play) -> tuple[list[str], dict[str, int | st
             case "told":
                 told = setting.told_by_name[step.value]
                 left, facts["told_tier"] = told.mulligans, told.tier
-                lines.append(f"Bob tells the Slave {told.name}, and grants {counted(left, 'Mulligan')}.")
+                lines.append(f"Bob tells both of them {told.name}, and grants {counted(left, 'Mulligan')}.")
             case "master_plays":
                 master = step.value
                 lines.append(f"The Master will play {master}.")

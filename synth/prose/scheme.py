@@ -13,6 +13,11 @@ from synth.kernel.games.mulligan.setting import COLOURS, OTHER_COLOUR, Card, Cas
 from synth.kernel.tables import Situation, Strategy
 from synth.prose.forms import Form, shown, side_by_side
 
+_IDEA = (
+    "The rest is a code. The Master often has several ways to survive the rounds, since his colour is free "
+    "when the Slave misses, and he can miss on purpose. The way that he takes signals a case that holds "
+    "Bob's card."
+)
 _CODE = (
     "The candidates are the cards whose entry, in the grid's row for Bob's plays, is in the case told.",
     "The signals are all the words that the Master could play and survive, given the Slave's rule. List "
@@ -208,7 +213,7 @@ class Scheme:
         if special:
             text = "After these cases and plays of Bob's, use the signals below in place of steps 2 and 3."
             blocks += [Paragraph(text), Items(special)]
-        return Form(blocks, len(special), self._signal, derived=True, example=self._example)
+        return Form(blocks, len(special), self._signal, derived=True, example=self._example, idea=_IDEA)
 
     def _signal(self, situation: Situation) -> Cell | None:
         card, bob, *told = situation

@@ -13,7 +13,7 @@ from synth.kernel.certificate import Certificate
 from synth.kernel.game import Goal, Ignored, Part
 from synth.kernel.referee import Policy, Replay, follow
 from synth.kernel.tables import Strategy
-from synth.prose.forms import Form, named, shown
+from synth.prose.forms import Form, shown
 
 _PICKERS = {"adversary": "The adversary", "chance": "Chance"}
 _PARTIAL = (
@@ -75,8 +75,9 @@ class Story:
         for step in play:
             call = step.call
             if call.kind == "decide":
-                seen = named(call.seen.items())
-                lines.append(f"{call.name} sees {seen or 'nothing'}, and moves {shown(step.cell)}.")
+                facts = [f"{name} is {shown(cell)}" for name, cell in call.seen.items()]
+                known = "that " * bool(facts) + listed(facts)
+                lines.append(f"Knowing {known}, {call.name} chooses {shown(step.cell)}.")
             else:
                 lines.append(f"{_PICKERS[call.kind]} picks {call.name} = {shown(step.cell)}.")
         return lines
