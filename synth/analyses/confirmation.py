@@ -5,6 +5,7 @@ that only shows the answer, must agree with it.
 """
 
 import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
@@ -110,21 +111,25 @@ def _compare(answer: Answer, stored: Stored, slack: float) -> list[str]:
     shown = {each.name: getattr(answer, each.name) for each in fields(answer) if each.repr}
     shown = json.loads(json.dumps(shown, default=lambda it: vars(it) if is_dataclass(it) else str(it)))
     claims = {key: value for key, value in stored.record.items() if key not in _NO_CLAIMS}
-    if isinstance(stated := stored.record.get("parameters"), dict):
-        # Other values may be stored as text that differs from run to run.
-        numbers = [key for key, it in shown.get("parameters", {}).items() if isinstance(it, int | float)]
-        claims["parameters"] = {key: str(stated[key]) for key in numbers if key in stated}
-        shown["parameters"] = {key: str(shown["parameters"][key]) for key in claims["parameters"]}
+    stated, true = stored.record.get("parameters"), shown.get("parameters")
+    if "parameters" in stored.record and _steady(without_paths(stated)) != _steady(without_paths(true)):
+        raise Rejected(f"{RECORD} gives parameters as {stated!r:.80}, but those checked are {true!r:.80}.")
     if claims.get("best") == "solver":
         shown.pop("best", None)
     public = without_paths(shown)
     for key, claim in claims.items():
         if shown.get(key) is not None and not any(agrees(claim, it[key], slack) for it in (shown, public)):
-            true = f"{shown[key]!r:.80}"
-            raise Rejected(f"{RECORD} gives {key} as {claim!r:.80}, but the evidence shows {true}.")
+            evidence = f"the evidence shows {shown[key]!r:.80}"
+            raise Rejected(f"{RECORD} gives {key} as {claim!r:.80}, but {evidence}.")
     for name, table in answer.files.items():
         if not name.endswith(".csv") or not (path := stored.folder / name).is_file():
             continue
         if not agrees(table_rows(read_bytes(path), name), table_rows(table, name), slack):
             raise Rejected(f"{name} does not list what the evidence shows.")
     return [key for key in claims if shown.get(key) is None]
+
+
+def _steady(parameters: object) -> str:
+    """As text, without what differs from run to run in a repr: an address, and the order of a set."""
+    text = re.sub(r" at 0x\w+", "", json.dumps(parameters, sort_keys=True))
+    return re.sub(r'(?<=\{)[^{}"]+(?=\})', lambda found: str(sorted(found[0].split(", "))), text)

@@ -246,6 +246,21 @@ def test_a_false_claim_about_ties_is_rejected(tmp_path):
     assert "breaks ties otherwise" in check(rules, out).reason
 
 
+def test_a_record_of_other_parameters_is_rejected(tmp_path):
+    (path := tmp_path / "gift.py").write_text(
+        "def rules(game, name='a', sizes=(1, 2), kinds=frozenset('xyz'), key=lambda: 0):\n"
+        "    return {'one': game.player('one').decide('gift', range(2))}\n"
+    )
+    value(path, out=(out := tmp_path / "out"))
+    assert check(path, out)
+    for other in ({"name": "b"}, {"sizes": [1, 3]}):
+        assert "gives parameters as" in check(path, out, parameters=other).reason
+    record = json.loads((out / "result.json").read_text())
+    for stated in ({}, None, record["parameters"] | {"extra": 1}):
+        (out / "result.json").write_text(json.dumps(record | {"parameters": stated}))
+        assert "gives parameters as" in check(path, out).reason
+
+
 def test_stored_mixes_say_which_reading_they_are_for(copy, tmp_path):
     """Release 2 answered for files that may be read in two ways."""
     (path := tmp_path / "m.csv").write_text(",left,right\nup,3,-1\n#down,-2,1\n")

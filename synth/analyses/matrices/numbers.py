@@ -6,6 +6,10 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
+from synth.formats.text import Row
+from synth.kernel.analyses.matrix import Payoffs
+from synth.kernel.errors import InputError
+
 Mark: TypeAlias = Literal["point", "comma"]
 
 MAX_LENGTH = 400
@@ -24,12 +28,14 @@ _DECIMAL: dict[Mark, re.Pattern[str]] = {
     for mark, (point, thousands) in _MARKS.items()
 }
 _NUMBERISH = re.compile(
-    r"[^\w#]*(?:[\d¼-¾⅐-⅞∞](?!.*(?:[^\W\d]{2}|:)).*|(?:nan|inf(?:inity)?)\W*)", re.IGNORECASE
+    r"[^\w#]*(?:[\d¼-¾⅐-⅞∞π](?!.*(?:[^\W\d]{2}|:)).*|(?:nan|inf(?:inity)?|pi)\W*)"
+    r"|=.+|.*(?:\b(?:sqrt|exp|log\d*|ln|sin|cos|tan|frac)[({]|\w[*^]+[\w(]|\bpi/).*",
+    re.IGNORECASE,
 )
 
 
 def is_mistyped(text: str) -> bool:
-    """Whether it is no number, though it starts like one and holds no word: 1O, 3* or nan, but not 1st."""
+    """Whether it is a formula, or no number though it starts like one: 1O, 3* or nan, but not 1st."""
     return bool(_NUMBERISH.fullmatch(text)) and not readings(text)
 
 
@@ -60,3 +66,28 @@ def _decimal(found: re.Match[str]) -> Fraction:
     part = found["part"] or ""
     digits = int(re.sub(r"\D", "", found["whole"]) + part)
     return digits * Fraction(10) ** (int(found["power"] or 0) - len(part))
+
+
+def read_payoffs(rows: list[Row], mark: Mark | None, delimiter: str) -> Payoffs:
+    """With no decimal `mark` given, it is the one that the cells show, if they do."""
+    every = [cell for _, cells in rows for cell in cells]
+    shown = {each for marks in map(readings, every) if len(marks) == 1 for each in marks}
+    if not shown and delimiter != ";" and "," not in "".join(every):
+        shown = {"point"}
+    mark = mark or (shown.pop() if len(shown) == 1 else None)
+    return tuple(tuple(_payoff(f"row {number}", cell, mark) for cell in cells) for number, cells in rows)
+
+
+def _payoff(place: str, cell: str, mark: Mark | None) -> Fraction:
+    if mark in (found := readings(cell)):
+        return found[mark]
+    if not found:
+        problem = f"{cell!r:.60} is no number" if cell else "a payoff is missing"
+        raise InputError(f"{place}: {problem}. Each cell holds one payoff, such as -2, 0.5 or 1/3.")
+    if mark:
+        raise InputError(f"{place}: {cell} is no number with a decimal {mark}.")
+    small, *large = sorted(set(found.values()), key=abs)
+    if large:
+        ask = "Say which with --decimal point or --decimal comma."
+        raise InputError(f"{place}: {cell} may be {float(small)} or {large[0]}. {ask}")
+    return small
