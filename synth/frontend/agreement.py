@@ -17,7 +17,7 @@ from synth.runtime.progress import report
 from synth.runtime.spreading import in_shares
 
 # In a larger graph, a decision's options that lead to the same node count as one edge.
-EVERY_OPTION = 200_000
+EVERY_OPTION = 50_000
 BLOCK, NODES_PER_SHARE = 512, 5_000
 DISAGREES = (
     "the rules as written do not agree here with the copy in which equal states were merged, so there is no "
@@ -67,6 +67,20 @@ def routes(explored: Explored) -> Iterator[tuple[list[int], int]]:
         route[-1], at, shared = branch, nodes[stack[-1][0]].children[branch], min(shared, len(route) - 1)
 
 
+def _shortest_ways(explored: Explored) -> list[int]:
+    """For each node, the branch that ends a play soonest."""
+    lengths: list[int] = []
+    ways, known = [], dict[int, tuple[int, int]]()
+    for node in explored.graph.nodes:
+        # Many nodes share their tuple of children.
+        if (best := known.get(id(node.children))) is None:
+            pairs = zip(map(lengths.__getitem__, node.children), count())
+            best = known[id(node.children)] = min(pairs, default=(0, 0))
+        lengths.append(best[0] + 1)
+        ways.append(best[1])
+    return ways
+
+
 class _Answer(NamedTuple):
     """To a call of the current play, which has then taken so many `steps` in the graph, to `node`."""
 
@@ -74,7 +88,7 @@ class _Answer(NamedTuple):
     first: object
     steps: int
     node: int
-    decision: int
+    call: Call
     choice: int
 
 
@@ -87,6 +101,9 @@ class _Test:
         self.route: list[int] = []
         # Where among the answers each decision was last made.
         self.made: dict[int, int] = {}
+        # The call at which this play leaves the one before, whose options need not be listed again.
+        self.turning: _Answer | None = None
+        self.shortest = _shortest_ways(explored)
         self.plays = self.depth = self.entry = 0
 
     def run(self, share: int, shares: int) -> None:
@@ -95,7 +112,7 @@ class _Test:
             valid = min(valid, shared)
             if self.plays // BLOCK % shares == share:
                 while answers and answers[-1].steps > valid:
-                    answers.pop()
+                    self.turning = answers.pop()
                 self.play()
                 valid = len(self.route)
 
@@ -123,16 +140,21 @@ class _Test:
                 self.host.unread.append((options, answers[depth].first))
             return answers[depth].value
         first = None
-        if type(options) in ITERATORS and (options := as_sequence(options)):
-            first = options[0]
-        call = self.call(kind, name, options, seen, player)
+        if turning := self.turning:
+            first, call, self.turning = turning.first, turning.call, None
+            if type(options) in ITERATORS:
+                self.host.unread.append((options, first))
+        else:
+            if type(options) in ITERATORS and (options := as_sequence(options)):
+                first = options[0]
+            call = self.call(kind, name, options, seen, player)
         if call.number == -1 and kind == "decide":
             call.number = self.decision(call)
         steps, at = answers[-1][2:4] if answers else (0, self.explored.graph.root)
         decision, followed = call.number, self.explored.followed
         branches = range(len(call.options.cells)) if decision < 0 or followed is None else followed[decision]
         earlier = self.made.get(decision, -1)
-        if self.entry <= earlier < depth and answers[earlier].decision == decision and len(branches) > 1:
+        if self.entry <= earlier < depth and answers[earlier].call.number == decision and len(branches) > 1:
             choice = answers[earlier].choice
         else:
             node_kind, children, label, odds = self.nodes[at]
@@ -142,15 +164,16 @@ class _Test:
                 raise Mistake(DISAGREES)
             if not children:
                 raise Stop
-            # Beyond the route, the way to the end changes from play to play.
-            branch = (
-                self.route[steps] if steps < len(self.route) else hash((self.plays, steps)) % len(children)
-            )
+            if steps < len(self.route):
+                branch = self.route[steps]
+            else:
+                # Beyond the route, one play in eight wanders, and the others go straight to an end.
+                branch = self.shortest[at] if self.plays % 8 else hash((self.plays, steps)) % len(children)
             choice, steps, at = branches[branch], steps + 1, children[branch]
             if decision >= 0:
                 self.made[decision] = depth
         value = call.options.values[choice]
-        answers.append(tuple.__new__(_Answer, (value, first, steps, at, decision, choice)))
+        answers.append(tuple.__new__(_Answer, (value, first, steps, at, call, choice)))
         return value
 
     def decision(self, call: Call) -> int:

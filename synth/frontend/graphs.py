@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cache
 from math import inf
 from typing import Any, TypeVar
 
+from synth.frontend.kept_state import Watch
 from synth.frontend.rules import Obstacle, Rules
-from synth.frontend.size import LONG_PLAY, MAX_RUNS, MAX_STATES, Branches, Size, require_room
+from synth.frontend.size import LONG_PLAY, MAX_RUNS, Branches, Size, require_room
 from synth.kernel.calls import Then
 from synth.kernel.errors import TooLarge
 from synth.kernel.games.rules.explore import Explorer
@@ -18,7 +19,7 @@ from synth.runtime.progress import report
 
 Result = TypeVar("Result")
 # A game with no more runs is never merged. Nor is one that merging would shrink by less than the gain.
-NATIVE_RUNS, GAIN = 50_000, 4
+NATIVE_RUNS, GAIN = 50_000, 2
 # With less, starting a process and joining its share cost more than they save.
 RUNS_PER_SHARE = 10_000
 CIRCLE_RUNS = 5_000
@@ -29,10 +30,19 @@ class _Outgrown(TooLarge):
 
 
 class Budget:
-    """A walk's limit, and its progress. With an infinite one, the user has asked for any number of runs."""
+    """A walk's limit, and its progress. With an infinite one, the user has asked for any number of runs.
 
-    def __init__(self, runs: float, obstacle: str = "") -> None:
-        self.runs, self.obstacle, self.due = runs, obstacle, 2_000
+    One that `foresees` ends as soon as the walk's progress suggests that it will be passed by far.
+    """
+
+    def __init__(self, runs: float, obstacle: str = "", foresees: bool = False, shares: int = 1) -> None:
+        self.runs, self.obstacle, self.foresees, self.shares, self.due = (
+            runs,
+            obstacle,
+            foresees,
+            shares,
+            1_000,
+        )
 
     def spend(self, runs: int, states: int, path: Iterable[tuple[int, int]], obstacle: str = "") -> None:
         """`path` has, for each call so far, how many of its branches are finished, and how many it has."""
@@ -46,6 +56,8 @@ class Budget:
             for done, branches in path:
                 share /= branches
                 finished += share * done
+            if self.foresees and runs > 2 * self.runs * finished:
+                raise _Outgrown
             stage = f"Exploring the rules without merging ({obstacle})" if obstacle else None
             report(stage, finished=finished, obstacle=obstacle or None)
 
@@ -61,73 +73,92 @@ def natively_or_merged(
     rules: Rules,
     choose: Branches | None,
     native: Callable[[Budget], Result],
-    merged: Callable[[Size, int], Result],
+    merged: Callable[[int], tuple[Result, int]],
     floor: int,
 ) -> Result:
-    """Which it is depends on counts alone. `merged` is told the size, and about how many runs it needs."""
+    """A game of at most `floor` runs is never merged. Which it is depends on counts alone.
+
+    `merged` is told how many shares are worth it, and gives the game's number of plays too.
+    """
     if rules.unmerged:
         return native(Budget(inf))
     size = Size(rules, choose)
-    # Each state of `game.then` is run once, so there may be far fewer runs than plays.
-    has_then = "then" in rules.reach.words
     if size.long:
         _look_for_circle(rules, choose)
-    if (has_then and size.most_plays <= MAX_STATES) or (
-        size.most_plays <= 8 * floor and size.least_plays <= 2 * floor
-    ):
+    # Each state of `game.then` is run once, so the plays say little of the runs.
+    has_then = "then" in rules.reach.words
+    if has_then or size.plays <= floor:
         with suppress(_Outgrown):
-            return native(Budget(3 * floor if size.plays <= 2 * floor else floor))
+            return native(Budget(floor, foresees=not has_then))
     from synth.frontend.merging.estimate import merged_runs
 
     try:
         runs = merged_runs(rules, choose)
-        allowed = 3 * GAIN * runs if size.plays <= GAIN * runs else 0
-        if has_then and size.most_plays > MAX_STATES:
-            allowed = max(allowed, floor)
-        if allowed:
+        shares = min(size.first_options, runs // RUNS_PER_SHARE)
+        if floor < size.least_plays <= size.plays <= GAIN * runs:
             with suppress(TooLarge):
-                return native(Budget(allowed))
-        return merged(size, runs)
+                return native(Budget(2 * GAIN * runs, foresees=True, shares=shares))
+        found, plays = merged(shares)
+        return found if plays > floor else native(Budget(MAX_RUNS))
     except Obstacle as obstacle:
-        merged_runs(rules, choose, obstacle)
-        return native(Budget(MAX_RUNS, str(obstacle)))
+        runs = merged_runs(rules, choose, obstacle)
+        return native(Budget(MAX_RUNS, str(obstacle), shares=min(size.first_options, runs // RUNS_PER_SHARE)))
 
 
 def explored(
-    rules: Rules,
-    choose: Branches | None = None,
-    payoffs: Callable[[object], Hashable] | None = None,
+    rules: Rules, choose: Branches | None = None, payoffs: Callable[[object], Hashable] | None = None
 ) -> Explored:
     """The whole game, or with `choose` a trace. A merged graph has yet to be tested against the rules."""
 
     def native(budget: Budget) -> Explored:
         def walk(start: Then, backwards: bool) -> Explored:
-            return Explorer(
-                choose, payoffs=payoffs, backwards=backwards, tick=_Ticker(rules, budget)
-            ).explore(start)
+            tick = _Ticker(rules, budget)
+            return Explorer(choose, payoffs=payoffs, backwards=backwards, tick=tick).explore(start)
 
-        return rules.judged(walk, _shape)
+        def share(explorer: Callable[..., Explorer]) -> Explored | None:
+            watch = Watch((copy := rules.fresh()).reach)
+            found = copy.supervised(lambda: explorer(tick=budget).explore(watch.warm(Then(copy))))
+            return None if watch.kept() or watch.partial else found
 
-    return natively_or_merged(
-        rules, choose, native, partial(merged_graph, rules, choose, payoffs), NATIVE_RUNS
-    )
+        plain = not (choose or payoffs or rules.reach.has_blind_spots)
+        return (plain and _in_shares(Explorer, share, budget.shares)) or rules.judged(walk, _shape)
+
+    def merged(shares: int) -> tuple[Explored, int]:
+        found, plays = merged_graph(rules, choose, payoffs, shares), [1, 1]
+        # Many nodes share their tuple of children.
+        below = cache(lambda children: sum(map(plays.__getitem__, children)) or 1)
+        for node in found.graph.nodes[2:]:
+            plays.append(below(node.children))
+        return found, plays[found.graph.root]
+
+    return natively_or_merged(rules, choose, native, merged, NATIVE_RUNS)
 
 
 def merged_graph(
-    rules: Rules, choose: Branches | None, payoffs: Callable[[object], Hashable] | None, size: Size, runs: int
+    rules: Rules,
+    choose: Branches | None,
+    payoffs: Callable[[object], Hashable] | None = None,
+    shares: int = 1,
 ) -> Explored:
     from synth.frontend.merging.explorer import MergingExplorer
-    from synth.frontend.merging.shares import merged_in_shares
+
+    def walk(explorer: Callable[..., MergingExplorer]) -> Explored:
+        copy = rules.fresh()
+        return copy.supervised(
+            lambda: explorer(copy, choose, payoffs=payoffs, tick=Budget(MAX_RUNS)).merged()
+        )
+
+    return (not (choose or payoffs) and _in_shares(MergingExplorer, walk, shares)) or walk(MergingExplorer)
+
+
+def _in_shares(explorer: type[Explorer], walk: Any, most: int) -> Explored | None:
+    if most < 2:
+        return None
+    from synth.frontend.shares import in_shares
     from synth.runtime.child import can_fork
     from synth.runtime.processes import core_count
 
-    rules, tick = rules.fresh(), Budget(MAX_RUNS)
-    shares = min(core_count(), size.first_options, runs // RUNS_PER_SHARE)
-    if shares > 1 and not (choose or payoffs) and can_fork():
-        if found := merged_in_shares(rules, shares, tick=tick):
-            return found
-        rules = rules.fresh()
-    return rules.supervised(lambda: MergingExplorer(rules, choose, payoffs=payoffs, tick=tick).merged())
+    return in_shares(explorer, walk, count) if (count := min(most, core_count())) > 1 and can_fork() else None
 
 
 class _Ticker:

@@ -4,7 +4,6 @@ from functools import cached_property, partial
 
 from synth.frontend.graphs import Budget, explored, merged_graph, natively_or_merged
 from synth.frontend.rules import Rules
-from synth.frontend.size import Size
 from synth.frontend.traces import Moves, replay_of
 from synth.kernel.calls import Then
 from synth.kernel.games.rules.graph import Explored
@@ -43,12 +42,12 @@ class UsersPart(RulesPart):
 
             return self.rules.judged(walk, lambda it: (it.plays, it.lost, it.odds, it.used))
 
-        def merged(size: Size, runs: int) -> Replay:
+        def merged(shares: int) -> tuple[Replay, int]:
             from synth.frontend.agreement import require_agreement
 
-            traced = merged_graph(self.rules, moves := Moves(schemas, policy), None, size, runs)
+            traced = merged_graph(self.rules, moves := Moves(schemas, policy))
             require_agreement(self.rules, traced)
-            return replay_of(traced, moves, weigh)
+            return (found := replay_of(traced, moves, weigh)), found.plays
 
         return natively_or_merged(self.rules, Moves(schemas, policy), native, merged, NATIVE_PLAYS)
 

@@ -140,6 +140,11 @@ class Reach:
         """The file and line of a use of a library that may keep state, and its name."""
         return stateful_library(self)
 
+    @property
+    def has_blind_spots(self) -> bool:
+        """Whether the code may depend on what is no place here: a library's state, or an address."""
+        return bool(self.library or {"id", "hash"} & self.words)
+
     def is_library(self, module: object) -> bool:
         return is_library(module, self.package)
 

@@ -76,7 +76,7 @@ class Rules(partial[object]):
             ):
                 require_same(rules, anew, False)
             # What cannot be seen or put back usually shows when the plays come in the opposite order.
-            if watch.changed or watch.partial or rules.reach.library or {"id", "hash"} & rules.reach.words:
+            if watch.changed or watch.partial or rules.reach.has_blind_spots:
                 require_same(other := self.fresh(), Then(other), True)
             return result
         finally:

@@ -14,7 +14,7 @@ from synth.kernel.cells import order, plain
 MAX_TURNS = 20_000
 _SCALARS = frozenset({bool, NoneType, float, complex, bytes, range, Fraction, Decimal, BuiltinFunctionType})
 # What marshal writes for bytes, which NumPy's scalars would pass for, and for numbers that may be NaN.
-_DOUBTFUL = re.compile(b"[sgy]").search
+is_doubtful = re.compile(b"[sgy]").search
 
 
 def require_progress(returns: bool, turns: int) -> None:
@@ -30,7 +30,7 @@ def spelling_of(value: Any) -> bytes | None:
         spelling = marshal.dumps(value, 2)
     except (TypeError, ValueError):
         return None
-    return spelling if not _DOUBTFUL(spelling) or marshal.loads(spelling) == value else None
+    return spelling if not is_doubtful(spelling) or marshal.loads(spelling) == value else None
 
 
 def key_of(state: Then) -> tuple[object, object]:

@@ -28,7 +28,7 @@ class Audit:
         self.code = Rules(*(*functions, *shared) or [len])
         self.watch = Watch(reach := self.code.reach)
         # A file or a library could carry a secret unseen.
-        self.suspect = bool(reach.library or {"id", "hash"} & reach.words)
+        self.suspect = reach.has_blind_spots
         self.may_be_due = self.suspect or bool(reach.places)
         self.asked: dict[Mover, dict[object, tuple[dict[str, Any], object]]] = {}
         self.count = 0

@@ -16,8 +16,8 @@ from synth.families.loader import load_game
 from synth.frontend import agreement, graphs
 from synth.frontend.agreement import require_agreement
 from synth.frontend.merging.explorer import MergingExplorer
-from synth.frontend.merging.shares import merged_in_shares
 from synth.frontend.rules import Obstacle
+from synth.frontend.shares import in_shares
 from synth.frontend.traces import Moves, replay_of
 from synth.kernel.calls import Then
 from synth.kernel.errors import InputError, TooLarge
@@ -126,6 +126,23 @@ def test_a_set_whose_order_is_never_seen_merges(tmp_path):
     """
     native, merged = compared(written(tmp_path, source))
     assert not merged.obstacle and merged.runs < native.runs / 5
+
+
+@pytest.mark.parametrize("use", ["any(right)", "sum(right) > 1", "not all(right)"])
+def test_a_generator_with_a_name_merges_as_one_without(tmp_path, use):
+    right = "(game.decide('t', range(3), i=i) == 1 for i in range(5))"
+    named = compared(written(tmp_path, f"def rules(game):\n right = {right}\n return {use}"))[1]
+    inline = compared(written(tmp_path, f"def rules(game):\n return {use.replace('(right)', right)}"))[1]
+    assert not named.obstacle and named.runs == inline.runs
+
+
+def test_a_small_game_is_never_merged_however_it_looks(tmp_path):
+    source = """
+        def rules(game):
+            n = game.adversary("n", range(500))
+            return n > 0 or sum(game.adversary("a", [0, 1]) for _ in range(13)) > 3
+    """
+    assert not written(tmp_path, source).parts[0].explored.merged
 
 
 def test_a_loop_that_is_left_whole_is_named(tmp_path):
@@ -341,7 +358,9 @@ def test_game_then_tells_apart_attributes_that_are_no_fields(tmp_path, kind):
 @pytest.mark.parametrize(("name", "settings"), [("fitch-cheney", {"deck": 6}), ("liar", {"items": 5})])
 def test_shares_are_numbered_as_one_walk_is(name, settings, count):
     part = load_game(name, settings).parts[0]
-    assert merged_in_shares(part.rules, count).digest == Explorer().explore(part.start).digest
+    native = in_shares(Explorer, lambda explorer: explorer().explore(part.start), count)
+    merged = in_shares(MergingExplorer, lambda explorer: explorer(part.rules).merged(), count)
+    assert native.digest == merged.digest == Explorer().explore(part.start).digest
 
 
 def test_a_mistake_between_shares_is_placed_at_its_line(tmp_path, monkeypatch, always_merging):

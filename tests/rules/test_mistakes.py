@@ -42,7 +42,7 @@ MISTAKES = {
         def rules(game):
             return next(ticks) % 2 == 0  # here
     """,
-    "are not repeatable": """
+    "is not repeatable": """
         from random import random
         def rules(game, luck=None):
             return luck is not None or game.then(rules, random())  # here

@@ -24,6 +24,7 @@ from synth.frontend.merging.source import (
     assigned,
     bound_by,
     definition,
+    inline_generators,
     is_call_on,
     mark_unordered,
     reads,
@@ -117,6 +118,7 @@ class _Rewriter:
                 raise Unmergeable(f"it assigns to `{bound}`", self.line)
         self.hidden |= self.locals
         self.builtins = {name for name in vars(builtins) if self._value(name) is getattr(builtins, name)}
+        inline_generators(tree, _EAGER & self.builtins)
         mark_unordered(tree, self.game, self.builtins)
         self.steps = [_Step()]
         self.loops: list[tuple[_Step, _Step]] = []

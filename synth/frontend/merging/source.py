@@ -5,10 +5,12 @@ import __future__
 import ast
 import linecache
 import warnings
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from enum import EnumType
 from inspect import CO_GENERATOR
+from itertools import pairwise
 from types import FunctionType
 from typing import Any, cast
 
@@ -22,6 +24,15 @@ UPDATES = frozenset({"add", "discard", "remove", "update", "clear", "difference_
 _TESTS = frozenset({"issubset", "issuperset", "isdisjoint"})
 _DELETERS = ("DELETE_SUBSCR", "pop", "popitem", "clear", "__delitem__", "delitem")
 _COPIES = frozenset({"range", "list", "tuple", "sorted"})
+# The part of a statement or an expression that is evaluated first.
+_FIRST_PARTS: dict[type, str] = {
+    ast.Return: "value",
+    ast.Assign: "value",
+    ast.If: "test",
+    ast.UnaryOp: "operand",
+    ast.Compare: "left",
+    ast.BinOp: "left",
+}
 CALLS = frozenset({"adversary", "chance", "decide"})
 # Follows a variable's name, to say that the order of a set in it may be seen.
 ORDER = "!"
@@ -133,6 +144,24 @@ def is_call_on(game: str, node: ast.AST) -> bool:
                 case ast.Name(id=name) | ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="player")):
                     return name == game
     return False
+
+
+def inline_generators(function: ast.FunctionDef, consumers: set[str]) -> None:
+    """Moves a named generator into the call that uses it, if that is its one use and the next thing done."""
+    uses = Counter(node.id for node in ast.walk(function) if isinstance(node, ast.Name))
+    for node in ast.walk(function):
+        body = getattr(node, "body", None)
+        for named, following in list(pairwise(body)) if isinstance(body, list) else ():
+            first: Any = following
+            while (part := _FIRST_PARTS.get(type(first))) is not None:
+                first = getattr(first, part)
+            match named, first:
+                case (
+                    ast.Assign(targets=[ast.Name(id=name)], value=ast.GeneratorExp()),
+                    ast.Call(func=ast.Name(id=consumer), args=[ast.Name(id=argument)], keywords=[]),
+                ) if argument == name and uses[name] == 2 and consumer in consumers:
+                    first.args = [named.value]
+                    body.remove(named)
 
 
 def mark_unordered(function: ast.FunctionDef, game: str, builtins: set[str]) -> None:

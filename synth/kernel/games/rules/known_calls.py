@@ -4,7 +4,7 @@ import marshal
 from typing import Any, TypeVar
 
 from synth.kernel.calls import LONG, Call, Kind, Options, as_sequence, cell_of
-from synth.kernel.then import spelling_of
+from synth.kernel.then import is_doubtful, spelling_of
 
 MAX_KNOWN, MAX_HELD = 1 << 15, 16
 Kept = TypeVar("Kept")
@@ -27,24 +27,28 @@ class KnownCalls:
         if kind == "chance":
             outcomes, odds = zip(*values, strict=True)
             return Call(kind, name, Options(outcomes), {}, None, odds)
-        if type(values) is range:
-            options = self._options.get(values) or self._options_of(values)
-        else:
-            options = self._options_of(values if type(values) is tuple else as_sequence(values))
+        # Short options are spelt with the rest of the call, which then takes one look-up.
+        short = type(values) in (tuple, list, dict) and len(values) <= LONG
+        options = None if short else self._options_of(values)
         try:
-            spelling = marshal.dumps((seen, player), 2)
+            spelling = marshal.dumps(asked := (kind, name, seen, player, short and values), 2)
         except ValueError:
             spelling = b""
-        if call := self._calls.get(key := (kind, name, options, spelling)):
+        if call := self._calls.get(key := spelling if short else (options, spelling)):
             return call
-        call = Call(kind, name, options, dict(zip(seen, map(cell_of, seen.values()))), player)  # noqa: B905
-        if spelling and marshal.loads(spelling) == (seen, player):
+        cells = dict(zip(seen, map(cell_of, seen.values())))  # noqa: B905
+        call = Call(kind, name, options or self._options_of(values), cells, player)
+        if spelling and (not is_doubtful(spelling) or marshal.loads(spelling) == asked):
             _keep(self._calls, key, call, MAX_KNOWN)
         return call
 
     def _options_of(self, values: Any) -> Options:
         if type(values) is range:
-            return _keep(self._options, values, Options(as_sequence(values)), MAX_KNOWN)
+            return self._options.get(values) or _keep(
+                self._options, values, Options(as_sequence(values)), MAX_KNOWN
+            )
+        if type(values) is not tuple:
+            values = as_sequence(values)
         if held := self._held.get(id(values)):
             return held[1]
         try:
