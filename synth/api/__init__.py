@@ -8,6 +8,7 @@ import shlex
 import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, TypeVar, Unpack
@@ -30,9 +31,6 @@ from synth.runtime.processes import core_count, supervise
 from synth.runtime.progress import Log
 from synth.search.jobs import Effort
 from synth.search.result import Result as Result
-from synth.strategies.checking import Check as Check
-from synth.strategies.checking import check_strategy, checked_evidence
-from synth.strategies.comparison import Diff as Diff
 from synth.strategies.loading import (
     PUBLISHED,
     StrategySource,
@@ -45,6 +43,8 @@ from synth.strategies.loading import (
 if TYPE_CHECKING:
     from synth.analyses import records
     from synth.render.explanation import Explanation
+    from synth.strategies.checking import Check as Check
+    from synth.strategies.comparison import Diff as Diff
     from synth.studies.findings import ChainResult, DesignResult, SweepResult
 
 Answer = TypeVar("Answer", bound="records.Answer")
@@ -52,6 +52,12 @@ Place: TypeAlias = Path | str
 Parameters: TypeAlias = Mapping[str, Any] | None
 Progress: TypeAlias = Callable[[str], None] | None
 Mix: TypeAlias = str | Iterable[object] | Mapping[str, object] | None
+
+
+def __getattr__(name: str) -> object:
+    if name not in (homes := {"Check": "checking", "Diff": "comparison"}):
+        raise AttributeError(name)
+    return getattr(import_module(f"synth.strategies.{homes[name]}"), name)
 
 
 class SearchOptions(TypedDict, total=False):
@@ -101,7 +107,7 @@ def check(
     seed: int = 0,
     time_limit: float | None = None,
     progress: Progress = None,
-) -> Check:
+) -> "Check":
     """Replays a strategy, or checks a certificate. No solver is imported. Raises Undecided if time runs out.
 
     With `unmerged`, only the rules as written are run, however many plays that takes. Functions that
@@ -110,8 +116,9 @@ def check(
     names, place = _names(ignore), source_path(path)
     has_code = isinstance(path, Mapping) or (place is not None and place.suffix.lower() == ".py")
 
-    def judge() -> Check:
+    def judge() -> "Check":
         from synth.analyses.confirmation import check_analysis
+        from synth.strategies.checking import checked_evidence
         from synth.studies.design.layout import cover_at
 
         plain = given is None and near is None and not names
@@ -170,6 +177,7 @@ def explain(
     """Checks a result, and states the game with its strategy as rules or its impossibility as an argument."""
     from synth.render.document import as_latex, as_markdown, as_text
     from synth.render.explanation import Explanation, explanation_of, short_form
+    from synth.strategies.checking import checked_evidence
 
     names = _names(ignore)
     loaded = load_game(game, parameters)
@@ -208,7 +216,7 @@ def diff(
     time_limit: float | None = None,
     seed: int = 0,
     progress: Progress = None,
-) -> Diff:
+) -> "Diff":
     """Compares two strategies up to relabelling. No `a` means a simple one, found with the last three."""
     from synth.strategies.diff import compare, contender, contenders
 
@@ -281,6 +289,7 @@ def export(
     """
     from synth.families.casino.ibm import write_answer
     from synth.search.exporting import exported
+    from synth.strategies.checking import check_strategy
     from synth.strategies.loading import stored_certificate
 
     loaded = load_game(game, parameters)

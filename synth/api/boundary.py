@@ -25,10 +25,10 @@ def keywords_of(function: Callable[..., object]) -> dict[str, inspect.Parameter]
 
 def public(function: Callable[Arguments, Record]) -> Callable[Arguments, Record]:
     """Checks the arguments against their annotations, and says what an error's flags are called here."""
-    kinds = keywords_of(function)
 
     @wraps(function)
     def call(*args: Arguments.args, **keywords: Arguments.kwargs) -> Record:
+        kinds = keywords_of(function)
         for name, value in (*zip(kinds, args, strict=False), *keywords.items()):
             if name not in kinds:
                 raise TypeError(f"{function.__name__}() has no keyword {name}. {suggest(name, kinds)}")

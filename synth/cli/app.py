@@ -73,9 +73,11 @@ def _application(choose: Callable[[Callable[[], int]], None]) -> typer.Typer:
     # Plain help, since rich takes longer to import than a small game takes to solve.
     app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
     app.callback(epilog="Start with: synth solve mulligan --out out/mulligan")(_synth)
-    for name, command in COMMANDS.items():
+    # Commands and their flags take time to make, so only one that is named is made whole.
+    first = COMMANDS.keys() & sys.argv[1:2]
+    for name in first or COMMANDS:
+        command = COMMANDS[name]
         parsed: Any = lambda command=command, **flags: choose(partial(_answer, command, flags))  # noqa: E731
-        # Flags take time to make, so a command that is not named has none.
         parsed.__signature__ = command.signature() if name in sys.argv else Signature()
         app.command(name, help=command.lines.__doc__)(parsed)
     return app

@@ -8,14 +8,13 @@ from math import inf
 from pathlib import Path
 from shutil import rmtree
 from tempfile import mkdtemp
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 from weakref import finalize
 
 from synth.families.family import family_of
 from synth.families.loader import GameSource, load_game
 from synth.formats.certificates import certificate_files
 from synth.formats.folders import Files, check_destination, game_record, publish
-from synth.formats.work import Work, reserved
 from synth.kernel.certificate import CERTIFICATE
 from synth.kernel.errors import InputError, Rejected, TooLarge, Undecided, abridge
 from synth.kernel.game import MAIN, Game, Goal, Ignored, Verdict, rows_digest
@@ -28,9 +27,7 @@ from synth.prose.story import story_of
 from synth.runtime.deadline import NEVER, Deadline
 from synth.runtime.processes import TimeUp, supervise
 from synth.runtime.progress import keep
-from synth.search.conflicts import conflicts
 from synth.search.jobs import Effort
-from synth.search.near import Nearest
 from synth.search.portfolio import (
     Disproved,
     OnProof,
@@ -43,10 +40,12 @@ from synth.search.portfolio import (
     won_unexplored,
 )
 from synth.search.result import Result
-from synth.search.short_proofs import shorter
 from synth.solvers.engine import AUTO
-from synth.strategies.checking import least_folder
 from synth.strategies.loading import StrategySource, load_goal, load_rows, source_path, written_rows
+
+if TYPE_CHECKING:
+    from synth.formats.work import Work
+    from synth.search.near import Nearest
 
 # Without a time limit, `--near` and `--simple` stop improving after this much CPU time on each core.
 NEAR_SECONDS = 60.0
@@ -101,10 +100,12 @@ def solve(request: Request, progress: Callable[[str], None] | None = None) -> Re
         return result
 
 
-def _work_folder(request: Request, cleanup: ExitStack) -> Work | None:
+def _work_folder(request: Request, cleanup: ExitStack) -> "Work | None":
     """Either flag asks for cube and conquer."""
     if request.work is None and request.scheduler is None:
         return None
+    from synth.formats.work import Work, reserved
+
     if request.near is not None or request.effort.solver == "cp":
         other = "--solver cp" if request.near is None else "--near"
         raise InputError(f"{'--work' if request.work else '--scheduler'} cannot be used with {other}.")
@@ -127,7 +128,7 @@ def _explore(game: Game) -> None:
     _ = game.schemas
 
 
-def _work(request: Request, deadline: Deadline, work: Work | None) -> tuple[Result, dict[str, Any]]:
+def _work(request: Request, deadline: Deadline, work: "Work | None") -> tuple[Result, dict[str, Any]]:
     enter(Stage.READING)
     game = load_game(request.game, request.settings)
     try:
@@ -158,6 +159,8 @@ def _work(request: Request, deadline: Deadline, work: Work | None) -> tuple[Resu
 
     outcome: Result | Disproved | dict[str, Won]
     if request.near is not None:
+        from synth.search.near import Nearest
+
         searches = [
             Nearest(game, part, goal.given, near, effort, goal.ignore, on_proof) for part in game.parts
         ]
@@ -189,11 +192,15 @@ def _clarified(game: Game, disproved: Disproved, goal: Goal, effort: Effort, off
     """An impossibility, with a shorter proof if there is one, and the given rows that cause it."""
     result = _impossible(disproved)
     if effort.first == "proof" and effort.solver == AUTO:
+        from synth.search.short_proofs import shorter
+
         offer(result)
         with suppress(TooLarge, Undecided):
             if short := shorter(game, disproved.certificate, goal):
                 disproved, result = short, _impossible(short)
     if disproved.certificate.given:
+        from synth.search.conflicts import conflicts
+
         offer(result)
         for conflict in conflicts(game, disproved.certificate, goal, effort):
             offer(result := replace(result, conflict=conflict))
@@ -218,7 +225,7 @@ def _search(
     effort: Effort,
     goal: Goal,
     budget: float,
-    work: Work | None = None,
+    work: "Work | None" = None,
     scheduler: str | None = None,
     on_proof: OnProof = None,
 ) -> dict[str, Won] | Disproved:
@@ -279,7 +286,7 @@ def confirm(game: Game, files: Mapping[str, bytes], solver: str, ignore: Ignored
     return result
 
 
-def _nearest(searches: Sequence[Nearest], deadline: Deadline, offer: _Offer) -> Result | Disproved:
+def _nearest(searches: Sequence["Nearest"], deadline: Deadline, offer: _Offer) -> Result | Disproved:
     for search in searches:
         if disproved := search.find_any():
             return disproved
@@ -294,7 +301,9 @@ def _nearest(searches: Sequence[Nearest], deadline: Deadline, offer: _Offer) -> 
     return result
 
 
-def _near_result(searches: Sequence[Nearest]) -> Result:
+def _near_result(searches: Sequence["Nearest"]) -> Result:
+    from synth.strategies.checking import least_folder
+
     won = {search.part.name: search.won for search in searches if search.won}
     result, near = _strategy(searches[0].game, won, searches[0].given), searches[0].near
     files, reason = dict(result.files), result.reason

@@ -62,6 +62,6 @@ def test_a_losing_play_is_told_round_by_round():
     stubborn = {**winning(), "slave_play": Table(PART.schemas["slave_play"], {("*", "*", "*"): "B"})}
     story = story_of(PART).narrate(PART.verify(stubborn).loss.play)
     assert story[0] == "Bob's card is A1."
-    assert any(line.startswith("Bob tells the Slave") for line in story)
+    assert any(line.startswith("Bob tells both of them") for line in story)
     assert any(line.startswith("Round 1: Bob") for line in story)
     assert "the team dies" in story[-1]
