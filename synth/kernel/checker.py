@@ -475,26 +475,32 @@ Cycles: TypeAlias = Sequence[Sequence[int]]
 
 
 def break_symmetries(system: _System, symmetries: Sequence[Cycles]) -> _System:
-    """A copy with lex-leader constraints. Raises Invalid unless each permutation keeps the system.
-
-    The greatest solution, in the order of the variables, is at least as great as each of its images.
-    """
-    broken = system.copy()
-    if not symmetries:
-        return broken
-    constraints = set(system.constraints)
-    uses: list[list[int]] = [[] for _ in system.highs]
-    for at, constraint in enumerate(system.constraints):
-        for variable, _ in constraint.terms:
-            uses[variable].append(at)
-    for number, cycles in enumerate(symmetries, 1):
-        image = _permutation(cycles, system, number)
-        for at in {at for variable in image for at in uses[variable]}:
-            terms, bound = system.constraints[at]
-            moved = sorted([(image.get(variable, variable), weight) for variable, weight in terms])
-            if (tuple(moved), bound) not in constraints:
+    """A copy with lex-leader constraints. Raises Invalid unless each permutation keeps the system."""
+    if symmetries:
+        # A constraint is compared as the set of its terms, each of which is numbered along with its bound.
+        numbers: dict[tuple[int, int, int], int] = {}
+        uses: list[list[frozenset[int]]] = [[] for _ in system.highs]
+        for terms, bound in system.constraints:
+            whole = frozenset([numbers.setdefault((v, weight, bound), len(numbers)) for v, weight in terms])
+            for variable, _ in terms:
+                uses[variable].append(whole)
+        constraints = set().union(*uses)
+        for number, cycles in enumerate(symmetries, 1):
+            image = _permutation(cycles, system, number)
+            moved = [
+                numbers.get((image.get(v, v), weight, bound)) for v, weight, bound in numbers
+            ].__getitem__
+            touched = set().union(*map(uses.__getitem__, image))
+            if not constraints.issuperset([frozenset(map(moved, whole)) for whole in touched]):
                 raise Invalid(f"Symmetry {number} is no symmetry of this game.")
-        _prefer_greater(broken, image, number)
+    return lex_leader(system, symmetries)
+
+
+def lex_leader(system: _System, symmetries: Sequence[Cycles]) -> _System:
+    """The greatest solution, in the order of the variables, is at least as great as each of its images."""
+    broken = system.copy()
+    for number, cycles in enumerate(symmetries, 1):
+        _prefer_greater(broken, _permutation(cycles, system, number), number)
     return broken
 
 

@@ -32,6 +32,8 @@ def scope(recipe: Recipe, formulation: Any) -> str:
     """What refuting the formulation shows, where that needs saying. The recipe says what kind it is."""
     if recipe["name"] in _COUNTED and not _plain_count(recipe, formulation):
         return f"It counts {_COUNTED[recipe['name']]}."
+    if recipe["name"] == "rules-pairs":
+        return "Whatever the earlier moves, two plays that need different last moves look alike."
     if recipe["name"] != "mulligan":
         return ""
     setting = formulation.counts.setting

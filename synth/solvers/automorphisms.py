@@ -1,70 +1,98 @@
-"""Finding a model's symmetries with BLISS. Untrusted: `proofs.lex_leader` checks each one."""
+"""Finding a model's symmetries with BLISS. Untrusted: the checker verifies each one."""
 
 from collections.abc import Hashable
+from functools import cache
+from typing import TypeAlias
 
 from synth.kernel.model import Model
 
-# No more conjugates are added past either: each costs clauses, and a pass over the model to verify.
-MAX_SYMMETRIES = 60
-MOVED_BUDGET = 6_000
+# No spare conjugates are added past either: each costs clauses, and a pass over the model to verify.
+MAX_SYMMETRIES, MOVED_BUDGET = 60, 6_000
+# How many images of variables may be worked out in listing one generator's conjugates.
+LISTING_BUDGET = 60_000
 # igraph lists the image of every vertex under every generator, which can fill all memory.
 MAX_VARIABLES = 100_000
 
+# The image of each variable that moves.
+Image: TypeAlias = dict[int, int]
+# A generator, and then those by which it is conjugated in turn.
+Word: TypeAlias = tuple[int, ...]
+
 
 def generators(model: Model) -> list[list[list[int]]]:
-    """Permutations of the variables that keep the model, each as a list of cycles."""
-    if len(model.highs) > MAX_VARIABLES:
-        return []
-    basis = _tightened([image for image in _automorphisms(model) if image])
-    return [_cycles(image) for image in _with_conjugates(basis)]
+    """Permutations of the variables that keep the model, each as a list of cycles.
+
+    A few generators can span a group and break little of it. Only exchanges of near neighbours sort a
+    solution fully, so these are sought among the conjugates, by their effect on the first group of variables.
+    """
+    basis = automorphisms(model)
+    group = {at for at, name in enumerate(model.names) if name[0] == model.names[0][0]}
+    heads = [{at: image[at] for at in image.keys() & group} or image for image in basis]
+    met, nearest, spare = set[object](), list[Word](), list[Word]()
+    orbit = {at: {at} for head in heads for at in head}
+    for start in sorted(range(len(basis)), key=lambda at: len(heads[at])):
+        firsts, joins = set(), any(image not in orbit[at] for at, image in heads[start].items())
+        for head, word in sorted(_conjugates(heads, start, met), key=lambda each: _reach(each[0])):
+            # A generator that joins no orbits is mostly a product of smaller ones.
+            if min(head) in firsts or (firsts and not joins):
+                spare.append(word)
+                continue
+            nearest.append(word)
+            firsts.add(min(head))
+            for at, image in head.items():
+                if image not in orbit[at]:
+                    orbit |= dict.fromkeys(joined := orbit[at] | orbit[image], joined)
+
+    @cache
+    def whole(word: Word) -> Image:
+        return _conjugate(whole(word[:-1]), basis[word[-1]]) if word[1:] else basis[word[0]]
+
+    words = nearest[: max(MAX_SYMMETRIES, 2 * len(basis))]
+    moved = sum(len(basis[word[0]]) for word in words)
+    for word in sorted(spare, key=len):
+        if len(words) >= MAX_SYMMETRIES or (moved := moved + len(basis[word[0]])) > MOVED_BUDGET:
+            break
+        words.append(word)
+    return [_cycles(whole(word)) for word in words]
 
 
-def _tightened(basis: list[dict[int, int]]) -> list[dict[int, int]]:
-    """Generators of the same group that exchange near neighbours, since only those sort a solution fully."""
-    basis, changed = list(basis), True
-    while changed:
-        changed = False
-        for at, image in enumerate(basis):
-            first, reach = min(image), _reach(image)
-            for other in basis:
-                if other is not image and (first in other or image[first] in other):
-                    copy = _conjugate(image, other)
-                    if _reach(copy) < reach:
-                        basis[at], changed = copy, True
-                        break
-    return basis
+def _conjugates(heads: list[Image], start: int, met: set[object]) -> list[tuple[Image, Word]]:
+    """Those of one generator that are not yet `met`, as far as the budget goes."""
+    found, budget = list[tuple[Image, Word]](), LISTING_BUDGET
+
+    def note(head: Image, word: Word) -> None:
+        if (key := frozenset(head.items())) not in met:
+            met.add(key)
+            found.append((head, word))
+
+    note(heads[start], (start,))
+    for head, word in found:
+        if (budget := budget - len(head) * len(heads)) < 0:
+            break
+        for at, by in enumerate(heads):
+            note(_conjugate(head, by), (*word, at))
+    return found
 
 
-def _reach(image: dict[int, int]) -> int:
+def _reach(image: Image) -> int:
     first = min(image)
     return image[first] - first
 
 
-def _conjugate(image: dict[int, int], by: dict[int, int]) -> dict[int, int]:
+def _conjugate(image: Image, by: Image) -> Image:
     return {by.get(source, source): by.get(target, target) for source, target in image.items()}
 
 
-def _with_conjugates(basis: list[dict[int, int]]) -> list[dict[int, int]]:
-    """A few generators can span a group and break little of it. Their copies elsewhere break the rest."""
-    found, known = list(basis), {frozenset(image.items()) for image in basis}
-    moved = sum(map(len, basis))
-    for image in found:
-        for other in basis:
-            if moved > MOVED_BUDGET or len(found) >= MAX_SYMMETRIES:
-                return found
-            copy = _conjugate(image, other)
-            if (key := frozenset(copy.items())) not in known:
-                known.add(key)
-                found.append(copy)
-                moved += len(copy)
-    return found
-
-
-def _automorphisms(model: Model) -> list[dict[int, int]]:
-    """Variables and constraints are vertices. A constraint has one more for each further weight."""
+def automorphisms(model: Model) -> list[Image]:
+    """Generators. Variables and constraints are vertices, and a constraint has one for each weight."""
+    if len(model.highs) > MAX_VARIABLES:
+        return []
     import igraph
 
-    kinds: list[Hashable] = list(model.highs)
+    kinds: list[Hashable] = [
+        (high, name[0] == model.names[0][0], None)
+        for high, name in zip(model.highs, model.names, strict=True)
+    ]
     edges = []
     for terms, bound in dict.fromkeys(model.constraints):
         by_weight: dict[int, list[int]] = {}
@@ -80,13 +108,14 @@ def _automorphisms(model: Model) -> list[dict[int, int]]:
     colours = {kind: colour for colour, kind in enumerate(dict.fromkeys(kinds))}
     # `igraph.Graph` would import numpy.
     graph = igraph.GraphBase(len(kinds), edges)
-    return [
+    images = (
         {variable: image[variable] for variable in range(len(model.highs)) if image[variable] != variable}
         for image in graph.automorphism_group(color=[colours[kind] for kind in kinds])
-    ]
+    )
+    return [image for image in images if image]
 
 
-def _cycles(image: dict[int, int]) -> list[list[int]]:
+def _cycles(image: Image) -> list[list[int]]:
     cycles, left = [], dict(image)
     for start in sorted(image):
         cycle, variable = [], start

@@ -11,7 +11,7 @@ import pysolvers
 from pysat.solvers import Cadical300
 
 from synth.formats.cnf import Cnf
-from synth.kernel.checker import break_symmetries, tighten
+from synth.kernel.checker import lex_leader, tighten
 from synth.kernel.errors import Undecided
 from synth.kernel.model import Model
 from synth.solvers.automorphisms import generators
@@ -30,7 +30,7 @@ def solve(model: Model, query: Query = PLAIN) -> Answer:
 def with_lex_leader(model: Model, query: Query) -> Answer:
     if not (symmetries := generators(model)):
         return GaveUp("there is no symmetry to break")
-    answer = solve(break_symmetries(model, symmetries), query)
+    answer = solve(lex_leader(model, symmetries), query)
     return replace(answer, symmetries=symmetries) if isinstance(answer, Refuted) else answer
 
 

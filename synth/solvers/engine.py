@@ -128,6 +128,6 @@ WEIGHTING = Engine("clause-weighting local search", "weighting:solve")
 SUBGROUPS = Engine("prescribed automorphisms", "subgroups:solve")
 LP = Engine("GLOP", "lp:solve", COUNTING, flag=None)
 BRANCH_AND_BOUND = Engine("branch and bound", "branch_and_bound:solve", CASES)
-MATCHING = Engine("max flow", "matching:assign", COUNTING)
+MATCHING = Engine("matching", "matching:assign", COUNTING)
 # For each `--solver`, the engine that takes over the other's jobs.
 CHOICES = {"sat": SAT, "cp": CP}

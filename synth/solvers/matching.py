@@ -1,20 +1,19 @@
-"""Models that ask for a bipartite matching, on which clause learning stalls. Solved by maximum flow.
+"""Models that ask for a bipartite matching, on which clause learning stalls. Solved by augmenting paths.
 
 A demand is a clause of variables, and a supplier is a group of variables of which at most one is 1.
 """
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
+from itertools import filterfalse
 from typing import NamedTuple
-
-import numpy as np
-from ortools.graph.python.max_flow import SimpleMaxFlow
 
 from synth.formats.cases import count_lines
 from synth.kernel.checker import excess
 from synth.kernel.model import Model
 from synth.solvers.engine import Answer, GaveUp, Query, Refuted, Solved
+
+_UNSUITED = GaveUp("the model asks for more than a matching")
 
 
 class Matching(NamedTuple):
@@ -29,25 +28,38 @@ class Matching(NamedTuple):
 
 def match(demands: Sequence[Sequence[int]]) -> Matching:
     """Each demand lists the numbers of the suppliers that can meet it."""
-    count, lengths = len(demands), np.array(list(map(len, demands)), dtype=np.int64)
-    numbers, suppliers = np.unique(np.fromiter(chain.from_iterable(demands), np.int64), return_inverse=True)
-    if count > len(numbers):
-        return Matching([], list(range(count)))
-    owners, source = np.repeat(np.arange(count), lengths), count + len(numbers)
-    flow, sink = SimpleMaxFlow(), source + 1
-    # With room to spare, none of these arcs lies in a minimum cut.
-    arcs = flow.add_arcs_with_capacity(owners, count + suppliers, np.full(len(owners), 2))
-    flow.add_arcs_with_capacity(np.full(count, source), np.arange(count), np.full(count, 1))
-    flow.add_arcs_with_capacity(
-        np.arange(count, source), np.full(len(numbers), sink), np.full(len(numbers), 1)
-    )
-    flow.solve(source, sink)
-    if flow.optimal_flow() < count:
-        return Matching([], sorted(at for at in flow.get_source_side_min_cut() if at < count))
-    return Matching((np.flatnonzero(flow.flows(arcs)) - (np.cumsum(lengths) - lengths)).tolist(), [])
+    if len(demands) > len(set().union(*demands)):
+        return Matching([], list(range(len(demands))))
+    owners, waiting, turn = dict[int, int](), list(range(len(demands))), 1
+    unowned = [filterfalse(owners.__contains__, each) for each in demands]
+    while waiting:
+        # Pothen and Fan's phases: each seeks disjoint paths, and reads the lists the other way from the last.
+        met, left, turn = set[int](), [], -turn
+        for start in waiting:
+            path, taken = [(start, filterfalse(met.__contains__, demands[start]))], list[int]()
+            while path and (free := next(unowned[path[-1][0]], None)) is None:
+                if (supplier := next(path[-1][1], None)) is None:
+                    del path[-1], taken[-1:]
+                else:
+                    met.add(supplier)
+                    taken.append(supplier)
+                    rival = owners[supplier]
+                    path.append((rival, filterfalse(met.__contains__, demands[rival][::turn])))
+            if path and free is not None:
+                owners.update(zip([*taken, free], [demand for demand, _ in path], strict=True))
+            else:
+                left.append(start)
+        if left == waiting:
+            return Matching([], sorted({*left, *map(owners.__getitem__, met)}))
+        waiting = left
+    supplied = {demand: supplier for supplier, demand in owners.items()}
+    return Matching([each.index(supplied[at]) for at, each in enumerate(demands)], [])
 
 
 def assign(model: Model, query: Query) -> Answer:
+    demands = [[variable for variable, _ in model.constraints[at].terms] for at in model.demands]
+    if not sum(map(len, demands)) == len(set().union(*demands)) == len(model.highs):
+        return _UNSUITED
     limits = {
         variable: at
         for at, (terms, bound) in enumerate(model.constraints)
@@ -56,14 +68,12 @@ def assign(model: Model, query: Query) -> Answer:
     }
     # A supplier is known by its constraint. A variable that is in none is a supplier by itself.
     suppliers = [limits.get(variable, ~variable) for variable in range(len(model.highs))]
-    demands = [[variable for variable, _ in model.constraints[at].terms] for at in model.demands]
     places, crowded = match([[suppliers[variable] for variable in demand] for demand in demands])
     if crowded:
         cited = {suppliers[variable] for at in crowded for variable in demands[at]}
         multipliers = Counter(
             sorted(at for at in cited.union(model.demands[at] for at in crowded) if at >= 0)
         )
-        # The count fails where one variable meets several demands.
         if excess(model, multipliers) > 0:
             return Refuted(count_lines(multipliers))
     else:
@@ -72,4 +82,4 @@ def assign(model: Model, query: Query) -> Answer:
         values = [int(chosen[supplier] == variable) for variable, supplier in enumerate(suppliers)]
         if all(sum([w * values[v] for v, w in terms]) <= bound for terms, bound in model.constraints):
             return Solved(values)
-    return GaveUp("the model asks for more than a matching")
+    return _UNSUITED

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from synth.kernel.model import Model
 from synth.solvers import cadical, weighting
-from synth.solvers.automorphisms import generators
+from synth.solvers.automorphisms import Image, automorphisms
 from synth.solvers.engine import Answer, GaveUp, Query, Refuted, Solved
 from synth.solvers.orbits import fold
 
@@ -48,7 +48,7 @@ class _Group:
 
 def solve(model: Model, query: Query) -> Answer:
     """Large groups leave small models. Groups of prime order are few, and every other group holds one."""
-    if not (symmetries := generators(model)):
+    if not (symmetries := automorphisms(model)):
         return GaveUp("there is no symmetry")
     random, matrix = Random(query.seed), _Matrix(model)
     searches = [
@@ -110,15 +110,12 @@ def _try(folded: Model, tries: int, seed: int) -> Answer:
     return local if isinstance(answer, GaveUp) else answer
 
 
-def _elements(
-    symmetries: list[list[list[int]]], size: int, orders: Sequence[int], random: Random
-) -> Iterator[Array]:
+def _elements(symmetries: list[Image], size: int, orders: Sequence[int], random: Random) -> Iterator[Array]:
     """Random elements by product replacement, each as its powers that have one of these orders."""
     pool = []
-    for cycles in symmetries:
+    for moved in symmetries:
         pool.append(image := np.arange(size))
-        for cycle in cycles:
-            image[cycle] = [*cycle[1:], cycle[0]]
+        image[list(moved)] = list(moved.values())
     pool += [np.arange(size)] * 4
     for step in count(-10 * len(pool)):
         one, other = random.sample(range(len(pool)), 2)

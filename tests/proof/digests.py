@@ -153,3 +153,6 @@ for forget in (False, True):
     game = load_game(met_again, {"forget": forget})
     print("graph met again", forget, game.digest[:24])
     show(f"met again {forget}", game.parts[0])
+
+for name, settings in (("poison", {"bottles": 5, "tasters": 3}), ("distances", {"bits": 3, "words": 2})):
+    show(f"{name} rules-pairs", rules_game(name, **settings).parts[0], name="rules-pairs")

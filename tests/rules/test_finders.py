@@ -14,10 +14,10 @@ from synth.families.family import Direct, family_of
 from synth.families.loader import load_game
 from synth.families.rules.annealing import annealed_strategy
 from synth.families.rules.beliefs import belief_strategy
-from synth.families.rules.family import structure_of
 from synth.families.rules.lazy import _Search
 from synth.families.rules.signals import matched_strategy, signals_of
 from synth.families.rules.stages import Stages
+from synth.families.rules.structure import Structure
 from synth.kernel.calls import Then
 from synth.kernel.errors import TooLarge
 from synth.kernel.game import Goal
@@ -32,6 +32,10 @@ from synth.solvers.engine import SUBGROUPS, WEIGHTING, GaveUp, Query, Solved
 
 def bundled(name, **settings):
     return load_game(name, settings).parts[0]
+
+
+def matched(part):
+    return matched_strategy(part, signals_of(part.explored.graph))
 
 
 def wins(part, tables):
@@ -70,19 +74,19 @@ def test_belief_search_counts_interchangeable_items(name, settings):
 
 def test_the_card_trick_is_matched_up_to_its_largest_deck():
     part = bundled("fitch-cheney", hand=3, deck=8)
-    assert wins(part, matched_strategy(part))
-    assert matched_strategy(bundled("fitch-cheney", hand=3, deck=9)) is None
+    assert wins(part, matched(part))
+    assert matched(bundled("fitch-cheney", hand=3, deck=9)) is None
 
 
 @pytest.mark.parametrize("name", ["hats", "liar", "coin-flip"])
 def test_a_game_that_is_no_plain_matching_is_not_matched(name):
     part = bundled(name)
-    assert (signals_of(part.explored.graph), matched_strategy(part)) == (None, None)
+    assert (signals_of(part.explored.graph), matched(part)) == (None, None)
 
 
 @pytest.mark.parametrize(("name", "covering"), [("hats", True), ("liar", False)])
 def test_a_game_is_a_covering_where_all_move_at_once(name, covering):
-    assert structure_of(bundled(name), Goal()).covering == covering
+    assert Structure(bundled(name), Goal()).covering == covering
 
 
 def test_belief_search_gives_up_on_a_lost_game():

@@ -13,7 +13,8 @@ from support import ROOT
 
 from synth.families.loader import load_game
 from synth.families.rules import counted_histories
-from synth.families.rules.counted_histories import RECIPE, counted_proof, counted_strategy, has_signals
+from synth.families.rules.counted_histories import RECIPE, counted_proof, counted_strategy
+from synth.families.rules.structure import Structure
 from synth.kernel.calls import Then
 from synth.kernel.certificate import check_certificate, read_certificate
 from synth.kernel.errors import Rejected, TooLarge
@@ -119,5 +120,5 @@ def test_a_tampered_recipe_is_rejected(change):
     ],
 )
 def test_only_games_with_signals_have_their_histories_counted(source, settings, signals):
-    graph = load_game(source, settings).parts[0].explored.graph
-    assert has_signals(graph, graph.live()) == signals
+    [part] = load_game(source, settings).parts
+    assert Structure(part, Goal()).signals == signals

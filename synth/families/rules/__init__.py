@@ -1,1 +1,25 @@
-"""Games written as a Python function: loading and searching them."""
+"""Finding answers for rules files. A method's module is imported when it is first named here."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from synth.families.rules import (  # noqa: F401
+        annealing,
+        beliefs,
+        counted_histories,
+        exceptions,
+        factored_clauses,
+        formula_search,
+        lazy,
+        relabelling,
+        separation,
+        signals,
+        volume_proofs,
+    )
+else:
+
+    def __getattr__(name):
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return import_module(f"{__name__}.{name}")

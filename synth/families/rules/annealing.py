@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from math import exp
 from random import Random
 
-from synth.families.rules.decoder import arising
+from synth.families.rules.decoder import openings, with_last_moves
 from synth.kernel.cells import Cell
 from synth.kernel.games.rules.graph import LOSS, WIN, reachable
 from synth.kernel.games.rules.part import RulesPart
@@ -24,16 +24,14 @@ MAX_ORDER = 16
 
 
 def annealed_strategy(part: RulesPart, seed: int) -> Strategy | None:
-    nodes, root = part.explored.graph.nodes, part.explored.graph.root
-    opening = reachable(root, lambda at: () if nodes[at].kind == "decide" else nodes[at].children)
-    if len(plays := [at for at in opening if nodes[at].kind in ("decide", "end")]) > MAX_PLAYS:
+    if len(plays := openings(part.explored.graph)) > MAX_PLAYS:
         return None
     search, random = _Plays(part, plays), Random(seed)
     for _ in range(ROUNDS if search.readers else 0):
         # Short rounds come more often than long ones.
         tied = min((search.tied_rows(random) for _ in range(random.randint(1, 4))), key=len)
         if search.anneal(tied, random):
-            return search.tables()
+            return with_last_moves(part, {at: search.moves[at] for at in search.readers})
     return None
 
 
@@ -108,14 +106,6 @@ class _Plays:
                 self._set(orbit, old)
                 self._shift(coming, leaving)
         return not cost
-
-    def tables(self) -> Strategy:
-        for decision, nodes in self.met.items():
-            if decision >= 0 and nodes:
-                self.moves[decision] = self._common(nodes).bit_length() - 1
-        pairs = zip(self.decisions, self.moves, strict=True)
-        rows = {(table, situation): options.cells[move] for (table, situation, options), move in pairs}
-        return arising(self.part, lambda *row: rows.get(row))
 
     def _width(self, decision: int) -> int:
         return len(self.decisions[decision].options.cells)

@@ -33,15 +33,18 @@ Move: TypeAlias = dict[int, int]
 Positions: TypeAlias = dict[int, frozenset[int]]
 
 
-def belief_strategy(part: RulesPart, goal: Goal, bold: bool) -> Strategy | None:
+def belief_strategy(
+    part: RulesPart, goal: Goal, bold: bool, stages: Stages | None = None, work: int | None = None
+) -> Strategy | None:
+    """`work` counts the splits that it may try."""
     explored = restricted(part.explored, goal)
-    stages, decisions = Stages(explored.graph), explored.decisions
+    stages, decisions = stages or Stages(explored.graph), explored.decisions
     given = {
         at: options.index.get(move, ILLEGAL)
         for at, (table, situation, options) in enumerate(decisions)
         if table in goal.given and (move := goal.given[table].move(situation)) is not None
     }
-    if (chosen := search(stages, given, bold)) is None:
+    if (chosen := search(stages, given, bold, work or inf)) is None:
         return None
     chosen = given | chosen
     rows = {
@@ -51,7 +54,7 @@ def belief_strategy(part: RulesPart, goal: Goal, bold: bool) -> Strategy | None:
     return arising(part, policy)
 
 
-def search(stages: Stages, given: Move, bold: bool) -> Move | None:
+def search(stages: Stages, given: Move, bold: bool, work: float) -> Move | None:
     """Options that win, for the decisions that matter. None proves nothing.
 
     It takes positions that look alike to be alike. A `bold` search also prunes by volume, as if each play
@@ -59,7 +62,7 @@ def search(stages: Stages, given: Move, bold: bool) -> Move | None:
     """
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 4 * len(stages.of)))
     with suppress(_TooManyMoves):
-        return _BeliefSearch(stages, given, bold).run()
+        return _BeliefSearch(stages, given, bold, work).run()
     return None
 
 
@@ -68,8 +71,8 @@ class _TooManyMoves(Exception):
 
 
 class _BeliefSearch:
-    def __init__(self, stages: Stages, given: Move, bold: bool) -> None:
-        self.stages, self.bold = stages, bold
+    def __init__(self, stages: Stages, given: Move, bold: bool, work: float) -> None:
+        self.stages, self.bold, self.work = stages, bold, work
         self.sizes = Counter(stages.of.values())
         self.nodes = list(stages.graph.nodes)
         # For each node: the decision nodes that it starts with, or LOSS, or none if it is won anyhow.
@@ -235,6 +238,9 @@ class _BeliefSearch:
             due = [at for at in waiting if level[nodes[at].decision] <= done]
             later = [at for at in waiting if level[nodes[at].decision] > done]
             for split in _splits(len(members), self.widths[members[0]]):
+                self.work -= 1
+                if self.work < 0:
+                    raise _TooManyMoves
                 move.update(zip(members, split, strict=True))
                 pending, still, out, filled = list(due), list(later), set(passed), dict(loads)
                 for at in pending:

@@ -8,8 +8,7 @@ from synth.kernel.certificate import Certificate
 from synth.kernel.errors import TooLarge
 from synth.kernel.game import Goal
 from synth.kernel.games.rules import histories
-from synth.kernel.games.rules.graph import Graph
-from synth.kernel.games.rules.histories import EMPTY, Histories, HistoriesFormulation
+from synth.kernel.games.rules.histories import EMPTY, HistoriesFormulation
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.model import Linear
 from synth.kernel.referee import replay
@@ -22,30 +21,11 @@ STEPS_PER_NODE, MOST_CASES = 30, 200
 SHRINKAGE = 2
 
 
-def has_signals(graph: Graph, live: Sequence[int]) -> bool:
-    """Whether a player who sees all can move between two moves of those who do not."""
-    free = histories.informed(graph, live)
-    # The nodes from which a play can make the last of those three moves, and the last two.
-    heard, sent = set[int](), set[int]()
-    for at in live if free else ():
-        kind, children, decision, _ = graph.nodes[at]
-        shared = kind == "decide" and decision not in free
-        if not sent.isdisjoint(children):
-            if shared:
-                return True
-            sent.add(at)
-        elif not heard.isdisjoint(children):
-            (sent if decision in free else heard).add(at)
-        elif shared:
-            heard.add(at)
-    return False
-
-
 def counted(part: RulesPart, goal: Goal) -> HistoriesFormulation | None:
     """None where the histories are too many, or too few are alike."""
     game = part.encoding.reduced(goal)
     try:
-        found = Histories(game, min(STEPS_PER_NODE * len(game.live), histories.MAX_STEPS))
+        found = part.encoding.counted(goal, min(STEPS_PER_NODE * len(game.live), histories.MAX_STEPS))
     except TooLarge:
         return None
     return histories.formulate(found, RECIPE) if len(found.kind_of) > SHRINKAGE * len(found.kinds) else None

@@ -3,11 +3,13 @@
 from collections.abc import Container, Mapping, Sequence
 
 from synth.families.family import Problem
+from synth.formats.cases import count_lines
+from synth.kernel.certificate import COUNTING, Certificate
 from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.encoding import RulesFormulation
 from synth.kernel.games.rules.formula import RELEASED
-from synth.kernel.games.rules.graph import WIN, Explored, reachable
+from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Graph, reachable
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.reduce import ILLEGAL, Reduced
 from synth.kernel.games.rules.restriction import kept_columns, project
@@ -48,6 +50,42 @@ def arising(part: RulesPart, policy: Policy) -> Strategy:
 
     reachable(explored.graph.root, follow)
     return tables
+
+
+def openings(graph: Graph) -> list[int]:
+    """Where plays first wait for the team, or end without it."""
+    nodes = graph.nodes
+    opening = reachable(graph.root, lambda at: () if nodes[at].kind == "decide" else nodes[at].children)
+    return [at for at in opening if nodes[at].kind in ("decide", "end")]
+
+
+def with_last_moves(part: RulesPart, chosen: Mapping[int, int]) -> Strategy | None:
+    """Gives each other row, which ends the play, a move that wins all the plays that reach it."""
+    explored, winning = part.explored, dict[int, set[int]]()
+
+    def follow(at: int) -> tuple[int, ...]:
+        kind, children, decision, _ = explored.graph.nodes[at]
+        if kind != "decide":
+            return children
+        if decision in chosen:
+            return (children[chosen[decision]],)
+        ours = {option for option, child in enumerate(children) if child == WIN}
+        winning[decision] = ours & winning.get(decision, ours)
+        return ()
+
+    if LOSS in reachable(explored.graph.root, follow) or not all(winning.values()):
+        return None
+    moves = {**chosen, **{decision: min(options) for decision, options in winning.items()}}
+    rows = {explored.decisions[at][:2]: explored.decisions[at].options.cells[moves[at]] for at in moves}
+    return arising(part, lambda *row: rows.get(row))
+
+
+def by_induction(part: RulesPart, goal: Goal) -> Strategy | Certificate:
+    """Where each row has one node, folding the graph settles the game. A lost game's model is one clause."""
+    game = part.encoding.reduced(goal)
+    if game.graph.root == LOSS:
+        return Certificate(COUNTING, part.name, part.encoding.exact_recipe(goal), count_lines({0: 1}))
+    return arising(part, widened(policy_of(game, {}, range(len(game.decisions))), part.explored, goal))
 
 
 def decode(formulation: RulesFormulation, solution: Sequence[int]) -> Policy:

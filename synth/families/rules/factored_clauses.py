@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from synth.families.rules.decoder import arising, problem_of
 from synth.kernel.certificate import Certificate
-from synth.kernel.checker import FACTORED, break_symmetries, factored
+from synth.kernel.checker import FACTORED, factored, lex_leader
 from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.encoding import BY_TABLE
@@ -28,7 +28,7 @@ def by_factoring(part: RulesPart, goal: Goal) -> Strategy | Certificate | None:
         return None
     model, decode, _ = problem_of(part, recipe, goal)
     symmetries = generators(model)
-    answer = SAT.solve(factored(break_symmetries(model, symmetries)), Query(expect_none=True))
+    answer = SAT.solve(factored(lex_leader(model, symmetries)), Query(expect_none=True))
     if isinstance(answer, Solved) and decode:
         return arising(part, decode(answer.values))
     found = SAT.certificate(answer, part.name, recipe)

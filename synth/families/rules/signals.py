@@ -2,37 +2,38 @@
 
 from itertools import chain
 
-from synth.families.rules.decoder import arising
-from synth.kernel.games.rules.graph import LOSS, WIN, Graph, reachable
+from synth.families.rules.decoder import arising, openings
+from synth.kernel.games.rules.graph import LOSS, WIN, Graph
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.tables import Strategy
+from synth.solvers.matching import match
 
 
-def signals_of(graph: Graph) -> dict[int, set[int]] | None:
+def signals_of(graph: Graph) -> dict[int, list[int]] | None:
     """The reader's nodes under each of the sender's, or None unless the game is a plain matching of them."""
     nodes = graph.nodes
-    opening = reachable(graph.root, lambda at: () if nodes[at].kind == "decide" else nodes[at].children)
     signals = {}
-    for at in opening:
-        if nodes[at].kind == "decide":
-            signals[at] = readers = set(nodes[at].children) - {LOSS}
-            # Each has one winning move.
-            if not all(nodes[each].kind == "decide" and sum(nodes[each].children) == WIN for each in readers):
-                return None
+    for at in openings(graph):
+        signals[at] = readers = sorted(set(nodes[at].children) - {LOSS})
+        # Each has one winning move.
+        if at == LOSS or not all(
+            nodes[each].kind == "decide" and sum(nodes[each].children) == WIN for each in readers
+        ):
+            return None
+    signals.pop(WIN, None)
     heard = set(chain.from_iterable(signals.values()))
     senders = {nodes[at].decision for at in signals}
     plain = len(heard) == sum(map(len, signals.values())) and len(senders) == len(signals)
-    return signals if plain and LOSS not in opening else None
+    return signals if plain else None
 
 
-def matched_strategy(part: RulesPart) -> Strategy | None:
+def matched_strategy(part: RulesPart, signals: dict[int, list[int]] | None) -> Strategy | None:
     """It needs no model, which would take longer to build than to solve."""
-    from synth.solvers.matching import match
-
+    if not signals:
+        return None
     nodes, decisions = part.explored.graph.nodes, part.explored.decisions
-    signals = {at: list(readers) for at, readers in (signals_of(part.explored.graph) or {}).items()}
     found = match([[nodes[at].decision for at in readers] for readers in signals.values()])
-    if not signals or found.crowded:
+    if found.crowded:
         return None
     moves = {}
     for (sender, readers), place in zip(signals.items(), found.places, strict=True):

@@ -17,8 +17,8 @@ class Stages:
     Where the game is no tree of stages, `children` is empty.
     """
 
-    def __init__(self, graph: Graph) -> None:
-        self.graph, self.live = graph, graph.live()
+    def __init__(self, graph: Graph, live: list[int] | None = None) -> None:
+        self.graph, self.live = graph, live or graph.live()
         self.of: dict[int, int] = {}
         self.children: dict[int, list[int]] = {}
         self._contract(self._predecessors())
@@ -37,6 +37,11 @@ class Stages:
         return max(Counter(self.of.values()).values(), default=0)
 
     @property
+    def early(self) -> int:
+        """How many decisions have a stage after theirs."""
+        return sum(bool(self.children.get(stage)) for stage in self.of.values())
+
+    @property
     def one_by_one(self) -> bool:
         """Whether each stage is a single decision."""
         return len(self.children) == len(self.of)
@@ -47,15 +52,15 @@ class Stages:
         before: dict[int, set[int]] = defaultdict(set)
         for at in self.live:
             kind, children, decision, _ = nodes[at]
-            inner = sum(children) > WIN
-            following = set(chain.from_iterable(map(firsts.__getitem__, set(children)))) if inner else ()
-            if kind == "decide":
-                firsts[at] = (decision,)
-                self.of[decision] = decision
-                for each in following:
-                    before[each].add(decision)
-            else:
-                firsts[at] = tuple(following)
+            if kind != "decide":
+                firsts[at] = tuple(set(chain.from_iterable(map(firsts.__getitem__, children))))
+                continue
+            firsts[at] = (decision,)
+            self.of[decision] = decision
+            if sum(children) > WIN:
+                for child in set(children):
+                    for each in firsts[child]:
+                        before[each].add(decision)
         return before
 
     def _contract(self, before: dict[int, set[int]]) -> None:

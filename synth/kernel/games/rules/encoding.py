@@ -7,15 +7,17 @@ subgame n. `released[table, seen...]` is 1 if that row of `--near` may change.
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, combinations
 from math import inf
 from typing import Any, TypeVar, cast
 
 from synth.kernel.encoding import Encoding, Formulation, Recipe, require_recipe
 from synth.kernel.game import Goal
-from synth.kernel.games.rules import histories, horizon
+from synth.kernel.games.rules import histories, horizon, pairs
 from synth.kernel.games.rules.formula import MAX_COPIED, RELEASED, Atom, Formula, Gate
 from synth.kernel.games.rules.graph import Explored, reachable
+from synth.kernel.games.rules.histories import Histories
 from synth.kernel.games.rules.pseudo_boolean import PseudoBoolean
 from synth.kernel.games.rules.reduce import ILLEGAL, Reduced
 from synth.kernel.games.rules.restriction import restricted
@@ -47,7 +49,11 @@ class RulesEncoding(Encoding):
         if recipe.get("name") == horizon.NAME:
             return horizon.formulate(self.volume(goal), recipe)
         if recipe.get("name") == histories.NAME:
-            return histories.formulate(histories.Histories(self.reduced(goal)), recipe)
+            return histories.formulate(self.counted(goal), recipe)
+        if recipe.get("name") == pairs.NAME:
+            require_recipe(recipe, pairs.NAME, pairs.VERSION)
+            build = partial(pairs.formulate, restricted(self.explored, goal))
+            return self._kept(goal, pairs.PairsFormulation, build)
         if recipe.get("name") == BY_TABLE["name"]:
             require_recipe(recipe, recipe["name"], 1)
             encoder = _FormulaEncoder(self.reduced(goal), goal.within, by_table=True)
@@ -63,6 +69,9 @@ class RulesEncoding(Encoding):
 
     def volume(self, goal: Goal) -> Volume:
         return self._kept(goal, Volume, lambda: Volume(self.reduced(goal)))
+
+    def counted(self, goal: Goal, steps: int = histories.MAX_STEPS) -> Histories:
+        return self._kept(goal, Histories, lambda: Histories(self.reduced(goal), steps))
 
     def _kept(self, goal: Goal, kind: type[_T], build: Callable[[], _T]) -> _T:
         """What was built for the latest goal is kept."""

@@ -6,14 +6,14 @@ play stops at that node. Any winning tables give a solution. `--near` is not mod
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from synth.kernel.encoding import Formulation, Recipe, require_recipe
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.games.rules.graph import LOSS, WIN, reachable
-from synth.kernel.games.rules.volume import Region, Volume
+from synth.kernel.games.rules.volume import Region, Volume, branches
 from synth.kernel.model import Linear, Model, Name, total
 
 NAME, VERSION = "rules-volume", 1
@@ -43,7 +43,7 @@ def formulate(volume: Volume, recipe: Recipe) -> VolumeFormulation:
     return VolumeFormulation(encoder.model, volume, encoder.bounds)
 
 
-def within(volume: Volume, horizon: int) -> tuple[list[int], list[int]]:
+def within(volume: Volume, horizon: int) -> tuple[list[int], tuple[int, ...]]:
     """The nodes that plays pass before the horizon, and the decision nodes at which they stop."""
     nodes, sums = volume.nodes, volume.game.pseudo_booleans
 
@@ -52,7 +52,7 @@ def within(volume: Volume, horizon: int) -> tuple[list[int], list[int]]:
 
     met = reachable(volume.game.graph.root, lambda at: () if at in sums or stops(at) else nodes[at].children)
     live = [at for at in met if at > WIN and at not in sums]
-    return [at for at in live if not stops(at)], [at for at in live if stops(at)]
+    return [at for at in live if not stops(at)], tuple(filter(stops, live))
 
 
 class _HorizonEncoder:
@@ -79,7 +79,7 @@ class _HorizonEncoder:
                 plays = total(volume.needs[at] * self._reach(horizon, at, ways[at]) for at in region.nodes)
                 self.bounds[len(self.model.constraints)] = horizon, region
                 self.model.at_most(plays, region.room, demand=True)
-        self._imply(ways.get(LOSS, ()), [])
+        imply(self.model, self.moves, ways.get(LOSS, ()), [])
         for at in sorted(sums.keys() & ways.keys()):
             waived = 1 - self._reach(horizons[-1], at, ways[at])
             sums[at].require(self.model, lambda decision, option: self.moves[decision][option], waived)
@@ -100,7 +100,7 @@ class _HorizonEncoder:
         for at in passed:
             kind, children, decision, _ = self.volume.nodes[at]
             routes = defaultdict(list)
-            for child, options in self.volume.branches(children).items():
+            for child, options in branches(children).items():
                 for target, cubes in ways.get(child, {}).items():
                     routes[target].append((options, cubes))
             ways[at] = {}
@@ -123,19 +123,26 @@ class _HorizonEncoder:
             [[(decision, options)]] = cubes
             return Linear({self.moves[decision][option]: 1 for option in options})
         reach = self.model.integer(("reach", horizon, at), 1)
-        self._imply(cubes, list(reach.terms))
+        imply(self.model, self.moves, cubes, list(reach.terms))
         return reach
 
-    def _imply(self, cubes: Collection[Cube], consequence: list[int]) -> None:
-        for cube in sorted(map(sorted, cubes)):
-            true, false = list(consequence), []
-            for decision, options in cube:
-                moves = self.moves[decision]
-                if len(options) == 1:
-                    false.append(moves[options[0]])
-                else:
-                    true += [move for option, move in enumerate(moves) if option not in options]
-            self.model.clause(true, false)
+
+def imply(
+    model: Model,
+    moves: dict[int, list[int]],
+    cubes: Iterable[Cube],
+    some: list[int],
+    given: Sequence[int] = (),
+) -> None:
+    """Where one of the cubes holds and the `given` variables are 1, so is one of `some`."""
+    for cube in sorted(map(sorted, cubes)):
+        true, false = list(some), list(given)
+        for decision, options in cube:
+            if len(options) == 1:
+                false.append(moves[decision][options[0]])
+            else:
+                true += [move for option, move in enumerate(moves[decision]) if option not in options]
+        model.clause(true, false)
 
 
 def _implies(cube: Cube, cubes: set[Cube]) -> bool:

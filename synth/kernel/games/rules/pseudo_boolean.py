@@ -41,7 +41,7 @@ def find_pseudo_booleans(
     entries = {graph.root, *(at for by in live if nodes[by].kind == "adversary" for at in nodes[by].children)}
     examined: set[int] = set()
     found = {}
-    for entry in sorted(entries - {LOSS, WIN}):
+    for entry in sorted(at for at in entries if nodes[at].kind == "decide"):
         alike = partial(_has_options_of, nodes[entry], decisions)
         diagram = _diagram(graph, entry, examined, alike)
         levels = _levels(graph, diagram)
@@ -52,7 +52,7 @@ def find_pseudo_booleans(
                     found[entry] = PseudoBoolean(tuple(sorted(levels)), (weights,) * len(levels), *bounds)
                     break
     examined.clear()
-    for entry in sorted(entries - {LOSS, WIN} - found.keys()):
+    for entry in sorted(at for at in entries - found.keys() if nodes[at].kind == "decide"):
         if threshold := _threshold(graph, _diagram(graph, entry, examined, _is_two_way)):
             found[entry] = threshold
     return found
@@ -105,7 +105,7 @@ def _threshold(graph: Graph, diagram: list[int]) -> PseudoBoolean | None:
 
 def _levels(graph: Graph, diagram: list[int]) -> dict[int, int]:
     """Numbers the decisions from 1, the last first. Empty unless every path takes them in that order."""
-    if len({graph.nodes[at].decision for at in diagram}) == len(diagram):
+    if len(diagram) < 2 or len({graph.nodes[at].decision for at in diagram}) == len(diagram):
         # With one node to a level, the formula is already a clause or a conjunction.
         return {}
     heights = {LOSS: 0, WIN: 0}

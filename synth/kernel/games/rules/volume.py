@@ -6,7 +6,7 @@ or enter a pseudo-Boolean subgame, are not counted on either side.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import lru_cache
 from operator import add
 from typing import NamedTuple, TypeAlias
 
@@ -35,22 +35,25 @@ class Volume:
 
     def __init__(self, game: Reduced) -> None:
         self.game, self.nodes = game, game.graph.nodes
-        self.branches = cache(_branches)
         sums = game.pseudo_booleans
-        under = reachable(game.graph.root, lambda at: () if at in sums else self.nodes[at].children)
-        self.live = [at for at in under if at > WIN and at not in sums]
-        self.needs: dict[int, int] = defaultdict(int)
+        self.live = game.live
+        if sums:
+            under = reachable(game.graph.root, lambda at: () if at in sums else self.nodes[at].children)
+            self.live = [at for at in under if at > WIN and at not in sums]
+        self.needs = needs = defaultdict[int, int](int)
         for at in self.live:
             kind, children, _, _ = self.nodes[at]
-            if kind == "decide":
-                ways = (1 if child == WIN else self.needs[child] for child in set(children) - {LOSS})
-                self.needs[at] = min(ways)
+            if kind != "decide":
+                needs[at] = sum([needs[child] for child in children])
+            elif sum(children) == WIN:
+                needs[at] = 1
             else:
-                self.needs[at] = sum(self.needs[child] for child in children)
+                needs[at] = min([1 if child == WIN else needs[child] for child in set(children) - {LOSS}])
         self.depths, self.owners = self._ancestry()
         self.rooms = self._measure_rooms()
+        self.regions = lru_cache(16)(self._regions)
 
-    def regions(self, starts: Iterable[int]) -> list[Region]:
+    def _regions(self, starts: Iterable[int]) -> list[Region]:
         """Groups some decision nodes so that no decision lies under two groups."""
         leaders: dict[int, int] = {}
 
@@ -61,14 +64,16 @@ class Volume:
 
         groups, rooms = defaultdict(list), dict[int, int]()
         after = {at: self.nodes[at].decision for at in sorted(starts)}
-        starts = list(after)
-        for at in reversed(self.live):
-            if at in after:
-                kind, children, decision, _ = self.nodes[at]
-                if kind == "decide":
-                    leaders[leader(decision)] = leader(after[at])
-                for child in set(children) - {LOSS, WIN} - self.game.pseudo_booleans.keys():
-                    leaders[leader(after.setdefault(child, after[at]))] = leader(after[at])
+        starts, sums = list(after), self.game.pseudo_booleans
+        for at in filter(after.__contains__, reversed(self.live)):
+            kind, children, decision, _ = self.nodes[at]
+            if leaders.get(ours := after[at]) != ours:
+                ours = leader(ours)
+            if kind == "decide" and leaders.get(decision) != ours:
+                leaders[leader(decision)] = ours
+            for child in set(children):
+                if child > WIN and child not in sums and (other := after.setdefault(child, ours)) != ours:
+                    leaders[leader(other)] = ours
         for decision in leaders:
             owner, _ = self.owners[decision] or (None, 0)
             if owner not in leaders or leader(owner) != leader(decision):
@@ -82,7 +87,7 @@ class Volume:
         nodes = [self.nodes[at] for at in starts]
         if any(node.decision != nodes[0].decision or max(node.children) > WIN for node in nodes):
             return None
-        return max(Counter(option for node in nodes for option in self.branches(node.children)[WIN]).values())
+        return max(Counter(option for node in nodes for option in branches(node.children)[WIN]).values())
 
     def _ancestry(self) -> tuple[dict[int, int], dict[int, tuple[int, int] | None]]:
         """A decision's owner is the move, as (decision, option), that comes just before it in every play.
@@ -99,11 +104,16 @@ class Volume:
                 depths[decision] = max(depth, depths.get(decision, 0))
                 owners[decision] = move if owners.get(decision, move) == move else None
                 depth += 1
-            for child, options in self.branches(children).items():
+                if sum(children) <= WIN:
+                    continue
+            for child, options in branches(children).items():
                 if kind == "decide":
                     move = (decision, options[0]) if len(options) == 1 else None
                 other_depth, other_move = arrivals.get(child, (depth, move))
-                arrivals[child] = max(depth, other_depth), move if move == other_move else None
+                arrivals[child] = (
+                    max(depth, other_depth),
+                    move if move == other_move else None,
+                )
         return depths, owners
 
     def _measure_rooms(self) -> dict[int, int]:
@@ -115,7 +125,7 @@ class Volume:
             endings = _Endings(self, lockstep=False)
         for at, plays in endings.most.items():
             _, children, decision, _ = self.nodes[at]
-            for option in self.branches(children)[WIN]:
+            for option in branches(children)[WIN]:
                 by_option[decision][option] += plays
         rooms = {}
         for decision, owner in reversed(self.owners.items()):
@@ -138,7 +148,10 @@ class _Endings:
         self.known: dict[tuple[int, ...], Plays] = {}
         for at in volume.live:
             kind, children, _, _ = self.nodes[at]
-            parts = [self.below[child] for child in volume.branches(children) if child in self.below]
+            if kind == "decide" and sum(children) == WIN:
+                self.below[at] = {at: 1}
+                continue
+            parts = [self.below[child] for child in dict.fromkeys(children) if child in self.below]
             if kind == "decide":
                 self.below[at] = self._merged([{at: 1}] * (WIN in children) + parts, max)
             else:
@@ -174,9 +187,10 @@ class _Endings:
     def _merged(self, parts: list[Plays], combine: Callable[[int, int], int]) -> Plays:
         merged: Plays = {}
         for part in parts:
-            both = {end: combine(merged[end], part[end]) for end in merged.keys() & part.keys()}
-            merged |= part
-            merged |= both
+            if merged.keys().isdisjoint(part.keys()):
+                merged |= part
+            else:
+                merged |= part | {end: combine(merged[end], part[end]) for end in merged.keys() & part.keys()}
             self.entries -= len(part)
         if self.entries < 0:
             raise TooLarge("The game has too many endings to count its plays.")
@@ -187,7 +201,8 @@ class _TooTangled(Exception):
     """Plays in lockstep would pass through too many positions."""
 
 
-def _branches(children: tuple[int, ...]) -> dict[int, tuple[int, ...]]:
+@lru_cache(1 << 12)
+def branches(children: tuple[int, ...]) -> dict[int, tuple[int, ...]]:
     """The options that lead to each child."""
     options = defaultdict(list)
     for option, child in enumerate(children):

@@ -1,0 +1,25 @@
+"""CaDiCaL on the model of pairs of plays, for tests that are chosen in advance."""
+
+from synth.families.rules.decoder import with_last_moves
+from synth.kernel.certificate import Certificate
+from synth.kernel.errors import TooLarge
+from synth.kernel.game import Goal
+from synth.kernel.games.rules import pairs
+from synth.kernel.games.rules.part import RulesPart
+from synth.kernel.tables import Strategy
+from synth.solvers.engine import SAT_SYMMETRY, Query, Solved
+
+RECIPE = {"name": pairs.NAME, "version": pairs.VERSION}
+
+
+def by_pairs(part: RulesPart, goal: Goal, work: int | None = None) -> Strategy | Certificate | None:
+    try:
+        formulation = part.encoding.formulate(RECIPE, goal)
+    except TooLarge:
+        return None
+    assert isinstance(formulation, pairs.PairsFormulation)
+    answer = SAT_SYMMETRY.solve(formulation.model, Query(work=work, expect_none=True))
+    if not isinstance(answer, Solved):
+        return SAT_SYMMETRY.certificate(answer, part.name, RECIPE)
+    chosen = {at: [answer.values[each] for each in moves].index(1) for at, moves in formulation.moves.items()}
+    return with_last_moves(part, chosen)
