@@ -58,7 +58,7 @@ def match(demands: Sequence[Sequence[int]]) -> Matching:
 
 def assign(model: Model, query: Query) -> Answer:
     demands = [[variable for variable, _ in model.constraints[at].terms] for at in model.demands]
-    if not sum(map(len, demands)) == len(set().union(*demands)) == len(model.highs):
+    if sum(map(len, demands)) > len(set().union(*demands)):
         return _UNSUITED
     limits = {
         variable: at
