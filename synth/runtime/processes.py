@@ -19,6 +19,7 @@ from typing import Any, Generic, Self, TypeVar
 from synth.kernel.errors import SynthError, Undecided
 from synth.runtime.child import Child, in_worker
 from synth.runtime.deadline import NEVER, Deadline, check_time_limit
+from synth.runtime.memory import private_memory
 from synth.runtime.progress import Log, Progress, logger
 
 Returned = TypeVar("Returned")
@@ -185,6 +186,9 @@ class Processes(Executor):
             with suppress(psutil.Error):
                 total += sum(psutil.Process(child.pid).cpu_times()[:2])
         return total
+
+    def memory(self, task: Task[Any]) -> int:
+        return private_memory(child.pid) if (child := self._children.get(task)) else 0
 
     def _start(self, task: Task[Any]) -> None:
         try:

@@ -1,7 +1,8 @@
 """Running a portfolio of jobs on the cores there are, until the checkers accept a finding.
 
 There are usually more jobs than cores. Those that have had the least of their share run, and the others are
-suspended, so that none loses its work.
+suspended, so that none loses its work. Where memory is short, they are ended instead, and later start again
+for twice as long.
 """
 
 import sys
@@ -26,8 +27,10 @@ from synth.kernel.verdicts import require_ignored, verify_part
 from synth.prose.proofs import why_impossible
 from synth.prose.search import Stage, searching
 from synth.runtime.child import explained
+from synth.runtime.collector import collecting_seldom
 from synth.runtime.deadline import Deadline
-from synth.runtime.processes import Processes, Task
+from synth.runtime.memory import free_memory, memory_limit, own_peak
+from synth.runtime.processes import Processes, Task, core_count
 from synth.runtime.progress import report
 from synth.search.jobs import (
     Effort,
@@ -44,6 +47,10 @@ from synth.solvers.engine import LP, SAT, GaveUp, ProofLost, Refuted
 SLICE = 0.05
 # How long a proof waits for those listed before it, which give a plainer reason.
 COURTESY = 0.4
+# Jobs are kept suspended within this many bytes, or in a long search so many for each of its seconds.
+THRIFT, THRIFT_PER_SECOND = 800 << 20, 10 << 20
+# The seconds that a job has before it may be ended to make room, and those between two looks at memory.
+SHORTEST_LIFE, WEIGHING = 2.0, 0.4
 LAZY = "lazy belief-state search"
 
 
@@ -107,12 +114,16 @@ def won_as_written(game: Game, part: Part, rows: Strategy, goal: Goal) -> Won | 
     return None
 
 
-def won_unexplored(game: Game, time_limit: float | None = None) -> dict[str, Won] | None:
-    """Wins a game that is too large to explore. The referee needs only the plays that the tables allow."""
+def won_unexplored(game: Game, time_limit: float | None = None) -> dict[str, Won] | Disproved | None:
+    """For a game that is too large to explore. The checkers need only the plays that the evidence names."""
     part = game.parts[0]
     report(searching([LAZY]), step=Stage.SEARCHING)
     if (found := family_of(part).unexplored_strategy(time_limit or 0)) is None:
         return None
+    if isinstance(found, Certificate):
+        enter(Stage.CHECKING)
+        return checked_certificate(game, certificate_files(found), Goal(), LAZY)
+    enter(Stage.REPLAYING)
     schemas = {name: table.schema for name, table in found.items()}
     return {part.name: checked_tables(game, part, found, {}, LAZY, schemas=schemas)}
 
@@ -133,6 +144,7 @@ def checked_tables(
     return Won(files, replay, {name: len(table.rows) for name, table in written.items()}, solver)
 
 
+@collecting_seldom()
 def checked_certificate(game: Game, files: Mapping[str, bytes], goal: Goal, solver: str) -> Disproved:
     certificate = read_certificate(files)
     refutation = check_certificate(game, certificate, goal)
@@ -145,6 +157,9 @@ class _Entry:
     job: Job
     task: Task[Finding] | None = None
     used: float = 0.0
+    # What it had used when it was last started, and the most bytes that it has held.
+    lost: float = 0.0
+    memory: int = 0
 
     @property
     def turn(self) -> float:
@@ -164,6 +179,9 @@ class Portfolio:
         # Cores are shared out by suspending jobs, not by holding them back.
         self.processes = Processes(slots=sys.maxsize, fork=True)
         self.spent, self.skipped, self.budget = 0.0, 0.0, inf
+        # Other searches may have the other cores, and so their share of the memory.
+        self.limit = self.room = memory_limit() * 0.8 * min(1, effort.workers / core_count())
+        self.weighed = 0.0
         self.won: dict[str, Won] = {}
         self.disproved: Disproved | None = None
         # The parts that a solver has called impossible.
@@ -191,6 +209,7 @@ class Portfolio:
         reasons = dict.fromkeys(map(str, self.failures))
         raise Undecided(" ".join(reasons) or "No solver found a strategy or a proof.")
 
+    @collecting_seldom()
     def _run_inline(self, entry: _Entry) -> Finding:
         began = time.process_time()
         try:
@@ -219,7 +238,12 @@ class Portfolio:
         holds = [entry.job.delay if entry.job.held else 0.0 for entry in self.entries]
         self.skipped = max(self.skipped, min(holds) - self.spent)
         due = compress(self.entries, [hold - self.spent <= self.skipped for hold in holds])
-        active = sorted(due, key=lambda entry: entry.turn)[: self.effort.workers]
+        active: list[_Entry] = []
+        if self.spent - self.weighed >= WEIGHING:
+            self._weigh()
+        for entry in sorted(due, key=lambda entry: entry.turn):
+            if len(active) < self.effort.workers and (entry.task or self._make_room(entry, active)):
+                active.append(entry)
         for entry in self.entries:
             if entry.task:
                 (self.processes.resume if entry in active else self.processes.pause)(entry.task)
@@ -238,6 +262,39 @@ class Portfolio:
         else:
             enter(Stage.BUILDING)
         return active
+
+    def _fits(self, entries: Sequence[_Entry], least: int) -> bool:
+        """Whether these jobs may all be alive, if each takes at `least` so many bytes."""
+        needed = own_peak() + sum(max(entry.memory, least) for entry in entries)
+        thrift = max(THRIFT, THRIFT_PER_SECOND * self.spent) if len(entries) > self.effort.workers else inf
+        return len(entries) < 2 or needed <= min(self.room, thrift)
+
+    def _make_room(self, new: _Entry, active: list[_Entry]) -> bool:
+        """A job comes to copy the game and the model, so it is reckoned as large as the worker at least."""
+        alive = [entry for entry in self.entries if entry.task or entry in active]
+        ripe = [it for it in alive if it not in active and it.used >= max(SHORTEST_LIFE, 3 * it.lost)]
+        ripe.sort(key=lambda entry: -entry.turn)
+        for count in range(len(ripe) + 1):
+            if self._fits([new, *(it for it in alive if it not in ripe[:count])], own_peak()):
+                for entry in ripe[:count]:
+                    self._evict(entry)
+                return True
+        return False
+
+    def _weigh(self) -> None:
+        """Jobs grow as they run. Those that have done the least make way."""
+        alive = sorted((entry for entry in self.entries if entry.task), key=lambda it: it.lost - it.used)
+        held = [self.processes.memory(entry.task) for entry in alive if entry.task]
+        for entry, memory in zip(alive, held, strict=True):
+            entry.memory = max(entry.memory, memory)
+        self.weighed, self.room = self.spent, min(self.limit, own_peak() + sum(held) + 0.8 * free_memory())
+        while not self._fits(alive, 0):
+            self._evict(alive.pop())
+
+    def _evict(self, entry: _Entry) -> None:
+        assert entry.task is not None
+        self.processes.cancel(entry.task)
+        entry.task, entry.lost = None, entry.used
 
     def _retire(self, unwanted: Callable[[_Entry], bool]) -> None:
         self.processes.cancel(*(entry.task for entry in self.entries if entry.task and unwanted(entry)))

@@ -131,10 +131,13 @@ def _explore(game: Game) -> None:
 def _work(request: Request, deadline: Deadline, work: "Work | None") -> tuple[Result, dict[str, Any]]:
     enter(Stage.READING)
     game = load_game(request.game, request.settings)
+    enter(Stage.EXPLORING)
+    if (vast := family_of(game.parts[0]).is_vast()) and (unexplored := _decide_unexplored(game, request)):
+        return unexplored
     try:
         _explore(game)
     except TooLarge as refusal:
-        if (unexplored := _decide_unexplored(game, request)) is None:
+        if vast or (unexplored := _decide_unexplored(game, request)) is None:
             smaller = family_of(game.parts[0]).smaller_settings()
             raise TooLarge(f"{refusal}\n{smaller_sizes(smaller)}") from None
         return unexplored
@@ -178,11 +181,12 @@ def _work(request: Request, deadline: Deadline, work: "Work | None") -> tuple[Re
 
 
 def _decide_unexplored(game: Game, request: Request) -> tuple[Result, dict[str, Any]] | None:
-    """A game that is too large to explore may still be won. Its record then has no digest."""
+    """A game that is too large to explore may still be decided. Its record then has no digest."""
     bound = request.given is not None or request.near is not None or request.ignore
-    if bound or request.effort.solver != AUTO or not (won := won_unexplored(game, request.time_limit)):
+    if bound or request.effort.solver != AUTO or not (found := won_unexplored(game, request.time_limit)):
         return None
-    result = replace(_strategy(game, won, {}), summary=_summary(game))
+    result = _impossible(found) if isinstance(found, Disproved) else _strategy(game, found, {})
+    result = replace(result, summary=_summary(game))
     unnamed = Game(game.name, game.parameters, "", game.parts)
     record = game_record(unnamed, result.verdict, result.solver or "", request.effort.seed)
     return result, record | {"digest": None}
