@@ -9,6 +9,8 @@ def main() -> None:
     _fix_hash_seed()
     # Models and tables are millions of tuples with no cycles, which the collector would keep revisiting.
     gc.set_threshold(100_000, 20, 100)
+    # It is back on once the command's modules are loaded.
+    gc.disable()
     # Numpy's thread pool is of no use here, and slows both its import and every fork.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Only now, or a process that starts again for its hash seed would import everything twice.

@@ -1,5 +1,6 @@
 """A command's flags are the arguments of its function, with these words of help."""
 
+import gc
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from inspect import Parameter, Signature
@@ -70,6 +71,8 @@ class Command:
 
     def call(self, flags: Mapping[str, Any]) -> Any:
         function, arguments = self._callee()
+        gc.freeze()
+        gc.enable()
         with streams.progress() as progress:
             known = {**flags, "parameters": self.parse(flags.get("parameters") or []), "progress": progress}
             return function(**{name: known[name] for name in arguments if known.get(name) is not None})

@@ -42,7 +42,7 @@ class CasinoFamily(MulliganFamily):
         general = super().jobs(goal)
         if goal.binds(self.part.schemas):
             return general
-        return [*direct, *(replace(job, delay=job.delay + _LEAD) for job in general)]
+        return [*direct, *(replace(job, delay=job.delay + _LEAD, inline=False) for job in general)]
 
     def short_certificate(self, goal: Goal) -> Certificate | None:
         rounds = self.part.rounds

@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import compress
 from typing import Any, NamedTuple
 
-from synth.kernel.cells import encode
+from synth.kernel.cells import Cell, encode
 from synth.kernel.games.mulligan.histories import CountingModel
 from synth.kernel.games.mulligan.moves import COLUMNS, Moves, silent_columns
 from synth.kernel.games.mulligan.reductions import BobGroup, Listener, PickGroup
 from synth.kernel.games.mulligan.setting import COLOURS, Card, Case, Setting, sequences
-from synth.kernel.referee import Policy
+from synth.kernel.tables import Situation
 
 
 class _History(NamedTuple):
@@ -135,11 +138,24 @@ def _chosen(counts: CountingModel, solution: Sequence[int], table: str, situatio
     return next((move for move, choice in made.items() if choice.value(solution)), None)
 
 
-def policy_of(moves: Moves, setting: Setting) -> Policy:
-    silent, rows = silent_columns(setting), {}
+class Rows(dict[str, dict[Situation, Cell]]):
+    """A policy that lists each table's rows, and only those that some play calls on."""
+
+    def __call__(self, table: str, situation: Situation) -> Cell | None:
+        return self[table].get(situation)
+
+
+def policy_of(moves: Moves, setting: Setting) -> Rows:
+    reached = {
+        (told, bob[:length], master[:length])
+        for (_, bob, told), master in moves.master_plays.items()
+        for length in range(setting.rounds)
+    }
+    moves = replace(moves, slave_play={row: play for row, play in moves.slave_play.items() if row in reached})
+    silent, cell, rows = silent_columns(setting), cache(encode), Rows()
     for kind, table in moves.tables().items():
-        kept = [at for at, column in enumerate(COLUMNS[kind]) if column not in silent]
+        kept = [column not in silent for column in COLUMNS[kind]]
         rows[setting.table(kind)] = {
-            tuple([encode(key[at]) for at in kept]): encode(move) for key, move in table.items()
+            tuple(map(cell, compress(row, kept))): cell(move) for row, move in table.items()
         }
-    return lambda table, situation: rows[table].get(situation)
+    return rows

@@ -10,7 +10,7 @@ from synth.families.family import Build, Direct, Encoded, Family, Job, Problem
 from synth.families.mulligan import exceptions
 from synth.families.mulligan.copies import Embedding, likely_copies, one_copy, repeat
 from synth.families.mulligan.count_certificate import certify
-from synth.families.mulligan.decoder import decode_counts, policy_of
+from synth.families.mulligan.decoder import Rows, decode_counts, policy_of
 from synth.families.mulligan.history_counts import short_proof
 from synth.families.mulligan.symmetry import Symmetry, on_variables, promising_symmetries
 from synth.families.relabelling import Relabelling
@@ -25,7 +25,7 @@ from synth.kernel.games.mulligan.reductions import reduce_deck
 from synth.kernel.games.mulligan.setting import Setting
 from synth.kernel.model import Linear, Name
 from synth.kernel.referee import Policy
-from synth.kernel.tables import Situation, Strategy
+from synth.kernel.tables import Situation, Strategy, Table
 from synth.solvers.engine import DESCENT, FEASIBILITY_JUMP, LP, SAT, SAT_FIXING, Query, Solved
 from synth.solvers.orbits import fold
 
@@ -36,6 +36,8 @@ SECONDS_PER_VARIABLE = 3e-5
 LEAD, LEAD_PER_VARIABLE = 0.3, 5e-4
 # The steps for each constraint, in each try at a descent.
 STEPS = (8, 12, 20, 20, 20, 20, 40, 40, 40, 80)
+# A model of so few variables has these tries in less time than other processes would take to start.
+SMALL_MODEL, FIRST_STEPS = 1000, (8, 8)
 
 
 class MulliganFamily(Family[MulliganPart]):
@@ -59,7 +61,7 @@ class MulliganFamily(Family[MulliganPart]):
         if bound:
             words = partial(self._words, goal)
             return [
-                *[descent(partial(self._descend, [exact], 0), share=12)] * (goal.within is None),
+                *[descent(partial(self._descend, [exact], STEPS), share=12)] * (goal.within is None),
                 *solvers,
                 Encoded(SAT_FIXING, words, on="words", finds="strategy", delay=unit, share=12),
             ]
@@ -69,10 +71,12 @@ class MulliganFamily(Family[MulliganPart]):
             job = partial(Encoded, build=build, on="a streamliner", finds="strategy")
             # Local search cannot tell that a streamliner is hopeless, so CaDiCaL looks too.
             solvers += [job(FEASIBILITY_JUMP, share=3), job(SAT, delay=10 * unit, share=0.5)]
+        orders = enumerate([narrowed, [*narrowed[1:], narrowed[0]]], 1)
         # Most decks are settled before OR-Tools could have been imported.
         return [
-            Direct("a direct count", lambda _: self._count(), finds="proof"),
-            *(descent(partial(self._descend, narrowed, first), share=0.4) for first in (0, 1)),
+            Direct("a direct count", lambda _: self._count(), finds="proof", inline=True),
+            *[descent(partial(self._descend, narrowed, FIRST_STEPS), inline=True)] * (size < SMALL_MODEL),
+            *(descent(partial(self._descend, turns, STEPS, salt=at), share=0.4) for at, turns in orders),
             *(replace(job, delay=job.delay + LEAD + LEAD_PER_VARIABLE * size, held=True) for job in solvers),
         ]
 
@@ -92,10 +96,12 @@ class MulliganFamily(Family[MulliganPart]):
         goal = replace(goal, ignore=goal.ignore | blind)
         return self.problem(self.part.encoding.exact_recipe(goal), goal)._replace(recipe=None)
 
-    def _descend(self, builders: Sequence[Build], first: int, seed: int) -> Strategy | None:
-        """Local search on each model in turn, from the `first`, and then on each for longer."""
-        chance = Random(seed + first)
-        for steps, build in product(STEPS, map(cache, [*builders[first:], *builders[:first]])):
+    def _descend(
+        self, builders: Sequence[Build], tries: Sequence[int], seed: int, salt: int = 0
+    ) -> Strategy | None:
+        """Local search on each model in turn, and then on each for longer."""
+        chance = Random(seed + salt)
+        for steps, build in product(tries, map(cache, builders)):
             if (problem := build()) and problem.decode:
                 work = steps * (500 + len(problem.model.constraints))
                 answer = DESCENT.solve(problem.model, Query(work=work, seed=chance.getrandbits(30)))
@@ -110,6 +116,11 @@ class MulliganFamily(Family[MulliganPart]):
         return Problem(
             counts.model, lambda solution: policy_of(decode_counts(counts, solution), setting), recipe
         )
+
+    def rows(self, policy: Policy) -> Strategy:
+        if not isinstance(policy, Rows):
+            return super().rows(policy)
+        return {name: Table(schema, policy[name]) for name, schema in self.part.schemas.items()}
 
     def short_certificate(self, goal: Goal) -> Certificate | None:
         return self._count()

@@ -4,7 +4,6 @@
 # ruff: noqa: RUF012
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, Literal
 
 from synth.families.mulligan.deck import Deck, SpecMistake, read_deck, tier_cases
@@ -78,7 +77,7 @@ def _settings(spec: Spec, deck: Deck) -> list[Setting]:
                 raise SpecMistake(
                     f"epilogue.mulligans.{tier}", "this key is missing. Give every tier a number."
                 )
-        told = tuple(replace(case, mulligans=granted[case.tier]) for case in cases)
+        told = tuple(case._replace(mulligans=granted[case.tier]) for case in cases)
         settings.append(Setting(spec.epilogue.rounds, told, cards, name="epilogue"))
     return settings
 

@@ -16,11 +16,10 @@ The past `*` counts all the histories that no row names. With every history name
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Set
-from dataclasses import dataclass
 from itertools import product
 from math import comb
 from operator import ne
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from synth.kernel.games.mulligan.moves import COLUMNS, Moves
 from synth.kernel.games.mulligan.reductions import BobGroup, Listener, PickGroup, ReducedDeck
@@ -35,16 +34,16 @@ History: TypeAlias = tuple[str, str, str]
 Hidden: TypeAlias = Set[tuple[str, str]]
 
 
-@dataclass(frozen=True)
-class Guesses:
+class Guesses(NamedTuple):
     """What the finished histories of one past guess."""
 
     shared: dict[Case, Linear]
     own: dict[BobGroup, Linear]
 
     def covering(self, group: BobGroup) -> Linear:
-        whole = total(self.shared.get(case, 0) for case in group.shared)
-        return whole * len(group.cards) + self.own.get(group, 0)
+        shared, size = self.shared, len(group.cards)
+        terms = {at: size for case in group.shared if case in shared for at in shared[case].terms}
+        return Linear(terms | self.own[group].terms if group in self.own else terms)
 
 
 class CountingModel:
@@ -201,8 +200,11 @@ class CountingModel:
         """Each card of Bob's that may come to this listener is guessed by some history."""
         agreements = []
         for group in self.deck.bob_groups:
-            arriving = total(self.send[group, bob, pick] for pick in picks)
-            self.model.at_most(arriving, total(made.covering(group) for made in guesses.values()))
+            arriving = Linear({at: 1 for pick in picks for at in self.send[group, bob, pick].terms})
+            covers = {at: -n for made in guesses.values() for at, n in made.covering(group).terms.items()}
+            self.model.limit(arriving.terms | covers, 0)
+            if not (self.given.master_plays or self.near.master_plays or "master_plays" in self._restricted):
+                continue
             situation = group.cards[0], bob, listener.cases[0].name
             rows = list(self._rows("master_plays", situation))
             for plays, slack in self._with_choices("master_plays", situation, rows):

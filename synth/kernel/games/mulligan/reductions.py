@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from synth.kernel.games.mulligan.setting import Card, Case, Setting
 
@@ -38,8 +39,7 @@ class PickGroup:
     listeners: tuple[Listener, ...]
 
 
-@dataclass(frozen=True)
-class ReducedDeck:
+class ReducedDeck(NamedTuple):
     """`stand_ins` maps each of Bob's cards to the card that the team treats it as."""
 
     bob_groups: list[BobGroup]

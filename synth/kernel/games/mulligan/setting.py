@@ -7,7 +7,7 @@ a case with no name. Formulations then need no special cases.
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import product
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from synth.kernel.game import MAIN
 
@@ -17,8 +17,7 @@ OTHER_COLOUR = {"R": "B", "B": "R"}
 NO_CARDS: tuple[Card, ...] = (None,)
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(NamedTuple):
     """Something that may be told or guessed. Telling it grants `mulligans`; guessing it takes `cost`."""
 
     name: str = ""
