@@ -14,7 +14,9 @@ from synth.kernel.errors import TooLarge
 from synth.kernel.games.rules.explore import Explorer
 from synth.kernel.games.rules.graph import Explored
 from synth.kernel.host import Endless
+from synth.runtime.child import can_fork
 from synth.runtime.collector import collecting_seldom
+from synth.runtime.processes import core_count
 from synth.runtime.progress import report
 
 Result = TypeVar("Result")
@@ -49,7 +51,7 @@ class Budget:
         obstacle = obstacle or self.obstacle
         if self.runs < inf:
             require_room(runs, states, obstacle)
-        if runs > self.runs:
+        if runs > self.runs and not self.obstacle:
             raise _Outgrown
         if runs > self.due:
             self.due, finished, share = runs + min(runs // 16, 20_000), 0.0, 1.0
@@ -89,7 +91,8 @@ def natively_or_merged(
     has_then = "then" in rules.reach.words
     if has_then or size.plays <= floor:
         with suppress(_Outgrown):
-            return native(Budget(floor, foresees=not has_then))
+            shares = 1 if has_then else min(size.first_options, size.plays // RUNS_PER_SHARE)
+            return native(Budget(floor, foresees=not has_then, shares=shares))
     from synth.frontend.merging.estimate import merged_runs
 
     try:
@@ -117,7 +120,8 @@ def explored(
 
         def share(explorer: Callable[..., Explorer]) -> Explored | None:
             watch = Watch((copy := rules.fresh()).reach)
-            found = copy.supervised(lambda: explorer(tick=budget).explore(watch.warm(Then(copy))))
+            tick = Budget(budget.runs / min(budget.shares, core_count()), budget.obstacle, budget.foresees)
+            found = copy.supervised(lambda: explorer(tick=tick).explore(watch.warm(Then(copy))))
             return None if watch.kept() or watch.partial else found
 
         plain = not (choose or payoffs or rules.reach.has_blind_spots)
@@ -155,8 +159,6 @@ def _in_shares(explorer: type[Explorer], walk: Any, most: int) -> Explored | Non
     if most < 2:
         return None
     from synth.frontend.shares import in_shares
-    from synth.runtime.child import can_fork
-    from synth.runtime.processes import core_count
 
     return in_shares(explorer, walk, count) if (count := min(most, core_count())) > 1 and can_fork() else None
 

@@ -31,3 +31,16 @@ def test_the_readme_shows_a_real_explanation(tmp_path):
     page = synth("explain", "seven-cards", "out/seven", cwd=tmp_path).stdout
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     assert f"$ synth explain seven-cards out/seven\n{page}```" in readme
+
+
+def test_the_page_on_trust_names_real_files_and_the_whole_kernel():
+    named, folder = set(), ""
+    for path in re.findall(r"`([\w/]+(?:\.py|/))`", prose(ROOT / "docs" / "trust.md")):
+        folder = path.rpartition("/")[0] if "/" in path else folder
+        found = ROOT / "synth" / folder.removeprefix("synth") / path.rpartition("/")[2]
+        if found.is_dir() and path != "synth/":
+            named |= set(found.glob("*.py"))
+        elif path not in ("synth/", "checker.py"):
+            assert found.is_file(), path
+            named.add(found)
+    assert {path for path in (ROOT / "synth" / "kernel").rglob("*.py") if path.stem != "__init__"} <= named

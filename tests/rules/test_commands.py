@@ -16,9 +16,9 @@ def test_the_tutorial_runs_as_written(tmp_path):
     for source, name in re.findall(r"```python\n(# (\w+\.py)\n.*?)```", page, re.DOTALL):
         (tmp_path / name).write_text(source, encoding="utf-8")
     steps = re.findall(r"^\$ synth (.*)\n((?:[^$`].*\n)*)", page, re.MULTILINE)
-    assert len(steps) == 10
+    assert len(steps) == 14
     for command, shown in steps:
-        printed = synth(*shlex.split(command), cwd=tmp_path).stdout
+        printed = synth(*shlex.split(command), cwd=tmp_path, code=3 * shown.startswith("Unknown")).stdout
         assert all(line in printed for line in shown.splitlines()), (command, printed)
     quoted = re.search(r"```python\n(def rules.*?)```", page, re.DOTALL)[1]
     assert set(quoted.splitlines()) <= set((tmp_path / "hats.py").read_text().splitlines())

@@ -45,6 +45,7 @@ class Graph:
     def __init__(self) -> None:
         self.nodes = [Node("end"), Node("end")]
         self.root = LOSS
+        self._live: tuple[int, list[int]] = LOSS, []
         self._known: dict[Node, int] = {}
 
     def add(self, node: Node) -> int:
@@ -55,13 +56,16 @@ class Graph:
 
     def live(self) -> list[int]:
         """The nodes under the root, children first, less LOSS and WIN."""
+        if self._live[0] == self.root:
+            return self._live[1]
         found = {LOSS, WIN}
         latest = {self.root} - found
         while latest:
             found |= latest
             distinct = set(map(itemgetter(1), map(self.nodes.__getitem__, latest)))
             latest = set(chain.from_iterable(distinct)) - found
-        return sorted(found)[WIN + 1 :]
+        self._live = self.root, sorted(found)[WIN + 1 :]
+        return self._live[1]
 
 
 @dataclass
