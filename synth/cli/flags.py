@@ -2,10 +2,9 @@
 
 import gc
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from inspect import Parameter, Signature
 from types import SimpleNamespace, UnionType
-from typing import Any, Union, get_args, get_origin
+from typing import Any, NamedTuple, Union, get_args, get_origin
 
 from typer import Argument, Option
 
@@ -52,8 +51,7 @@ HELP = {
 }
 
 
-@dataclass
-class Command:
+class Command(NamedTuple):
     """`lines` tells the function's record, and `code` gives the exit code. `helps` amends HELP."""
 
     lines: Callable[[Any, SimpleNamespace], list[str]]

@@ -1,14 +1,13 @@
 """The moment by which work must end."""
 
 import time
-from dataclasses import dataclass
 from math import inf
+from typing import NamedTuple
 
 from synth.kernel.errors import InputError
 
 
-@dataclass(frozen=True)
-class Deadline:
+class Deadline(NamedTuple):
     """It holds in every process of one machine. The default never comes."""
 
     at: float = inf

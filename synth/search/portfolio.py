@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
 from math import inf
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from synth.families.family import Direct, Encoded, Job, family_of
 from synth.formats.certificates import certificate_files
@@ -54,8 +54,7 @@ SHORTEST_LIFE, WEIGHING = 2.0, 0.4
 LAZY = "lazy belief-state search"
 
 
-@dataclass(frozen=True)
-class Won:
+class Won(NamedTuple):
     """One part's tables, as files that were read back and replayed."""
 
     files: dict[str, bytes]
@@ -64,8 +63,7 @@ class Won:
     solver: str
 
 
-@dataclass(frozen=True)
-class Disproved:
+class Disproved(NamedTuple):
     """A certificate that was written, read back and checked."""
 
     certificate: Certificate

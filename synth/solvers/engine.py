@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module
 from pkgutil import resolve_name
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from synth.kernel.certificate import CASES, CLAUSAL, COUNTING, Certificate
 from synth.kernel.checker import LOWERING
@@ -44,8 +44,7 @@ class Query:
 PLAIN = Query()
 
 
-@dataclass(frozen=True)
-class Solved:
+class Solved(NamedTuple):
     """A value for each of the model's variables. With an objective, `optimal` is the solver's word."""
 
     values: list[int]
@@ -80,8 +79,7 @@ class ProofLost(Undecided):
     """The solver said no, but its proof could not be kept."""
 
 
-@dataclass(frozen=True)
-class Engine:
+class Engine(NamedTuple):
     """`function` is written `module:name`, so that a slow library is imported only when it is to run.
 
     `proof` is the kind of certificate that its "no" comes with. `flag` is the `--solver` that it belongs

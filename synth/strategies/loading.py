@@ -14,10 +14,9 @@ from synth.kernel.certificate import CERTIFICATE, Certificate
 from synth.kernel.checker import KINDS
 from synth.kernel.errors import InputError, Rejected, TooLarge, suggest
 from synth.kernel.game import Game, Goal, Ignored
-from synth.kernel.games.casino.part import MAX_FLAT_ROUNDS
+from synth.kernel.games.casino.rules import MAX_FLAT_ROUNDS
 from synth.kernel.tables import Strategy, Table
 from synth.prose.hints import forgotten_flags, mismatch_hint, refuse_slips
-from synth.strategies.survey import read_by_playing
 
 if TYPE_CHECKING:
     from synth.strategies.functions import Functions
@@ -158,6 +157,8 @@ def tables_among(game: Game, files: Mapping[str, bytes], folder: str, strict: bo
     try:
         if strict or game.parts[0].declares_tables:
             return _read_all(game, files, folder, strict)
+        from synth.strategies.survey import read_by_playing
+
         with suppress(InputError):
             tables, sure = read_by_playing(game.parts[0], files, folder)
             if sure:

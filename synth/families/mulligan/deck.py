@@ -4,10 +4,9 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 from synth.kernel.errors import abridge, suggest
 from synth.kernel.games.mulligan.setting import Card
@@ -21,8 +20,7 @@ class SpecMistake(Exception):
         self.too_large = too_large
 
 
-@dataclass(frozen=True)
-class Deck:
+class Deck(NamedTuple):
     """`attributes` gives each attribute's value for each card."""
 
     cards: list[Card]

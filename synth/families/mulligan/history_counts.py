@@ -6,7 +6,6 @@ A position is how many of the Slave's histories have 0, 1, 2, ... Mulligans left
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import islice, product
@@ -49,8 +48,7 @@ class Split(NamedTuple):
 Answer: TypeAlias = Reply | Split
 
 
-@dataclass(frozen=True)
-class Proof:
+class Proof(NamedTuple):
     """Bob tells only the cases of `told`, and each of his cards counts as its weight.
 
     `covers[rounds][level]` bounds the choices of his that one history can win.
