@@ -1,5 +1,8 @@
 """The casino in words. Its plays are told as the Mulligan game's are."""
 
+import random
+from typing import Any
+
 from synth.formats.document import Block, Document, Grid, Items, Paragraph
 from synth.kernel.calls import Call, Kind, Options, Play, Step
 from synth.kernel.cells import encode
@@ -8,8 +11,10 @@ from synth.kernel.errors import counted
 from synth.kernel.game import Goal
 from synth.kernel.games.casino.bounds import KIND, check_bounds, reach
 from synth.kernel.games.casino.part import Casino, GraphCasino
+from synth.kernel.games.casino.rules import GRAPH
+from synth.kernel.games.mulligan.setting import COLOURS, sequences
 from synth.kernel.referee import Policy
-from synth.kernel.tables import Strategy
+from synth.kernel.tables import Situation, Strategy
 from synth.prose.mulligan import MulliganStory
 from synth.prose.story import Story
 
@@ -26,15 +31,22 @@ _LEVELS = (
     "is the Mulligans then left. The grid counts histories by level, from level 0 up. The game starts at its "
     "first row, with the one empty history."
 )
-_GRAPH = (
-    "List each level's histories alphabetically. The Slave plays Red after the first ones, as many as the "
-    "row says, and Black after the others.",
-    "Once Bob has played, extend each history by both of the Master's colours, and drop any that ran out.",
-    "Go to the first row for the next round that asks for no more histories than there are, at or above "
-    "each level. Fill its levels from the top, highest histories first and equals alphabetically, and drop "
-    "the rest.",
-    "Some history lasts to the end. The Master, who knows Bob's plays, works it out in advance and plays it.",
+HEIRS = (
+    "Once Bob has played, list the heirs, going through the levels from the top. Of a level's histories, "
+    "take those after which the Slave was right, and extend each by Bob's colour; then the same ones, by the "
+    "other colour; then those after which he was wrong, by Bob's colour; and then those, by the other. Drop "
+    "any that ran out."
 )
+_GRAPH = (
+    "Keep the histories in one list, highest level first. At each level the Slave plays Red after the first "
+    "ones, as many as the row says, and Black after the others.",
+    HEIRS,
+    "Go to the first row for the next round that asks for no more histories than there are, at or above "
+    "each level. Fill its levels from the top with the heirs in that order, and drop the rest.",
+    "Some history lasts to the end. The Master, who knows Bob's plays, works out in advance which will head "
+    "the list, and plays it.",
+)
+_SAMPLE_PLAYS, _BITS = 256, str.maketrans("BR", "01")
 MAX_TABLE_ROUNDS, MAX_CLAIMS = 20, 30
 
 
@@ -76,6 +88,29 @@ class CasinoStory(MulliganStory):
         end = f"So the team loses to at least {missed:,} of Bob's {1 << rounds:,} sequences."
         return [*blocks, Paragraph(text), *[grid] * (len(rows) <= MAX_CLAIMS), Paragraph(end)]
 
+    def script(self, strategy: Strategy) -> dict[str, Any]:
+        """For the page's script: the game, some of Bob's sequences, and how to answer any."""
+        rounds, chance = self.part.rounds, random.Random(0)
+        if sampled := 1 << rounds > _SAMPLE_PLAYS:
+            some = {"".join(chance.choices(COLOURS, k=rounds)) for _ in range(_SAMPLE_PLAYS)}
+        game = {"rounds": rounds, "reserve": self.part.mulligans, "sampled": sampled}
+        return game | {"words": sorted(some if sampled else sequences(rounds))} | self._moves(strategy)
+
+    def _moves(self, strategy: Strategy) -> dict[str, Any]:
+        """For each of Bob's sequences in order, the Master's plays and then the Slave's, as bits."""
+        master, slave = (strategy[name].rows for name in self.part.schemas)
+        answers = (
+            plays + "".join(slave[bob[:now], plays[:now]] for now in range(len(bob)))
+            for (bob,), plays in sorted(master.items())
+        )
+        return {
+            "answers": [int(each.translate(_BITS), 2) for each in answers],
+            "tables": [*self.part.schemas],
+        }
+
+    def routes(self, strategy: Strategy) -> dict[tuple[str, Situation], tuple[str, ...]]:
+        return {}
+
 
 class GraphStory(CasinoStory):
     def strategy_in_words(self, strategy: Strategy) -> Document:
@@ -84,6 +119,26 @@ class GraphStory(CasinoStory):
         rows = [(str(node.rounds_left), encode(node.histories), encode(splits[node])) for node in nodes]
         grid = Grid(("Rounds left", "Histories", "Red"), rows)
         return [Paragraph(_LEVELS), Items(_GRAPH, numbered=True), grid]
+
+    def _moves(self, strategy: Strategy) -> dict[str, Any]:
+        """Each row, the root first, with the places of the rows that follow Bob's Red and Black."""
+        graph = self.part.graph(strategy)
+        places = {node: at for at, node in enumerate(graph.splits)}
+        rows = [
+            [node.histories, red, *(places.get(graph.after[node, colour]) for colour in "RB")]
+            for node, red in graph.splits.items()
+        ]
+        return {"graph": rows}
+
+    def routes(self, strategy: Strategy) -> dict[tuple[str, Situation], tuple[str, ...]]:
+        graph = self.part.graph(strategy)
+        reached = {graph.root: ""}
+        for (node, colour), child in graph.after.items():
+            reached.setdefault(child, reached[node] + colour)
+        return {
+            (GRAPH.name, tuple(map(encode, node))): (bob + "R" * node.rounds_left,)
+            for node, bob in reached.items()
+        }
 
     def policy(self, strategy: Strategy) -> Policy:
         from synth.families.casino.team import Team

@@ -1,21 +1,26 @@
 """The endless casino, played and told."""
 
+import random
 from itertools import count, zip_longest
 from math import ceil
+from typing import Any
 
 from synth.families.casino.rules import END, RESERVE
-from synth.formats.document import Document, Grid, Items, Paragraph
+from synth.families.casino.team import Team
+from synth.formats.document import Document, Grid, Heading, Items, Paragraph
 from synth.kernel.calls import Play
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted
 from synth.kernel.game import Goal
-from synth.kernel.games.casino.endless import Cycle, EndlessCasino, read_worth
+from synth.kernel.games.casino.endless import CYCLE, Cycle, EndlessCasino, read_worth
 from synth.kernel.games.casino.graph import CasinoRow
 from synth.kernel.games.mulligan.setting import COLOURS
 from synth.kernel.referee import Policy, Replay
-from synth.kernel.tables import Strategy
+from synth.kernel.tables import Situation, Strategy
+from synth.prose.casino import HEIRS
 from synth.prose.story import Story
 
+_COUNTS_WIDTH = 56
 _HISTORIES = Paragraph(
     "Given Bob's plays so far, a history is a list of plays that the Master could have made without "
     "running out, and its level is the Mulligans then left. If the Slave's next play is right, a history "
@@ -39,9 +44,9 @@ class EndlessStory(Story):
         text = (
             "Bob, the Master and the Slave each play Red or Black at once, round after round without end. "
             "The Master knows all of Bob's plays in advance, and the Slave sees only past rounds. A round in "
-            "which the three do not all match is a miss, and costs a Mulligan. The team is granted "
-            f"{self._rate}, at the start of each such block, and must never run out. It may begin with "
-            "any finite reserve. Source: puzzling.stackexchange.com/questions/73445."
+            "which the three do not all match is a miss, and costs a Mulligan, or spare life. The team is "
+            f"granted {self._rate}, at the start of each such block, and must never run out. It may begin "
+            "with any finite reserve. Source: puzzling.stackexchange.com/questions/73445."
         )
         return [Paragraph(text)]
 
@@ -58,17 +63,36 @@ class EndlessStory(Story):
             f"Start with a reserve of {counted(cycle.reserve, 'Mulligan')}. For the first "
             f"{counted(cycle.opening * cycle.rounds, 'round')} the Slave plays Red, and each round doubles "
             "the histories at the cost of one level. That gives at least those in the grid.",
-            "From then on, list each level's histories in an agreed order. The Slave plays Red after those "
-            "in the first half, and Black after those in the second. An odd one out is dropped.",
+            "Keep the histories in one list, highest level first. After the opening, the Slave plays Red "
+            "after those in the first half of each level, and Black after those in the second.",
+            HEIRS,
             "Whatever Bob plays, level j then has half of its own histories and three times half of those at "
-            "level j + 1. A grant raises every history.",
-            "After a block there are at least as many at or above each level as before it. Keep that many, "
-            "counting any that are too high as lower, and play the next block in the same way.",
-            "Some history therefore lasts for ever. The Master, who knows Bob's plays, follows it.",
+            "level j + 1. Fill the levels from the top with the heirs in their order, that many to each but "
+            "for an odd one out, and drop the rest. A grant raises every history.",
+            "After a block there are at least as many at or above each level as before it. Fill the levels "
+            "as they were before it, and play the next block in the same way.",
+            "Some history therefore lasts for ever. The Master, who knows Bob's plays, follows it. If Bob "
+            "stops, he follows the one that then heads the list.",
         ]
         counts = zip_longest(cycle.histories, cycle.block()[-1], fillvalue=0)
         rows = [(str(level), f"{old:,}", f"{new:,}") for level, (old, new) in enumerate(counts)]
-        return [_HISTORIES, Items(steps, numbered=True), Grid(("level", "before a block", "after it"), rows)]
+        grid = Grid(("level", "before a block", "after it"), rows)
+        return [_HISTORIES, Items(steps, numbered=True), grid, *_worked_block(cycle)]
+
+    def script(self, strategy: Strategy) -> dict[str, Any]:
+        """For the page's script, which cannot read such large counts as numbers."""
+        cycle = self.part.cycle(strategy)
+        game = {"rounds": cycle.rounds, "reserve": cycle.reserve, "grant": cycle.mulligans}
+        return game | {
+            "words": [_worked(cycle)],
+            "opening": cycle.opening,
+            "cycle": [*map(str, cycle.histories)],
+        }
+
+    def routes(self, strategy: Strategy) -> dict[tuple[str, Situation], tuple[str, ...]]:
+        """Every block uses every row."""
+        bob = _worked(self.part.cycle(strategy))
+        return {(CYCLE.name, row): (bob,) for row in strategy[CYCLE.name].rows}
 
     def argument(self, certificate: Certificate, goal: Goal) -> Document:
         worth, rounds, mulligans = read_worth(certificate.proof), self.part.rounds, self.part.mulligans
@@ -88,8 +112,6 @@ class EndlessStory(Story):
         return [_HISTORIES, Items(steps, numbered=True)]
 
     def policy(self, strategy: Strategy) -> Policy:
-        from synth.families.casino.team import Team
-
         cycle = self.part.cycle(strategy)
         team = Team(_Circuit(cycle))
         return lambda table, seen: str(cycle.reserve) if table == RESERVE else team.policy(table, seen)
@@ -112,6 +134,32 @@ class EndlessStory(Story):
 
 
 story_of = EndlessStory
+
+
+def _worked(cycle: Cycle) -> str:
+    """Some plays of Bob's, for the opening and one block."""
+    return "".join(random.Random(0).choices(COLOURS, k=(cycle.opening + 1) * cycle.rounds))
+
+
+def _worked_block(cycle: Cycle) -> Document:
+    bob, team, opening = _worked(cycle), Team(_Circuit(cycle)), cycle.opening * cycle.rounds
+    master = team.master_plays(bob)
+    misses = sum(not bob[now] == master[now] == "R" for now in range(opening))
+    start = cycle.reserve + cycle.opening * cycle.mulligans - misses
+    left, rows = start + cycle.mulligans, []
+    for now, counts in enumerate(cycle.block()[1:], opening):
+        plays = bob[now], master[now], str(team.slave_play(bob[:now], master[:now]))
+        left -= len(set(plays)) > 1
+        rows.append([str(now + 1), *plays, str(left), ", ".join(map(str, counts))])
+    text = (
+        f"In the opening Bob plays {bob[:opening] or 'nothing'} and the Master "
+        f"{master[:opening] or 'nothing'}, which leaves {counted(start, 'Mulligan')}. The next block starts "
+        f"with a grant of {cycle.mulligans}, and Bob stops at its end."
+    )
+    header = ["Round", "Bob", "Master", "Slave", "Mulligans left", "Histories then, from level 0 up"]
+    # The counts of a long cycle would fill pages.
+    width = len(header) - (len(rows[0][-1]) > _COUNTS_WIDTH)
+    return [Heading("One block"), Paragraph(text), Grid(header[:width], [row[:width] for row in rows])]
 
 
 class _Circuit:

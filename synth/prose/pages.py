@@ -10,8 +10,10 @@ from synth.formats.tables import sorted_rows
 from synth.kernel.calls import Call
 from synth.kernel.cells import Cell
 from synth.kernel.errors import abridge, counted, suggest
-from synth.kernel.game import Game
-from synth.kernel.tables import Strategy
+from synth.kernel.game import Game, Part
+from synth.kernel.tables import Strategy, Table
+from synth.prose.forms import Form
+from synth.prose.story import story_of
 
 if TYPE_CHECKING:
     from synth.strategies.checking import Evidence
@@ -110,14 +112,22 @@ def confirmation(evidence: "Evidence", naming: str, is_published: bool) -> Docum
     if is_published:
         text = "With synth installed, run this check of the published answer."
         return [heading, Paragraph(text), command("check", "published")]
-    holds = f"DIR is the folder that holds the {'proof' if is_proof else 'tables'}"
-    holds += ", and GIVEN holds the given rows, one CSV file for each table" * bool(goal.given)
-    afresh: list[Block] = [
-        Paragraph("If you do not have that folder, first make one of your own."),
-        command("prove" if is_proof else "solve", "--out", "DIR"),
-    ]
-    opening = Paragraph(f"With synth installed, run this check, which uses no solver. {holds}.")
-    return [heading, opening, command("check", "DIR"), *afresh * evidence.check.valid]
+    files = "proof" if is_proof else "CSV files"
+    given = " GIVEN is a folder with the given rows, one CSV file for each table." * bool(goal.given)
+    if not evidence.check.valid:
+        text = f"With synth installed, put this result's {files} in a folder DIR, and run this check.{given}"
+        return [heading, Paragraph(text), command("check", "DIR")]
+    making = f"With synth installed, this writes a result of your own to a new folder, DIR.{given}"
+    checking = f"This checks it with no solver. It checks this page's result too, if you have its {files}."
+    solve = command("prove" if is_proof else "solve", "--out", "DIR")
+    return [heading, Paragraph(making), solve, Paragraph(checking), command("check", "DIR")]
+
+
+def looked_up(part: Part, table: Table, derived: Form) -> Form:
+    """In place of directions that would make other moves than the table does."""
+    name = table.schema.name
+    text = f"{story_of(part).doing(name)} as the table {name} says, under Tables below."
+    return Form([Paragraph(f"{getattr(derived, 'idea', '')} {text}")], 0, table.move)
 
 
 def difference_note(row: "Difference") -> str:

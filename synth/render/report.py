@@ -3,16 +3,15 @@
 import base64
 import hashlib
 import json
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from html import escape
-from itertools import chain, count, islice
 from pathlib import Path
 from string import Template
 from typing import Any
 
-from synth.formats.document import Document, Heading, Items
+from synth.formats.document import Block, Document, Grid, Heading, Items
 from synth.formats.privacy import without_paths
 from synth.formats.tables import sorted_rows
 from synth.kernel.errors import InputError, Rejected
@@ -22,20 +21,21 @@ from synth.prose import diff as diff_words
 from synth.prose import pages as words
 from synth.prose.explanation import game_in_words
 from synth.prose.listing import item_column
-from synth.prose.story import story_of
 from synth.render.document import as_html
-from synth.render.explanation import explanation_of
+from synth.render.explanation import explanation_of, short_form
+from synth.render.plays import Route, Row, routes_to, side
 from synth.render.show import compact
-from synth.strategies.checking import Check, checked_evidence
+from synth.strategies.checking import Check, Evidence, checked_evidence
 from synth.strategies.comparison import Diff
 from synth.strategies.diff import compare, contenders
 from synth.strategies.loading import PUBLISHED, StrategySource, load_strategy
-from synth.strategies.playing import Player, Position
+from synth.strategies.short import Short, ShortPart
 from synth.strategies.standing import Standing, judge
 
 _PAGE = Path(__file__).parent / "page"
-_SCRIPTS = ("elements.js", "tables.js", "plays.js", "page.js")
-MAX_PLAYS, SAMPLE_PLAYS, SAMPLE_STEPS = 10_000, 400, 30_000
+_SCRIPTS = ("elements.js", "tables.js", "casino.js", "plays.js", "page.js")
+# A block is folded away past this many lines, or characters.
+_LONG_LINES, _LONG_TEXT = 40, 3_000
 
 
 def report(
@@ -58,25 +58,18 @@ def report(
         strategy = evidence.strategy or load_strategy(game, reference)
         standings = [judge(part, strategy) for part in game.parts]
     diff = None if other is None else compare(contenders(game, reference), contenders(game, other))
-    content = {
-        "parts": [part for each in standings if (part := _plays(each, diff))],
-        "tables": [table for each in standings for table in _tables(each)],
-        "given": [_table(table) for table in given.values() if table.rows],
-        "diff": diff and _diff(game, diff),
-    }
+    content = _content(game, standings, given, diff)
     banner, loss, details, document, confirm, content = without_paths(
         (
             words.banner(evidence),
             check.losing_play,
             words.details(game, rules_file),
-            explanation_of(evidence) if check.valid else game_in_words(game, game.parts[0]),
+            _explanation(evidence) if check.valid else game_in_words(game, game.parts[0]),
             words.confirmation(evidence, naming, reference == PUBLISHED),
             content,
         )
     )
-    folded = "".join(
-        f"<details><summary>{title}</summary>{as_html([block])}</details>" for title, block in details.items()
-    )
+    folded = "".join(_folded(title, block) for title, block in details.items())
     # The game runs up to the second heading.
     end = next((at for at, block in enumerate(document) if at and isinstance(block, Heading)), len(document))
     script = "\n".join((_PAGE / name).read_text("utf-8") for name in _SCRIPTS)
@@ -94,20 +87,69 @@ def report(
     return check, page.encode(errors="backslashreplace")
 
 
+def _explanation(evidence: Evidence) -> Document:
+    return explanation_of(evidence, Short(tuple(map(_literal, short_form(evidence).parts))))
+
+
+def _literal(short: ShortPart) -> ShortPart:
+    """The page plays the tables, so it may state no rule that makes other moves, even winning ones."""
+    if short.is_literal:
+        return short
+    looked_up = {
+        name: words.looked_up(short.part, short.original[name], form)
+        for name, form in short.forms.items()
+        if form.derived
+    }
+    return replace(
+        short, forms={**short.forms, **looked_up}, replay=replace(short.replay, used=short.original)
+    )
+
+
 def _section(name: str, document: Document, more: str = "") -> str:
     match document:
         case [Heading(title), *body]:
-            heading = f"<h2>{escape(title)}</h2>"
-            return f'<section id="{name}" class="prose">{heading}{as_html(body)}{more}</section>'
+            blocks = "\n".join(map(_block, body))
+            return f'<section id="{name}" class="prose"><h2>{escape(title)}</h2>{blocks}{more}</section>'
     return ""
 
 
-def _plays(standing: Standing, diff: Diff | None) -> dict[str, Any] | None:
-    part = standing.part
-    if not (tree := _play_tree(standing)):
-        return None
-    other = _play_tree(judge(part, diff.relabelled)) if diff and part.name in diff.relabelling else None
-    return {"name": part.name, **tree, "other": other}
+def _block(block: Block) -> str:
+    match block:
+        case Grid(_, rows) if len(rows) > _LONG_LINES:
+            return _folded(f"Show the {len(rows):,} rows", block)
+        case Items(items) if len(items) > _LONG_LINES or sum(map(len, items)) > _LONG_TEXT:
+            return _folded("Show the whole list", block)
+    return as_html([block])
+
+
+def _folded(title: str, block: Block) -> str:
+    return f"<details><summary>{title}</summary>{as_html([block])}</details>"
+
+
+def _content(game: Game, standings: list[Standing], given: Strategy, diff: Diff | None) -> dict[str, Any]:
+    """What the page's script shows."""
+    parts, tables, routes = [], list[dict[str, Any]](), dict[Row, Route]()
+    for standing in standings:
+        part, sides, found = standing.part, [standing], {}
+        if diff and part.name in diff.relabelling:
+            sides.append(judge(part, diff.relabelled))
+            rows = {
+                (name, tuple(row.situation.values())): row.kind == "differ"
+                for name, table in diff.tables.items()
+                if name in part.schemas
+                for row in table.rows
+            }
+            routes |= (found := routes_to(rows, *sides))
+        a, *b = (side(each, dict.fromkeys(found.values())) for each in sides)
+        if a:
+            parts.append({"name": part.name, "title": part.title, "sides": [a, *filter(None, b)]})
+        tables += _tables(standing, a.get("casino", {}).get("tables", ()) if a else ())
+    return {
+        "parts": parts,
+        "tables": tables,
+        "given": [_table(table) for table in given.values() if table.rows],
+        "diff": diff and _diff(game, diff, routes),
+    }
 
 
 def _table(table: Table) -> dict[str, Any]:
@@ -115,16 +157,20 @@ def _table(table: Table) -> dict[str, Any]:
     return {"name": name, "header": header, "rows": sorted_rows(table), "gather": item_column(table.rows)}
 
 
-def _tables(standing: Standing) -> Iterator[dict[str, Any]]:
+def _tables(standing: Standing, scripted: Collection[str]) -> Iterator[dict[str, Any]]:
+    """The script works out the rows of the `scripted` tables."""
     for name, short in compact(standing).items():
         table = standing.arising[name] if standing.wins else short
-        yield _table(table) | {"merged": sorted_rows(short) if len(short.rows) < len(table.rows) else None}
+        merged = sorted_rows(short) if len(short.rows) < len(table.rows) else None
+        yield _table(Table(table.schema) if name in scripted else table) | {"merged": merged}
 
 
-def _diff(game: Game, diff: Diff) -> dict[str, Any]:
+def _diff(game: Game, diff: Diff, routes: Mapping[Row, Route]) -> dict[str, Any]:
+    owners = {name: part.name for part in game.parts for name in part.schemas}
     tables = [
         {
             "name": name,
+            "part": owners[name],
             "header": [*game.schemas[name].header[:-1], "note", "A", "B"],
             "rows": [
                 [
@@ -135,6 +181,7 @@ def _diff(game: Game, diff: Diff) -> dict[str, Any]:
                 ]
                 for row in table.rows
             ],
+            "routes": [routes.get((name, tuple(row.situation.values()))) for row in table.rows],
         }
         for name, table in diff.tables.items()
         if table.rows
@@ -148,48 +195,3 @@ def _diff(game: Game, diff: Diff) -> dict[str, Any]:
         "relabelling": diff_words.relabelling_rows(diff),
         "tables": tables,
     }
-
-
-def _play_tree(standing: Standing) -> dict[str, Any] | None:
-    """A strategy's plays as one tree of the adversary's choices, for the page to click through.
-
-    A node has `story`, as indices into `lines`, and then `ask` and `next`, or else `won` and `facts`.
-    """
-    # A game without end has no count of plays.
-    if standing.replay is None or not standing.replay.plays:
-        return None
-    player, sampled = Player(standing.part, standing.written), standing.replay.plays > MAX_PLAYS
-    columns = (column for schema in standing.part.schemas.values() for column in schema.seen)
-    ranks = {each.name: {cell: at for at, cell in enumerate(each.cells)} for each in columns}
-    lines: dict[tuple[str, str], int] = {}
-    nodes: list[dict[str, Any]] = []
-    # For each node, the plays that pass through it, and how many steps they take before its own pick.
-    groups = [([*(_sample(player, standing) if sampled else player.every_play())], -1)]
-    for positions, start in groups:
-        play, won, _, fault = positions[0]
-        end = next((at for at in range(start + 1, len(play)) if play[at].call.kind != "decide"), len(play))
-        story = [lines.setdefault(line, len(lines)) for line in player.story(play[:end], max(start, 0))]
-        if end == len(play):
-            facts = story_of(standing.part).outcome(play) if won else {}
-            nodes.append({"story": story, "won": won, "fault": fault, "facts": facts})
-            continue
-        call, after = play[end].call, defaultdict(list)
-        for position in positions:
-            after[position.play[end].cell].append(position)
-        # The choices stand in the tables' own order.
-        rank = ranks.get(call.name, {})
-        cells = sorted(after, key=lambda cell: (rank.get(cell, len(rank)), call.options.index[cell]))
-        nodes.append({"story": story, "ask": call.name, "next": [*zip(cells, count(len(groups)))]})
-        groups += [(after[cell], end) for cell in cells]
-    return {"nodes": nodes, "lines": list(lines), "plays": f"{standing.replay.plays:,}", "sampled": sampled}
-
-
-def _sample(player: Player, standing: Standing) -> Iterator[Position]:
-    """A losing play if there is one, and then plays at random."""
-    loss = standing.replay and standing.replay.loss
-    steps = 0
-    first = [player.retrace(loss.play)] if loss else []
-    for position in islice(chain(first, player.random_plays()), SAMPLE_PLAYS):
-        yield position
-        if (steps := steps + len(position.play)) > SAMPLE_STEPS:
-            return

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from synth.frontend.plays import Runner
 from synth.kernel.calls import Call, Play, team_won
+from synth.kernel.cells import Cell
 from synth.kernel.game import Part
-from synth.kernel.tables import Strategy
+from synth.kernel.tables import Situation, Strategy
 from synth.prose.checks import gap_in_words
 from synth.prose.story import story_of
 from synth.strategies.standing import moves_of
@@ -24,6 +25,10 @@ class Position(NamedTuple):
     @property
     def choices(self) -> list[int]:
         return [step.choice for step in self.play if step.call.kind != "decide"]
+
+    @property
+    def picks(self) -> tuple[Cell, ...]:
+        return tuple(step.cell for step in self.play if step.call.kind != "decide")
 
 
 class Player:
@@ -52,8 +57,16 @@ class Player:
 
     def retrace(self, play: Play) -> Position:
         """A play of the referee's, with all the options of its calls."""
-        picks = iter(step.cell for step in play if step.call.kind != "decide")
-        return self.follow((), lambda call: call.options.index[next(picks)])
+        return self.attempt(Position(play).picks)
+
+    def attempt(self, picks: Sequence[Cell]) -> Position:
+        """A whole play with these picks, and with the first option wherever one is not on offer."""
+        rest = iter(picks)
+        return self.follow((), lambda call: call.options.index.get(next(rest, ""), 0))
+
+    def consulted(self, position: Position) -> set[tuple[str, Situation]]:
+        calls = (step.call for step in position.play if step.call.kind == "decide")
+        return {(call.name, self.situation(call)) for call in calls}
 
     def every_play(self) -> Iterator[Position]:
         choices: list[int] = []

@@ -13,9 +13,6 @@ from synth.strategies.loading import load_given
 from synth.strategies.published import published_strategy
 
 MULLIGAN = load_game("mulligan")
-QUIET = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
-)
 NAME = "</script><img src=x onerror=alert(1)>$style"
 
 
@@ -34,33 +31,6 @@ def test_it_takes_no_verdict_on_trust(tmp_path):
     page = report(load_game("mulligan", settings), str(proof), {})[1].decode()
     assert "<h1>Impossible</h1>" in page and reason.split(".")[0] in page
     assert b"<h1>Invalid</h1>" in report(MULLIGAN, str(proof), {})[1]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET.split())
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a report, and fails the test if the page meets an error or asks for anything."""
-    page, troubles, path = browser.new_page(), [], tmp_path / "report.html"
-    page.on("pageerror", lambda error: troubles.append(error))
-    page.on("console", lambda message: troubles.append(message.text))
-    page.on("request", lambda request: request.url == path.as_uri() or troubles.append(request.url))
-
-    def open_report(game, folder, other=None, given=None, width=1280):
-        path.write_bytes(report(game, str(folder), given or {}, other)[1])
-        page.set_viewport_size({"width": width, "height": 800})
-        page.goto(path.as_uri())
-        return page
-
-    yield open_report
-    page.close()
-    assert troubles == []
 
 
 @pytest.mark.browser
@@ -208,14 +178,19 @@ def test_a_diff_plays_both_sides(visit, tmp_path):
 
 @pytest.mark.browser
 def test_a_sample_says_which_choices_it_changed(visit, tmp_path):
-    game, strategy = solved("casino", rounds=18, mulligans=5)
-    page = visit(game, save(strategy, tmp_path / "tables"))
+    def rules(game):
+        bits = [game.adversary(f"bit_{now}", (0, 1)) for now in range(1, 15)]
+        return game.decide("say", (0, 1), first=bits[0]) == bits[0]
+
+    api.solve(rules, out=tmp_path / "tables")
+    page = visit(load_game(rules), tmp_path / "tables")
+    assert "of the 16,384 plays" in page.inner_text("#grid")
     chosen = page.locator("#play [aria-pressed=true]")
     before = chosen.all_inner_texts()
     page.locator("#play [aria-pressed=false]").first.click()
     changed = [now for now, cell in enumerate(chosen.all_inner_texts(), 1) if cell != before[now - 1]]
     notice = page.inner_text("#play .changed")
-    assert changed[1:] and all(f"bob_play_{now} is" in notice for now in changed[1:])
+    assert changed[1:] and all(f"bit_{now} is" in notice for now in changed[1:])
 
 
 @pytest.mark.browser

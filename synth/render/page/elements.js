@@ -1,6 +1,15 @@
 "use strict";
 // Users' text reaches the page only as text nodes and attribute values, never as markup.
 
+// The page's address holds whatever the reader has chosen, so that a link or a reload shows the same.
+let address;
+function remember(at, key, values) {
+  address.set("at", at);
+  address.delete(key);
+  for (const value of values) address.append(key, value);
+  history.replaceState(null, "", `#${address}`);
+}
+
 function make(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -15,7 +24,7 @@ const note = (text) => make("p", { class: "note" }, text);
 const number = (count) => count.toLocaleString("en");
 const spoken = (name) => name.replaceAll("_", " ");
 const shown = (cell) => cell || "(empty)";
-const bodyRow = (cells) => make("tr", {}, cells.map((cell) => make("td", {}, cell)));
+const bodyRow = (cells, attributes) => make("tr", attributes, cells.map((cell) => make("td", {}, cell)));
 const section = (id, title, ...children) => make("section", { id }, make("h2", {}, title), ...children);
 const chip = (text, pressed, onclick) => make("button", { "aria-pressed": pressed, onclick }, shown(text));
 
@@ -57,15 +66,25 @@ function roving(group, buttons) {
   };
 }
 
-function tabs(items, render, first = 0) {
+let lists = 0;
+// A field for text, with some of the `values` as suggestions.
+function field(attributes, values) {
+  const list = make("datalist", { id: `values-${lists++}` }, values.map((value) => make("option", { value })));
+  const input = make("input", { list: list.id, autocomplete: "off", autocapitalize: "off", spellcheck: false, ...attributes });
+  return [input, list];
+}
+
+// The address names the open tab under `key`. A tab is drawn afresh from the address each time that it opens.
+function tabs(key, items, render, first = 0) {
   const body = make("div");
-  const buttons = items.map((item, at) => chip(item.name, false, () => open(at)));
+  const buttons = items.map((item, at) => chip(item.name, false, () => { remember(key, key, [item.name]); open(at); }));
   const bar = make("div", { class: "chips tabs" }, buttons);
   const mark = roving(bar, buttons);
   function open(at) {
     mark(buttons[at]);
-    body.replaceChildren(render(items[at]));
+    body.replaceChildren(render(items[at], key));
   }
-  open(first);
+  const named = items.findIndex((item) => item.name === address.get(key));
+  open(named < 0 ? first : named);
   return make("div", {}, bar, body);
 }

@@ -10,33 +10,56 @@ function diffSection(diff) {
     make("div", { class: "pair" }, plainTable(diff.counts), plainTable(diff.outcomes)),
     relabelling && make("div", { id: "relabelling" }, make("h3", {}, "The whole relabelling"),
       note("B is shown below with all these changes. When it is played, a signal is reversed only in a round that B has lost anyway."), relabelling),
-    diff.tables.length ? [make("h3", {}, "Where the two part"), tabs(diff.tables, filterableTable)] : null);
+    diff.tables.length ? [make("h3", {}, "Where the two part"),
+      note("Choose a row to see a play that comes to it, on both sides."), tabs("diff", diff.tables, filterableTable)] : null);
 }
 
-// A browser would break a name such as K-red, or a pattern such as R?/BR, across two lines.
-for (const line of document.querySelectorAll(".prose p, .prose li")) {
-  const words = line.textContent.split(/( )/);
-  line.replaceChildren(...words.map((word) => (word.length < 26 && /[-?]/.test(word) ? make("span", { class: "word" }, word) : word)));
+// Sets `names` as code, and links to the site that the puzzle comes from. Other addresses stay text. A browser would
+// break a name such as K-red, or a pattern such as R?/BR, across two lines.
+function typeset(piece) {
+  if (/^`.+`$/.test(piece)) return make("code", {}, piece.slice(1, -1));
+  if (/^puzzling\.stackexchange\.com\/questions\/\d+$/.test(piece)) return make("a", { href: `https://${piece}`, rel: "noreferrer" }, piece);
+  return piece.length < 26 && /[-?]/.test(piece) ? make("span", { class: "word" }, piece) : piece;
+}
+for (const line of document.querySelectorAll("header p, .prose p, .prose li")) {
+  const pieces = line.textContent.split(/((?<![^ (])`[^`]+`(?![`'"])|(?<![^ (/])puzzling\.stackexchange\.com\/questions\/\d+| )/);
+  line.replaceChildren(...pieces.map(typeset));
 }
 
-const player = make("div");
-function openPlays() {
-  const link = new URLSearchParams(location.hash.slice(1)), { parts } = content;
-  const tests = [(part) => part.name === link.get("part"), (part) => part.root.ends.some((end) => !end.won), (part) => part.name === "main"];
+for (const part of content.parts) {
+  const [{ casino }] = part.sides, rows = casino?.answers && flatTables(casino);
+  casino?.tables?.forEach((name, at) => { content.tables.find((table) => table.name === name).rows = rows[at]; });
+  part.sides = part.sides.map((side) => (side.casino ? casinoSide(side) : treeSide(side)));
+}
+
+function player({ parts }) {
+  const tests = [(part) => part.sides[0].ends.some((end) => !end.won), (part) => part.name === "main"];
   const first = tests.map((test) => parts.findIndex(test)).find((at) => at >= 0) ?? 0;
-  if (parts.length) player.replaceChildren(parts.length > 1 ? tabs(parts, (part) => plays(part, link), first) : plays(parts[0], link));
-  if (link.has("part")) document.getElementById("play")?.scrollIntoView();
+  return parts.length > 1 ? make("div", { class: "parts" }, tabs("play", parts, plays, first)) : plays(parts[0]);
 }
 
-for (const part of content.parts) [part, part.other].filter(Boolean).forEach(unpack);
-const sections = [
-  tablesSection("given", "The given rows", "The verdict assumes that the team makes these moves wherever their situations arise.", content.given),
-  content.diff && diffSection(content.diff),
-  player,
-  tablesSection("tables", "Tables", "The strategy in full. Each table is one kind of decision: a row lists what the player knows, and then the move.", content.tables),
-];
-document.getElementById("confirm").before(...sections.filter(Boolean));
-openPlays();
-addEventListener("hashchange", () => location.hash.startsWith("#part=") && openPlays());
-const entry = ({ id, firstElementChild: heading }) => make("a", { href: `#${id}` }, id === "diff" ? "Comparison" : heading.textContent);
-document.querySelector("nav").append(...[...document.querySelectorAll("section")].map(entry));
+const goTo = (id) => document.getElementById(id)?.scrollIntoView();
+function entry({ id, firstElementChild: heading }) {
+  const onclick = (event) => { event.preventDefault(); remember(id, "at", [id]); goTo(id); };
+  // A part's name is left out, since its tab can change.
+  const title = id === "diff" ? "Comparison" : ["grid", "play"].includes(id) ? heading.textContent.split(":")[0] : heading.textContent;
+  return make("a", { href: `#at=${id}`, onclick }, title);
+}
+
+const drawn = make("div");
+function draw() {
+  address = new URLSearchParams(location.hash.slice(1));
+  drawn.replaceChildren(...[
+    tablesSection("given", "The given rows", "The verdict assumes that the team makes these moves wherever their situations arise.", content.given),
+    content.diff && diffSection(content.diff),
+    content.parts.length && player(content),
+    tablesSection("tables", "Tables", "The strategy in full. Each table is one kind of decision: a row lists what the player knows, and then the move.", content.tables),
+  ].filter(Boolean));
+  document.querySelector("nav").replaceChildren(...[...document.querySelectorAll("section")].map(entry));
+  goTo(address.get("at"));
+}
+document.getElementById("confirm").before(drawn);
+draw();
+addEventListener("hashchange", draw);
+// The first click may have scrolled the page, so that the second would land on something else.
+addEventListener("click", (event) => event.detail > 1 && event.target.closest("button, .playable") && event.stopPropagation(), true);

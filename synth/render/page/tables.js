@@ -1,53 +1,72 @@
 const PAGE_ROWS = 300;
 const MAX_SUGGESTIONS = 200;
-let lists = 0;
 
 function plainTable([header, ...rows]) {
   if (!rows.length) return null;
   const head = make("thead", {}, make("tr", {}, header.map((name) => make("th", {}, name))));
-  return make("div", { class: "scroll" }, make("table", { class: "rows" }, head, make("tbody", {}, rows.map(bodyRow))));
+  return make("div", { class: "scroll" }, make("table", { class: "rows" }, head, make("tbody", {}, rows.map((row) => bodyRow(row)))));
 }
 
-// Text that is a whole value of the column keeps only that value, and the wildcards that cover it.
-// Other text keeps the cells that contain it, and `*` in it stands for anything.
-function matcher(typed, values) {
-  const wanted = typed.trim().toLowerCase();
-  if (!wanted) return () => true;
-  const whole = values.find((cell) => shown(cell) === typed.trim()) ?? values.find((cell) => shown(cell).toLowerCase() === wanted);
+// Text that is a whole cell of the column keeps only that cell, and the wildcards that cover it. Other text keeps
+// the cells that contain it, or that it fits if `*` stands for anything and `?` for one character.
+function matcher(typed, cells) {
+  const plain = (text) => shown(text).trim().replace(/\s+/g, " ").toLowerCase();
+  const wanted = plain(/^(''|"")$/.test(typed.trim()) ? "" : typed);
+  if (!typed.trim()) return () => true;
+  const whole = cells.find((cell) => shown(cell) === typed.trim()) ?? cells.find((cell) => plain(cell) === wanted);
   const covers = (cell, text) =>
     cell === "*" || (cell.length === text.length && [...cell].every((letter, at) => letter === "?" || letter === text[at]));
   if (whole !== undefined) return (cell) => cell === whole || covers(cell, whole);
-  const pieces = wanted.split("*").map((piece) => piece.replace(/[^\w\s]/g, "\\$&"));
-  const pattern = new RegExp(pieces.length > 1 ? `^${pieces.join(".*")}$` : pieces[0], "i");
-  return (cell) => pattern.test(cell) || covers(cell.toLowerCase(), wanted);
+  const source = wanted.replace(/[^\w\s]/g, (mark) => ({ "*": ".*", "?": "." })[mark] ?? `\\${mark}`);
+  const pattern = new RegExp(`^${source}$`);
+  return (cell) => plain(cell).includes(wanted) || pattern.test(cell.toLowerCase()) || covers(cell.toLowerCase(), wanted);
+}
+
+function filtered(rows, texts) {
+  const tests = texts.map((text, at) => matcher(text, text ? [...new Set(rows.map((row) => row[at]))] : []));
+  return rows.filter((row) => tests.every((test, at) => test(row[at])));
 }
 
 // One row for each value of the other columns. Its last cell lists, for each move, the values at `at` that get it.
 function gathered(rows, at, name) {
-  const groups = new Map();
-  for (const row of rows) {
-    const known = row.slice(0, -1).filter((_, column) => column !== at), key = JSON.stringify(known);
-    if (!groups.has(key)) groups.set(key, [known, new Map()]);
-    const moves = groups.get(key)[1];
-    moves.set(row.at(-1), [...(moves.get(row.at(-1)) ?? []), shown(row[at])]);
-  }
-  const line = ([move, values]) => make("div", {}, make("b", {}, shown(move)), ` for ${name} ${values.join(", ")}`);
-  return [...groups.values()].map(([known, moves]) => [...known.map(shown), make("div", { class: "whole" }, [...moves].sort().map(line))]);
+  const groups = Map.groupBy(rows, (row) => JSON.stringify(row.slice(0, -1).toSpliced(at, 1)));
+  const line = ([move, alike]) => `${shown(move)} for ${name} ${alike.map((row) => shown(row[at])).join(", ")}`;
+  const lines = (group) => [...Map.groupBy(group, (row) => row.at(-1))].map(line).sort().join("\n");
+  return [...groups.values()].map((group) => [...group[0].slice(0, -1), lines(group)]);
 }
 
-function filterableTable(table) {
+// A row with a route leads to that play, and Back leads to the row again.
+function playable(table, cells, route) {
+  function onclick() {
+    const link = new URLSearchParams(address);
+    link.set("at", "play");
+    link.set("play", table.part);
+    for (const side of "ab") link.delete(`${side}.${table.part}`);
+    for (const cell of route) link.append(`a.${table.part}`, cell);
+    remember("diff", "diff", [table.name]);
+    location.hash = link;
+  }
+  return route ? bodyRow([make("button", { class: "more" }, "Play"), ...cells], { class: "playable", onclick }) : bodyRow(["", ...cells]);
+}
+
+function filterableTable(table, section) {
   let limit = PAGE_ROWS;
-  const restart = () => { limit = PAGE_ROWS; update(); };
-  const values = table.header.map((_, at) => [...new Set([...table.rows, ...(table.merged ?? [])].map((row) => row[at]))]);
-  const suggestions = values.map((cells) =>
-    make("datalist", { id: `values-${lists++}` }, cells.slice(0, MAX_SUGGESTIONS).map((cell) => make("option", { value: shown(cell) }))));
-  const filters = table.header.map((name, at) =>
-    make("input", { type: "search", size: 1, placeholder: "filter", list: suggestions[at].id, "aria-label": `Filter ${name}`, oninput: restart }));
+  const key = `${section}.${table.name}`, routes = table.routes && new Map(table.rows.map((row, at) => [row, table.routes[at]]));
+  const [grouping = table.header[table.gather], merging, ...typed] = address.getAll(key);
+  function restart() {
+    remember(section, key, [gather.value, merge.checked ? "merged" : "", ...filters.map(([input]) => input.value)]);
+    limit = PAGE_ROWS;
+    update();
+  }
+  const filters = table.header.map((name, at) => field(
+    { type: "search", size: 1, placeholder: "filter", value: typed[at] ?? "", "aria-label": `Filter ${name}`, oninput: restart },
+    [...new Set(table.rows.map((row) => shown(row[at])))].slice(0, MAX_SUGGESTIONS)));
   const heads = table.header.map((name, at) => make("th", {}, name.split(/(?<=_)/).flatMap((piece) => [piece, make("wbr")]), filters[at]));
   const merge = make("input", { type: "checkbox", onchange: restart });
+  merge.checked = Boolean(merging && table.merged);
   const seen = "gather" in table ? table.header.slice(0, -1) : [];
-  const gather = make("select", { onchange: restart }, make("option", {}, "nothing"), seen.map((name) => make("option", {}, `every ${name}`)));
-  gather.selectedIndex = (table.gather ?? -1) + 1;
+  const gather = make("select", { onchange: restart }, ["", ...seen].map((value) => make("option", { value }, value || "(no column)")));
+  gather.selectedIndex = seen.indexOf(grouping) + 1;
   const body = make("tbody");
   const count = make("p", { class: "note count", role: "status" });
   const more = make("button", { class: "more", onclick: () => { limit *= 4; update(); } }, "Show more");
@@ -55,25 +74,24 @@ function filterableTable(table) {
     const at = gather.selectedIndex - 1;
     merge.disabled = at >= 0;
     heads.forEach((head, column) => { head.hidden = column === at; });
-    const tests = filters.map((filter, column) => matcher(column === at ? "" : filter.value, values[column]));
-    const all = merge.checked && at < 0 ? table.merged : table.rows;
-    const kept = all.filter((row) => row.every((cell, column) => tests[column](cell)));
-    const rows = at < 0 ? kept : gathered(kept, at, table.header[at]);
-    body.replaceChildren(...rows.slice(0, limit).map((row) => bodyRow(row.map(shown))));
-    const matching = kept.length < all.length ? ` The filters keep ${number(kept.length)} of the table's ${number(all.length)} rows.` : "";
+    const all = at >= 0 ? gathered(table.rows, at, table.header[at]) : merge.checked ? table.merged : table.rows;
+    const rows = filtered(all, filters.map(([input], column) => (column === at ? "" : input.value)));
+    const cells = (row) => row.filter((_, column) => column !== at).map(shown);
+    body.replaceChildren(...rows.slice(0, limit).map((row) => (routes ? playable(table, cells(row), routes.get(row)) : bodyRow(cells(row)))));
+    const matching = rows.length < all.length ? ` The filters leave out ${number(all.length - rows.length)}.` : "";
     count.textContent = `Showing ${number(body.children.length)} of ${number(rows.length)} ${at < 0 ? "rows" : "groups"}.${matching}`;
     more.hidden = rows.length <= limit;
   }
   update();
-  return make("div", {}, suggestions,
+  const head = make("thead", {}, make("tr", {}, routes && make("th"), heads));
+  return make("div", {},
     make("div", { class: "options" },
-      seen.length > 1 ? make("label", {}, "Group by what is known, listing together ", gather) : null,
+      seen.length > 1 ? make("label", {}, "Group the rows, listing together every ", gather) : null,
       table.merged ? make("label", {}, merge, " Merge rows: * is any value, and ? is any one play") : null),
-    count,
-    make("div", { class: "scroll" }, make("table", { class: "rows moves" }, make("thead", {}, make("tr", {}, heads)), body)), more);
+    make("div", { class: "scroll" }, make("table", { class: "rows moves" }, head, body)), count, more);
 }
 
 function tablesSection(id, title, words, tables) {
-  const filtering = "A filter takes a whole value, such as (empty), or else a part of one, with * for anything.";
-  return tables.length ? section(id, title, make("p", {}, words), note(filtering), tabs(tables, filterableTable)) : null;
+  const filtering = "A filter takes a whole value, such as (empty), a part of one, or a pattern with * for anything and ? for one character.";
+  return tables.length ? section(id, title, make("p", {}, words), note(filtering), tabs(id, tables, filterableTable)) : null;
 }
