@@ -5,14 +5,17 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, count, islice
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
+from synth.kernel.calls import Call
 from synth.kernel.cells import Cell
 from synth.kernel.tables import Situation, Strategy
+from synth.prose.listing import item_column
+from synth.prose.pages import whole_move
 from synth.prose.story import story_of
 from synth.strategies.playing import Player, Position
 from synth.strategies.standing import Standing
 
 MAX_PLAYS, MAX_STEPS, SAMPLE_PLAYS, SAMPLE_STEPS = 10_000, 60_000, 400, 30_000
-_SEARCHED_PLAYS = 20_000
+_SEARCHED_PLAYS, _LISTED_ITEMS = 20_000, 40
 # A table's name and one of its situations, and the adversary's picks in a play that comes to it.
 Row: TypeAlias = tuple[str, Situation]
 Route: TypeAlias = tuple[Cell, ...]
@@ -29,13 +32,27 @@ class Scripted(Protocol):
         """For the rows that no call of the rules consults."""
 
 
+class _Narrator(Player):
+    """Under a row that is only a piece of a move, as one coin is of a weighing, it gives the whole move."""
+
+    def __init__(self, standing: Standing) -> None:
+        super().__init__(standing.part, standing.written)
+        self._items = {name: item_column(table.rows) for name, table in standing.arising.items()}
+
+    def cite(self, call: Call, move: str) -> str:
+        row, at = super().cite(call, move), self._items.get(call.name)
+        if at is None or len(self.strategy[call.name].schema.seen[at].cells) > _LISTED_ITEMS:
+            return row
+        return f"{row}\n{whole_move(self.strategy[call.name], at, self.situation(call))}"
+
+
 def side(standing: Standing, routes: Collection[Route] = ()) -> dict[str, Any] | None:
     """One strategy's plays, if the referee played any. A sample has the `routes` among its own."""
     if standing.replay is None:
         return None
     if script := _scripted(standing):
         return {"casino": script.script(standing.arising), "plays": f"{standing.replay.plays:,}"}
-    player, plays = Player(standing.part, standing.written), standing.replay.plays
+    player, plays = _Narrator(standing), standing.replay.plays
     first = [player.retrace(loss.play)] if (loss := standing.replay.loss) else []
     if sampled := _is_sampled(standing):
         positions = [*_some(chain(first, player.random_plays())), *map(player.attempt, routes)]

@@ -100,9 +100,8 @@ def _literal(short: ShortPart) -> ShortPart:
         for name, form in short.forms.items()
         if form.derived
     }
-    return replace(
-        short, forms={**short.forms, **looked_up}, replay=replace(short.replay, used=short.original)
-    )
+    replay = replace(short.replay, used=dict(short.original))
+    return replace(short, forms={**short.forms, **looked_up}, replay=replay)
 
 
 def _section(name: str, document: Document, more: str = "") -> str:

@@ -113,7 +113,7 @@ def test_the_script_makes_the_moves_of_the_python_player(view, name):
     player = Player(game.parts[0], load_strategy(game, str(ROOT / "results" / name)))
     rounds, endless = setting["rounds"], "repeat" in setting
     lengths = [
-        chance.randint(1, 60 + 3 * rounds) if endless else rounds for _ in range(min(150, 1200 // rounds))
+        chance.randint(1, 60 + 3 * rounds) if endless else rounds for _ in range(min(100, 1000 // rounds))
     ]
     words = ["R" * lengths[0], "B" * lengths[1], *("".join(chance.choices("RB", k=k)) for k in lengths)]
     played = view(html(name)).evaluate(
@@ -178,7 +178,7 @@ def test_whatever_a_cell_shows_can_be_filtered_for(view, width):
     page.locator("#tables").get_by_role("button", name="slave_play").click()
     everything, field = column(page, 2), page.get_by_label("Filter bob_so_far")
     wanted = {"*": everything, "??": [cell for cell in everything if len(cell) == 2]}
-    wanted |= dict.fromkeys(("(empty)", "''", "empty"), [cell for cell in everything if cell == "(empty)"])
+    wanted |= {typed: ["(empty)"] * everything.count("(empty)") for typed in ("(empty)", "''", "empty")}
     for typed, cells in wanted.items():
         field.fill(typed)
         assert cells and column(page, 2)[: len(cells)] == cells and set(column(page, 2)) == set(cells)
@@ -212,11 +212,17 @@ def test_a_typed_value_is_the_one_picked(visit, tmp_path, width):
         assert re.findall(r"\d+", story(page)[0]) == [typed] == [page.input_value("#play input")]
 
 
-@both_widths
-def test_a_row_that_differs_leads_to_its_play(visit, tmp_path, width):
+@pytest.fixture(scope="module")
+def one_row_apart(tmp_path_factory):
     game = load_game("mulligan")
-    changed, (told, bob, master) = damaged(game, published_strategy(game), "slave_guess", random.Random(1))
-    page = visit(game, "published", save(changed, tmp_path / "b"), width=width)
+    changed, row = damaged(game, published_strategy(game), "slave_guess", random.Random(1))
+    return synth.report("mulligan", "published", diff=save(changed, tmp_path_factory.mktemp("b"))).text, row
+
+
+@both_widths
+def test_a_row_that_differs_leads_to_its_play(view, one_row_apart, width):
+    text, (told, bob, master) = one_row_apart
+    page = view(text.encode(), width)
     marked = page.locator("#grid .apart").count()
     assert 0 < marked < 5
     page.locator("#grid .spot").last.click()

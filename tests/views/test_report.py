@@ -63,7 +63,7 @@ def test_a_losing_strategy_and_its_diff(visit, tmp_path):
     ("name", "settings", "heading"),
     [
         ("standard-52", {}, "Mulligans left"),
-        ("hard", {}, "Mulligans left"),
+        ("hard", {}, "Mulligans left: the main game"),
         ("casino", {"rounds": 18, "mulligans": 5}, "Mulligans left"),
         ("liar", {}, "Plays"),
     ],
