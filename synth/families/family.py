@@ -106,11 +106,7 @@ class Family(ABC, Generic[OwnPart]):
         """The rows that the policy's plays call on."""
         return replay(self.part.start, self.part.schemas, policy).used
 
-    def is_vast(self) -> bool:
-        """Whether exploring would take so long that `unexplored_strategy` should go first."""
-        return False
-
-    def unexplored_strategy(self, seconds: float) -> Strategy | Certificate | None:
+    def without_exploring(self, seconds: float) -> Strategy | Certificate | None:
         """A try at a game that is too large to explore."""
         return None
 

@@ -1,11 +1,15 @@
 """A rules file as a part of a game, whose walks are supervised, and merged if they must be."""
 
+from collections.abc import Mapping
 from functools import cached_property, partial
+from typing import Any
 
 from synth.frontend.graphs import Budget, explored, merged_graph, natively_or_merged
-from synth.frontend.rules import Rules
+from synth.frontend.rules import Obstacle, Rules
+from synth.frontend.size import samples
 from synth.frontend.traces import Moves, replay_of
 from synth.kernel.calls import Then
+from synth.kernel.errors import TooLarge
 from synth.kernel.games.rules.graph import Explored
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.referee import Referee, Replay, follow
@@ -13,6 +17,7 @@ from synth.kernel.tables import Strategy
 
 # The referee's runs are cheaper than the explorer's, since it builds nothing.
 NATIVE_PLAYS = 250_000
+VAST_RUNS, WIDE = 1_000_000, 16
 
 
 class UsersPart(RulesPart):
@@ -23,6 +28,28 @@ class UsersPart(RulesPart):
     @cached_property
     def explored(self) -> Explored:
         return explored(self.rules)
+
+    @property
+    def is_vast(self) -> bool:
+        return "explored" not in vars(self) and self._vast
+
+    @cached_property
+    def _vast(self) -> bool:
+        """Only where moves have many options can a search skip much of the game."""
+        probes = self.rules.supervised(lambda: samples(self.start, 3))
+        if not any(each.plays > max(VAST_RUNS, WIDE ** len(each.play)) for each in probes):
+            return False
+        from synth.frontend.merging.estimate import merged_runs
+
+        try:
+            return merged_runs(self.rules, None) > VAST_RUNS
+        except (TooLarge, Obstacle):
+            return True
+
+    def check_own(self, kind: str, recipe: Mapping[str, Any], proof: str, backwards: bool = False) -> int:
+        return self.rules.judged(
+            lambda start, back: RulesPart(start).check_own(kind, recipe, proof, back), int
+        )
 
     def confirm_graph(self) -> bool:
         if self.explored.merged and not self._tested:

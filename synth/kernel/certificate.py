@@ -122,7 +122,7 @@ def check_certificate(game: Game, certificate: Certificate, goal: Goal, spread: 
         return Refutation(certificate, part, goal, formulation, size, part.confirm_graph())
     if certificate.lowering is not None or certificate.symmetries or certificate.tightening:
         raise Rejected(f"A proof of kind {certificate.kind!r:.40} has no lowering, symmetries or tightening.")
-    size = part.encoding.check_own(certificate.kind, certificate.recipe, certificate.proof)
+    size = part.check_own(certificate.kind, certificate.recipe, certificate.proof)
     return Refutation(certificate, part, goal, None, size)
 
 

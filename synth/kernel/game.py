@@ -75,6 +75,15 @@ class Part(ABC):
         """Whether its models rest on merged states. If so, the graph is first tested against the rules."""
         return False
 
+    @property
+    def is_vast(self) -> bool:
+        """Whether it has no graph yet, and had better be tried without one. No verdict rests on this."""
+        return False
+
+    def check_own(self, kind: str, recipe: Mapping[str, Any], proof: str) -> int | None:
+        """Checks a kind of proof that only this family has, and returns its figure, if it has one."""
+        return self.encoding.check_own(kind, recipe, proof)
+
     def always_known(self, table: str, situation: Situation) -> Hashable:
         """What the player knows in a situation, whichever columns are ignored."""
         return None

@@ -3,13 +3,14 @@
 import inspect
 import linecache
 import re
+from contextlib import suppress
 from functools import cached_property
 from textwrap import shorten
 
 from synth.formats.document import Document, Paragraph, listed
 from synth.formats.privacy import without_paths
 from synth.kernel.certificate import Certificate
-from synth.kernel.errors import InputError
+from synth.kernel.errors import InputError, counted
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.referee import Replay
@@ -34,12 +35,14 @@ class RulesStory(Story):
         return [*map(Paragraph, texts), *self._calls(replay)]
 
     def _calls(self, replay: Replay | None) -> Document:
-        try:
-            explored = self.part.explored
-        except InputError:
-            # Winning tables may keep to a small part of a vast game, or avoid moves on which the rules fail.
-            return super().rules_in_words(replay)
-        return calls_in_words(explored.calls, explored.columns, whole=True)
+        # Winning tables may keep to a small part of a vast game, or avoid moves on which the rules fail.
+        with suppress(InputError):
+            if not self.part.is_vast:
+                return calls_in_words(self.part.explored.calls, self.part.explored.columns, whole=True)
+        return super().rules_in_words(replay)
+
+    def why_lost(self, size: int) -> str:
+        return f"Any tables lose one of the {counted(size, 'play')} that the proof names."
 
     def argument(self, certificate: Certificate, goal: Goal) -> Document | None:
         from synth.prose.counting import argument

@@ -112,18 +112,21 @@ def won_as_written(game: Game, part: Part, rows: Strategy, goal: Goal) -> Won | 
     return None
 
 
-def won_unexplored(game: Game, time_limit: float | None = None) -> dict[str, Won] | Disproved | None:
-    """For a game that is too large to explore. The checkers need only the plays that the evidence names."""
+def decided_unexplored(game: Game, time_limit: float | None = None) -> dict[str, Won] | Disproved | None:
+    """Settles a game that is too large to explore, by evidence that is checked without its graph."""
     part = game.parts[0]
     report(searching([LAZY]), step=Stage.SEARCHING)
-    if (found := family_of(part).unexplored_strategy(time_limit or 0)) is None:
+    if (found := family_of(part).without_exploring(time_limit or 0)) is None:
         return None
-    if isinstance(found, Certificate):
-        enter(Stage.CHECKING)
-        return checked_certificate(game, certificate_files(found), Goal(), LAZY)
-    enter(Stage.REPLAYING)
-    schemas = {name: table.schema for name, table in found.items()}
-    return {part.name: checked_tables(game, part, found, {}, LAZY, schemas=schemas)}
+    # The search guesses that plays which look alike end alike, so it can be wrong.
+    with suppress(Rejected):
+        if isinstance(found, Certificate):
+            enter(Stage.CHECKING)
+            return checked_certificate(game, certificate_files(found), Goal(), LAZY)
+        enter(Stage.REPLAYING)
+        schemas = {name: table.schema for name, table in found.items()}
+        return {part.name: checked_tables(game, part, found, {}, LAZY, schemas=schemas)}
+    return None
 
 
 def checked_tables(

@@ -34,10 +34,10 @@ from synth.search.portfolio import (
     Won,
     checked_certificate,
     checked_tables,
+    decided_unexplored,
     enter,
     run_portfolio,
     won_as_written,
-    won_unexplored,
 )
 from synth.search.result import Result
 from synth.solvers.engine import AUTO
@@ -132,7 +132,8 @@ def _work(request: Request, deadline: Deadline, work: "Work | None") -> tuple[Re
     enter(Stage.READING)
     game = load_game(request.game, request.settings)
     enter(Stage.EXPLORING)
-    if (vast := family_of(game.parts[0]).is_vast()) and (unexplored := _decide_unexplored(game, request)):
+    vast = not (request.simple or work) and game.parts[0].is_vast
+    if vast and (unexplored := _decide_unexplored(game, request)):
         return unexplored
     try:
         _explore(game)
@@ -181,9 +182,9 @@ def _work(request: Request, deadline: Deadline, work: "Work | None") -> tuple[Re
 
 
 def _decide_unexplored(game: Game, request: Request) -> tuple[Result, dict[str, Any]] | None:
-    """A game that is too large to explore may still be decided. Its record then has no digest."""
+    """A game that is too large to explore may still be settled. Its record then has no digest."""
     bound = request.given is not None or request.near is not None or request.ignore
-    if bound or request.effort.solver != AUTO or not (found := won_unexplored(game, request.time_limit)):
+    if bound or request.effort.solver != AUTO or not (found := decided_unexplored(game, request.time_limit)):
         return None
     result = _impossible(found) if isinstance(found, Disproved) else _strategy(game, found, {})
     result = replace(result, summary=_summary(game))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from synth.formats.certificates import read_certificate
 from synth.formats.display import Displayed
 from synth.formats.folders import RECORD, stored_record
-from synth.formats.tables import match_files
+from synth.formats.tables import TABLE_SUFFIXES, match_files
 from synth.kernel.certificate import CERTIFICATE, Certificate, check_certificate
 from synth.kernel.errors import InputError, Rejected
 from synth.kernel.game import Game, Goal, Ignored, Verdict
@@ -89,7 +89,7 @@ def checked_evidence(
         if CERTIFICATE not in files:
             strategy = load_strategy(game, source) if stored is None else tables_among(game, files, name)
             check = check_strategy(game, strategy, given, near, files, goal.ignore)
-        elif match_files(list(files), game.schemas, name):
+        elif _has_tables(files) and match_files(list(files), game.schemas, name):
             raise InputError(f"{name} holds both tables and a certificate. Check each in its own folder.")
         else:
             certificate = read_certificate(files)
@@ -121,6 +121,11 @@ def checked_evidence(
         return Evidence(game, goal, check, strategy, certificate, shown)
     # Other parameters would explain the stray values too.
     return Evidence(game, goal, replace(check, hint=hint or note.strip() or None))
+
+
+def _has_tables(files: Mapping[str, bytes]) -> bool:
+    """Matching them to a game's tables would explore it."""
+    return any(name.lower().endswith(tuple(TABLE_SUFFIXES)) for name in files)
 
 
 def check_strategy(

@@ -26,7 +26,7 @@ from synth.kernel.model import Linear, Model
 from synth.kernel.tables import Table
 from synth.kernel.verdicts import verify_part
 from synth.search.jobs import Effort, entrants
-from synth.search.portfolio import won_unexplored
+from synth.search.portfolio import decided_unexplored
 from synth.solvers.engine import SUBGROUPS, WEIGHTING, GaveUp, Query, Solved
 
 
@@ -198,18 +198,19 @@ def test_lazy_search_wins_without_exploring(tmp_path, monkeypatch):
             return False
     """
     game = written(tmp_path, source)
-    [won] = won_unexplored(game).values()
+    [won] = decided_unexplored(game).values()
     assert (won.replay.plays, won.replay.lost, won.rows) == (15, 0, {"guess": 15})
     assert "explored" not in vars(game.parts[0])
-    assert won_unexplored(written(tmp_path, source, numbers=8, guesses=3)) is None
+    lost = decided_unexplored(written(tmp_path, source, numbers=8, guesses=3))
+    assert lost.certificate.kind == "counterplay"
     monkeypatch.setattr("synth.families.rules.lazy.MAX_RUNS", 10)
-    assert won_unexplored(game) is None
-    assert won_unexplored(game, time_limit=60)
+    assert decided_unexplored(game) is None
+    assert decided_unexplored(game, time_limit=60)
 
 
 @pytest.mark.parametrize("name", ["hats", "liar", "fitch-cheney"])
 def test_lazy_search_leaves_other_games_alone(name):
-    assert won_unexplored(load_game(name, {})) is None
+    assert decided_unexplored(load_game(name, {})) is None
 
 
 def noisy_channel(game, messages=4, bits=5):

@@ -109,14 +109,14 @@ class RulesFamily(Family[RulesPart]):
     def rows(self, policy: Policy) -> Strategy:
         return arising(self.part, policy)
 
-    def unexplored_strategy(self, seconds: float) -> Strategy | None:
-        return methods.lazy.lazy_strategy(self.part.start, seconds)
+    def without_exploring(self, seconds: float) -> Strategy | Certificate | None:
+        return methods.lazy.lazy_finding(self.part.start, seconds)
 
     def smaller_settings(self) -> list[dict[str, int]]:
         return smaller_settings(rules) if isinstance(rules := self.part.start.function, Rules) else []
 
     def short_certificate(self, goal: Goal) -> Certificate | None:
-        count = methods.volume_proofs.plain_count(self.part, goal)
+        count = None if self.part.is_vast else methods.volume_proofs.plain_count(self.part, goal)
         return count and count.under(goal, self.part)
 
     def tree_of_counts(self, goal: Goal) -> Certificate | None:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from synth.kernel.calls import Then
+from synth.kernel.errors import Rejected
 from synth.kernel.game import Game, Part
 from synth.kernel.games.rules.explore import Explorer
 from synth.kernel.games.rules.graph import Explored
@@ -40,6 +41,14 @@ class RulesPart(Part):
         """Explores nothing: each table brings its own columns."""
         schemas = {name: table.schema for name, table in strategy.items()}
         return Referee(schemas, follow(strategy), weigh=weigh).replay(self.start)
+
+    def check_own(self, kind: str, recipe: Mapping[str, Any], proof: str, backwards: bool = False) -> int:
+        from synth.kernel.games.rules.counterplay import KIND, RECIPE, check_counterplay
+
+        if (kind, recipe) != (KIND, RECIPE):
+            raise Rejected(f"A certificate of kind {kind!r:.40} proves nothing about this game.")
+
+        return check_counterplay(self.start, proof, backwards)
 
 
 class RulesGame(Game):
