@@ -32,12 +32,11 @@ def active_variables(trace: bytes) -> list[int]:
 
 def _needed(lemmas: dict[bytes, tuple[bytes, bytes]], originals: int) -> str:
     needed = {next(name for name, (literals, _) in lemmas.items() if not literals)}
-    order = []
-    for name in reversed(lemmas):
-        if name in needed:
-            order.append(name)
-            needed.update(_NUMBER.findall(lemmas[name][1]))
-    order.reverse()
+    cited = {}
+    for name in filter(needed.__contains__, reversed(lemmas)):
+        cited[name] = hints = _NUMBER.findall(lemmas[name][1])
+        needed.update(hints)
+    order = list(reversed(cited))
 
     # CaDiCaL numbers the clauses as they come, between lemmas that it derives while reading them.
     derived = set(map(_decoded, lemmas))
@@ -51,7 +50,7 @@ def _needed(lemmas: dict[bytes, tuple[bytes, bytes]], originals: int) -> str:
                 renamed[name],
                 *map(spelled, _NUMBER.findall(lemmas[name][0])),
                 "0",
-                *map(renamed.__getitem__, _NUMBER.findall(lemmas[name][1])),
+                *map(renamed.__getitem__, cited.pop(name)),
                 "0\n",
             ]
         )
