@@ -154,6 +154,10 @@ class Family(ABC, Generic[OwnPart]):
         """Winning tables that are formulas. `plain` asks for a quick search of the plainest."""
         return None
 
+    def symmetric(self, goal: Goal, found: Strategy) -> Strategy | None:
+        """Winning tables that a large group leaves unchanged. They may keep some of those `found`."""
+        return None
+
     def fewest_exceptions(self, goal: Goal, listed: Strategy) -> tuple[Problem, Linear] | None:
         """A model, and a solution's exceptions to a short default. The `listed` tables are still long."""
         return None

@@ -183,10 +183,11 @@ def summary(
     }
     once = " and ".join(change for change, is_made in changes.items() if is_made) or "B is relabelled"
     said: dict[str, list[str]] = {"the same": [], "different": []}
+    story = story_of(a.part)
     for name, table in found.items():
         if name not in a.written or name not in b.written or not (table.agree or table.rows):
             continue
-        ours, theirs, doing = a.arising[name], images[name], story_of(a.part).doing(name)
+        ours, theirs, doing = a.arising[name], images[name], story.doing(name)
         one, other = _looks(ours), _looks(b.arising[name])
         looking = f"Both look at {one}" if one == other else f"A looks at {one}; B at {other}"
         both = sorted({*_looked_at(ours), *_looked_at(theirs)})
@@ -194,7 +195,8 @@ def summary(
             relabelled = f" once {once}" * (theirs.rows != b.arising[name].rows)
             said["the same"].append(f"{doing} the same way in both{relabelled}. {looking}.")
         else:
-            said["different"].append(f"{doing} {_parting(table, ours)}. {looking}.")
+            rules = story.rules_apart(name, a.arising, images) if a.wins and b.wins and table.differ else None
+            said["different"].append(f"{doing} {_parting(table, ours, rules)}. {looking}.")
     lines = []
     for verdict, sentences in said.items():
         if (rest := len(sentences) - MAX_SENTENCES) > 1:
@@ -234,7 +236,7 @@ def _looks(table: Table) -> str:
     return "only " * (bool(words) and len(kept) < len(seen)) + listed(words)
 
 
-def _parting(table: TableDiff, ours: Table) -> str:
+def _parting(table: TableDiff, ours: Table, rules: tuple[int, int] | None) -> str:
     shared = counted(table.agree + table.differ, "shared situation")
     if not (rows := [row for row in table.rows if row.kind == "differ"]):
         return f"alike in {shared}, and one side alone meets {len(table.rows):,} more"
@@ -244,7 +246,8 @@ def _parting(table: TableDiff, ours: Table) -> str:
         met = sorted({shown(row.situation[column.name]) for row in rows})
         if len(met) <= min(MAX_VALUES, len({situation[at] for situation in ours.rows}) // 2):
             phrases.append(f"{column.name} is {listed(met, 'or')}")
-    text = f"differently in {len(rows):,} of {shared}"
+    by_rule = f"{rules[0]:,} of {counted(rules[1], 'rule')}, and so in " if rules else ""
+    text = f"differently in {by_rule}{len(rows):,} of {shared}"
     if phrases:
         text += f", {'all ' * (len(rows) > 1)}where {', and '.join(phrases[:2])}"
     # A few rows with wildcards may be behind them all.

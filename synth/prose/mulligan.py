@@ -13,6 +13,7 @@ from synth.kernel.games.mulligan.setting import Card, Case, Setting
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Strategy
 from synth.prose.forms import Form
+from synth.prose.picks import symmetric_picks
 from synth.prose.scheme import Scheme
 from synth.prose.story import Story
 
@@ -75,6 +76,15 @@ class MulliganStory(Story):
 
     def forms(self, used: Strategy, ignore: Ignored, derive: bool) -> dict[str, Form]:
         return Scheme(self.part.setting, used, ignore).forms(derive)
+
+    def rules_apart(self, table: str, ours: Strategy, theirs: Strategy) -> tuple[int, int] | None:
+        if table != (setting := self.part.setting).table("master_card"):
+            return None
+        rows = ours[table].rows, theirs[table].rows
+        if (picks := symmetric_picks(setting, Scheme(setting, ours).words, *rows)) is None:
+            return None
+        apart = {picks.position(seen) for seen, pick in rows[0].items() if pick != rows[1][seen]}
+        return len(apart & picks.orbits.rules.keys()), len(picks.orbits.rules)
 
     def doing(self, table: str) -> str:
         start = "The" if self.part.name == MAIN else f"In the {self.part.name}, the"

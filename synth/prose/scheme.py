@@ -3,29 +3,38 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
+from itertools import combinations
 from typing import NamedTuple
 
 from synth.families.decision_lists import DecisionList, Rule, decision_list
 from synth.formats.document import Block, Document, Grid, Items, Paragraph, listed
 from synth.kernel.cells import Cell, decode, encode
 from synth.kernel.errors import counted
+from synth.kernel.games.mulligan.rules import schemas
 from synth.kernel.games.mulligan.setting import COLOURS, OTHER_COLOUR, Card, Case, Setting, sequences
 from synth.kernel.tables import Situation, Strategy
 from synth.prose.forms import Form, shown, side_by_side
+from synth.prose.picks import symmetric_picks
 
 _IDEA = (
     "The rest is a code. The Master often has several ways to survive the rounds, since his colour is free "
     "when the Slave misses, and he can miss on purpose. The way that he takes signals a case that holds "
     "Bob's card."
 )
-_CODE = (
-    "The candidates are the cards whose entry, in the grid's row for Bob's plays, is in the case told.",
-    "The signals are all the words that the Master could play and survive, given the Slave's rule. List "
-    "those that leave the most Mulligans first, and equals in alphabetical order (B before R).",
-    "Each signal in turn takes, of the cases that it can still pay for, the one with the most candidates not "
-    "yet taken. If cases tie, write out those candidates for each, in the order of the list of cards: at the "
-    "first difference, the earlier card wins. If there is no difference, the cheaper case wins.",
-    "The Master plays the signal that first took Bob's card. The Slave names that signal's case.",
+_SIGNALS = (
+    "The signals are all the words that the Master can play and survive, given Bob's plays and the Slave's. "
+    "List those that leave the most Mulligans first, and equals in alphabetical order."
+)
+_PAIRING = (
+    "Each signal in turn takes, of the cases that it leaves enough to pay for, the one with the most "
+    "candidates not yet taken. {} The Master plays the signal that first took Bob's card. The Slave names "
+    "its case."
+)
+# The first serves where any two cases are disjoint or nested.
+_TIES = (
+    "Ties go to the one with the earliest such card in the deck, then to the cheaper.",
+    "If cases tie, write out those candidates for each, in the order of the list of cards: at the first "
+    "difference, the earlier card wins. If there is no difference, the cheaper case wins.",
 )
 
 
@@ -49,11 +58,14 @@ class Scheme:
         self._told = [case for case in setting.told if encode(case.name) in heard or not setting.has_pick]
         self._rounds = {key: _round(rows, key[1], hidden) for key, rows in rounds.items()}
         self._code = cache(lambda told, bob: self._greedy(told, bob) or self._written_code(told, bob))
+        self.words = {case.name: self._word(case) for case in self._told}
+        picks = symmetric_picks(setting, self.words, self._rows.get("master_card", {}))
+        self._symmetric = picks.form() if picks else None
 
     def forms(self, derive: bool) -> dict[str, Form]:
         setting, forms = self.setting, {"slave_play": self._words()}
         if setting.has_pick:
-            forms["master_card"] = self._picks()
+            forms["master_card"] = self._symmetric or self._picks()
         if derive and setting.has_guess:
             forms["master_plays"] = self._code_form()
             forms["slave_guess"] = Form([], 0, self._guess, derived=True)
@@ -72,37 +84,45 @@ class Scheme:
             grouped = len(code) < len(self._candidates(*choice))
             some = len(self._candidates(*choice)) < len(self.setting.bob_cards)
             plain = code == self._greedy(*choice)
-            return plain, len(signals) < 8, len(code) > 1, replies > 1, grouped, levels, some, len(code)
+            # The longest working has both a reordering and a swap.
+            changed = len(self._working(self._candidates(*choice)[-1], choice[1]))
+            short = len(signals) < 8, len(code) > 1, replies > 1
+            return plain, *short, grouped, levels, some, len(code), changed
 
         told, bob = max(self._occasions(), key=interest)
         signals, code = self._signals(told, bob), self._code(told, bob)
         word = self._word(told)
         played = max((s for s in reversed(signals) if s.master in code), key=lambda s: s.slave != word)
         case, candidates = code[played.master], self._candidates(told, bob)
-        card = next(card for card in reversed(candidates) if _taking(code, card) == played.master)
+        cards = [card for card in reversed(candidates) if _taking(code, card) == played.master]
+        card = max(cards, key=lambda card: len(self._working(card, bob)))
         opening = f"Bob shows {card} and {bob}. "
         if self.setting.has_pick:
-            opening += f"The Master picks {self._pick(card, bob)}, and Bob tells {told.name}. "
+            working = self._working(card, bob)
+            opening += f"{working}, so the" if working else "The"
+            opening += f" Master picks {self._pick(card, bob)}. Bob tells {told.name}. "
         opening += (
-            f"The team has {counted(told.mulligans, 'Mulligan')}. The candidates are "
-            f"{'all the cards' if len(candidates) == len(self.setting.bob_cards) else listed(candidates)}. "
-            "To find the signals, go round by round: work out the Slave's play, try both colours for the "
-            "Master, and drop any word that loses."
+            f"The team has {counted(told.mulligans, 'Mulligan')}, and the candidates are "
+            f"{'all the cards' if len(candidates) == len(self.setting.bob_cards) else listed(candidates)}."
         )
         lines = [
-            ["Slave plays", *(signal.slave for signal in signals)],
             ["Mulligans left", *(str(signal.left) for signal in signals)],
             ["Case taken", *(code[s.master].name if s.master in code else "-" for s in signals)],
         ]
+        if any(signal.slave != word for signal in signals):
+            lines.insert(0, ["Slave plays", *(signal.slave for signal in signals)])
+            opening += " To find the signals, try both colours in each round, and drop any word that loses."
         rounds = range(self.setting.rounds)
         misses = [now + 1 for now in rounds if not bob[now] == played.master[now] == played.slave[now]]
         ending = f"So the Master plays {played.master}, and the Slave {played.slave}"
         if changes := [f"{bob[:n]}/{played.master[:n]}" for n in rounds if played.slave[n] != word[n]]:
             ending += f" (not {word}, as an exception fits {listed(changes)})"
         missing = f"miss in round{'s' * (len(misses) > 1)} {listed(misses)}" if misses else "never miss"
-        ending += f". They {missing}. The Slave works out the same list, and names {case.name}, "
-        ending += f"which holds {card} and costs {case.cost}."
+        ending += f". They {missing}, and the Slave names {case.name}."
         return [Paragraph(opening), Grid(["Signal", *(s.master for s in signals)], lines), Paragraph(ending)]
+
+    def _working(self, card: Card, bob: str) -> str:
+        return self._symmetric.working((encode(card), bob)) if self._symmetric else ""
 
     def _word(self, told: Case) -> str:
         return "".join(self._rounds[told.name, now].default for now in range(self.setting.rounds))
@@ -121,11 +141,11 @@ class Scheme:
             yield from sorted(f"{each[:now]}/{each[now:]}" for each in plays)
 
     def _words(self) -> Form:
-        words = {case.name: self._word(case) for case in self._told}
+        words = self.words
         exceptions = {case.name: [*self._exceptions(case)] for case in self._told}
         count = sum(map(len, exceptions.values()))
         word = "the word for the case told" if self.setting.has_pick else shown(words[""])
-        opening = f"The Slave plays {word}, one letter in each round."
+        opening = f"The Slave plays {word}, a letter a round."
         blocks: list[Block] = []
         if count:
             opening += (
@@ -139,6 +159,12 @@ class Scheme:
                 for name, each in exceptions.items()
             ]  # fmt: skip
             blocks = [Items(lines)]
+        elif self._symmetric:
+            # The Master looks cards up here too.
+            names = [_card_alone(case) or case.name for case in self._told]
+            if tiers := dict.fromkeys(case.tier for case in self._told if _card_alone(case)):
+                opening += f" A card stands for its {listed([*tiers], 'or')} case."
+            blocks = [Grid(["Case", *names], [["Word", *words.values()]])]
         elif self.setting.has_pick:
             blocks = [side_by_side(["Told", "Word"], list(words.items()))]
         return Form([Paragraph(opening), *blocks], len(words) + count, self._slave)
@@ -201,9 +227,13 @@ class Scheme:
         return code
 
     def _code_form(self) -> Form:
-        first = _CODE[0] if self.setting.has_pick else "The candidates are all of Bob's cards."
-        text = "The rest is a code, which the Master works out before the rounds, and the Slave after."
-        blocks: list[Block] = [Paragraph(text), Items([first, *_CODE[1:]], numbered=True)]
+        cards = "the cards for which, given Bob's plays, the Master's pick is in the case told"
+        first = f"The candidates are {cards if self.setting.has_pick else 'all the cards'}."
+        pairs = combinations([case.cards for case in self.setting.guesses], 2)
+        overlap = any(one & other and one - other and other - one for one, other in pairs)
+        text = "The Master's own plays are a code. He works it out before the rounds, and the Slave after."
+        steps = [first, _SIGNALS, _PAIRING.format(_TIES[overlap])]
+        blocks: list[Block] = [Paragraph(text), Items(steps, numbered=True)]
         special = [
             f"{told.name} {bob}: ".lstrip()
             + ", ".join(f"{master} takes {each.name}" for master, each in self._code(told, bob).items())
@@ -211,8 +241,10 @@ class Scheme:
             if not self._greedy(told, bob)
         ]
         if special:
-            text = "After these cases and plays of Bob's, use the signals below in place of steps 2 and 3."
+            text = "After these cases and plays of Bob's, the signals take the cases below instead."
             blocks += [Paragraph(text), Items(special)]
+        calls = [f"{name}({', '.join(schema.header[:-1])})" for name, schema in schemas(self.setting).items()]
+        blocks.append(Paragraph(f"As functions, these are {listed(calls)}."))
         return Form(blocks, len(special), self._signal, derived=True, example=self._example, idea=_IDEA)
 
     def _signal(self, situation: Situation) -> Cell | None:
@@ -228,6 +260,12 @@ class Scheme:
 def _name(case: Cell = "") -> str:
     """Where nothing is told, a situation has no cell for it."""
     return str(decode(case)) if case else ""
+
+
+def _card_alone(case: Case) -> str:
+    """The card that a case is named for, if it holds no other."""
+    card = case.name.partition(":")[2]
+    return card if [*map(str, case.cards)] == [card] else ""
 
 
 def _taking(code: Mapping[str, Case], card: object) -> str | None:

@@ -6,7 +6,6 @@ from importlib.util import find_spec
 from typing import Any
 
 from synth.formats.document import Document, Items, Paragraph, listed
-from synth.frontend.traces import Moves, trace
 from synth.kernel.calls import Offers, Play
 from synth.kernel.cells import Cell, cell_order, decode
 from synth.kernel.certificate import Certificate
@@ -38,6 +37,8 @@ class Story:
         """The game and its source, for someone who has never seen it. `replay` is that of a strategy."""
         if replay is None:
             return []
+        from synth.frontend.traces import Moves, trace
+
         schemas = {name: table.schema for name, table in replay.used.items()}
         traced = trace(self.part.start, Moves(schemas, follow(replay.used)))
         return calls_in_words(traced.calls, traced.columns, whole=False)
@@ -53,6 +54,10 @@ class Story:
     def forms(self, used: Strategy, ignore: Ignored, derive: bool) -> dict[str, Form]:
         """The family's own ways to state a winning strategy's rows. With `derive`, all tables or none."""
         return {}
+
+    def rules_apart(self, table: str, ours: Strategy, theirs: Strategy) -> tuple[int, int] | None:
+        """If two winning strategies share a symmetry of a table: the rules that differ, and all the rules."""
+        return None
 
     def strategy_in_words(self, strategy: Strategy) -> Document:
         """How to play, if the moves are worked out from the tables and not looked up in them."""

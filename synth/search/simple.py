@@ -1,7 +1,7 @@
 """The winning strategy that is shortest to state, of those found. Each part is done alone.
 
-It takes columns away, tries formulas, and then counts exceptions. Budgets are seconds of CPU time, so a busy
-machine gives the same answer later.
+It tries formulas and symmetry, takes columns away, and then counts exceptions. Budgets are seconds of CPU
+time, so a busy machine gives the same answer later.
 """
 
 from collections import Counter
@@ -64,12 +64,17 @@ class Simplest:
         if self._fit_formulas(self.goal):
             self._take_away(self._columns(), self._fit_formulas)
             return
+        symmetric = self._fold()
         if (sets := self.family.column_sets()) is None:
             self._take_away(self._columns(), self._search)
         else:
             self._take_away(sets[:1], self._search)
             self._take_away(sets[1:], partial(self._search, seconds=GLANCE_SECONDS))
-        self._count_exceptions()
+        if self.goal != self.asked:
+            symmetric = self._fold()
+        # Exceptions to a default would spoil the symmetry.
+        if not symmetric:
+            self._count_exceptions()
 
     @property
     def _left(self) -> float:
@@ -120,6 +125,13 @@ class Simplest:
             self._consider(found, "formula search")
         return bool(found)
 
+    def _fold(self) -> bool:
+        """Whether a symmetric strategy is the shortest so far."""
+        size = self.size
+        if found := self._apart(self.family.symmetric, self.goal, self.won.replay.used):
+            self._consider(found, "orbit folding")
+        return self.size < size
+
     def _count_exceptions(self) -> None:
         used = self.won.replay.used
         listed = {name: used[name] for name, count in self.rules.items() if count > 2}
@@ -166,7 +178,7 @@ class Simplest:
         """Runs a step in a process of its own, so that it can be given up at any moment."""
         if not (seconds := min(STEP_SECONDS, self._left)):
             return None
-        with Processes(fork=True) as processes, suppress(TooLarge, Undecided):
+        with Processes(fork=True) as processes, suppress(Rejected, TooLarge, Undecided):
             began, task = processes.cpu_seconds(), processes.submit(step, *args)
             while processes and not self.deadline.passed and processes.cpu_seconds() - began < seconds:
                 processes.wait(self.deadline.within(TICK))

@@ -1,7 +1,7 @@
 import json
 import random
 import re
-from itertools import product
+from itertools import permutations, product
 from pathlib import Path
 
 import pytest
@@ -29,11 +29,27 @@ class Reader:
         self.grants = {tier: int(n) for tier, n in re.findall(r"a (\w+) one, granting (\d)", prose)}
         costs = re.findall(r"a (\w+) one, paying (\w+)", prose)
         self.costs = {tier: int(cost.replace("nothing", "0")) for tier, cost in costs}
+        if "The Master treats all rounds and both colours alike" in prose:
+            self.read_symmetric(page)
+            return
         rules = prose[: prose.index("The Master picks the card")]
         found = re.findall(r"(\w+:[\w-]+):? ([RB]{4})(?:, except after ((?:[RB?]+/[RB?]+,? )+))?", rules)
         self.words = {told: (word, re.findall(r"[RB?/]+", rest)) for told, word, rest in found}
         rows = re.findall(r"(?m)^  ([RB]{4})  (.*)", page)
         self.picks = {bob: dict(zip(self.cards, row.split(), strict=True)) for bob, row in rows}
+
+    def read_symmetric(self, page):
+        def row(title):
+            return " ".join(re.findall(rf"(?m)^  {title}  (.*)", page)).split()
+
+        words = dict(zip(row("Case"), row("Word"), strict=True))
+        self.words = {name if ":" in name else f"large:{name}": (word, []) for name, word in words.items()}
+        cards = {words[card]: card for card in self.cards}
+        self.picks = {}
+        for rule in zip(row("Bob's plays"), row("His card's word"), row("Pick"), strict=True):
+            for order, colours in product(permutations(range(4)), ("RB", "BR")):
+                bob, card, pick = ("".join(colours[word[at] == "B"] for at in order) for word in rule)
+                assert self.picks.setdefault(bob, {}).setdefault(cards[card], cards[pick]) == cards[pick]
 
     def slave(self, told, bob, master):
         word, exceptions = self.words[told]
@@ -51,7 +67,7 @@ class Reader:
         waiting = [card for card in self.cards if self.picks[bob][card] in self.cases[told]]
         for master in sorted(map("".join, product("BR", repeat=4)), key=lambda m: -self.left(told, bob, m)):
             offers = [
-                (-len(new), list(map(self.cards.index, new)), self.cost(case), case)
+                (-len(new), self.cards.index(new[0]), self.cost(case), case)
                 for case, held in self.cases.items()
                 if (new := [card for card in waiting if card in held])
                 and self.cost(case) <= self.left(told, bob, master)
@@ -64,7 +80,7 @@ class Reader:
 @pytest.mark.parametrize(
     ("game", "path", "plays", "most_lines"),
     [
-        ("mulligan", "published", 256, 60),
+        ("mulligan", "published", 256, 50),
         ("mulligan", GAMES / "mulligan", 256, 120),
         ("six-cards", GAMES / "six-cards", 192, 120),
     ],
@@ -85,7 +101,7 @@ def test_the_command_gives_the_page_and_its_rules_as_json():
     done = run("explain", "mulligan", "published", "--json")
     facts = json.loads(done.stdout)
     assert done.returncode == 0 and facts["text"] == synth.explain("mulligan", "published").text
-    assert facts["rules"] == {"slave_play": 10, "master_card": 16, "master_plays": 0, "slave_guess": 0}
+    assert facts["rules"] == {"slave_play": 10, "master_card": 8, "master_plays": 0, "slave_guess": 0}
     assert "The tables make other choices in master_plays and slave_guess" in facts["text"]
 
 

@@ -182,6 +182,8 @@ def test_a_column_of_items_says_which_move_it_is_for():
 
 def test_the_mulligan_page_settles_ties_and_overlaps():
     page = " ".join(synth.explain("mulligan", "published").text.split())
+    assert "Ties go to the one with the earliest such card in the deck, then to the cheaper." in page
+    page = " ".join(synth.explain("hard", ROOT / "results/games/hard").text.split())
     assert "at the first difference, the earlier card wins. If there is no difference, the cheaper" in page
     page = " ".join(synth.explain("six-cards", ROOT / "results/games/six-cards").text.split())
     assert "fit at least one exception; two that fit do not cancel" in page

@@ -147,6 +147,12 @@ class MulliganFamily(Family[MulliganPart]):
     def column_sets(self) -> list[list[tuple[str, str]]]:
         return exceptions.column_sets(self.part)
 
+    def symmetric(self, goal: Goal, found: Strategy) -> Strategy | None:
+        from synth.families.mulligan.symmetric_picks import symmetric_policy
+
+        policy = symmetric_policy(self.part.setting, goal, found)
+        return self.rows(policy) if policy else None
+
     def fewest_exceptions(self, goal: Goal, listed: Strategy) -> tuple[Problem, Linear] | None:
         blind = (self.part.setting.table("slave_play"), "bob_so_far") in goal.ignore
         return None if blind else exceptions.fewest_exceptions(self.part, goal)
