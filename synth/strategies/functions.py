@@ -31,10 +31,7 @@ Function: TypeAlias = Callable[..., object]
 MAX_LISTED = 200_000
 _BARE = frozenset({int, str, bool, type(None)})
 MAX_ROWS = 400_000
-_TOO_MANY = (
-    f"These functions meet over {MAX_ROWS:,} situations, which are too many to hold as tables. "
-    "`synth check` can test them at this size. For anything else, try smaller parameters."
-)
+_TOO_MANY = f"These functions meet over {MAX_ROWS:,} situations, which are too many to hold as tables."
 _GRAPH = "This game is so long that its strategy is a graph, and functions cannot stand for one."
 
 
@@ -137,7 +134,13 @@ class Functions:
                 movers[call.name] = self.mover(call.name, tuple(columns), audit)
             return movers[call.name].cell(situation, call.options.index)
 
-        return audit.run(lambda: survey(part, choose, lambda call: call.name in free)[0])
+        try:
+            return audit.run(lambda: survey(part, choose, lambda call: call.name in free)[0])
+        except TooLarge as refusal:
+            check = "\n`synth check` can test them at this size, with no other flags." * (
+                not part.declares_tables
+            )
+            raise TooLarge(f"{refusal}{check}") from None
 
     def audit(self, part: Part) -> Audit:
         return Audit([each for each in self.named.values() if callable(each)], part.start.function)

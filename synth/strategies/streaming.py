@@ -143,26 +143,29 @@ def _streamed(
     rules = part.start.function
     assert isinstance(rules, Rules)
     plays, widest, first = _size(part, functions, rules)
-    if (
-        plays > NATIVE_PLAYS
-        and widest < MAX_ROWS
-        and not rules.unmerged
-        and _merges(part, functions, rules, plays)
-    ):
+    tried, deadline = Streamed(0, None, True), limit or Deadline.after(SAMPLE_SECONDS)
+
+    def try_more() -> Streamed:
+        numbers = range(tried.plays, tried.plays + min(max(200, tried.plays), 50_000))
+        some = partial(_some_plays, part, functions, rules, seed, numbers, deadline)
+        found = _on_each_core(some, core_count())
+        tell(more := Streamed(tried.plays + found.plays, found.loss, True))
+        report(f"Trying random plays, with no loss in {more.plays:,}")
+        return more
+
+    # A few plays come first, since learning whether the game merges takes seconds.
+    if plays > MAX_RUNS and not rules.unmerged and (tried := try_more()).loss:
+        return tried
+    may_merge = plays > NATIVE_PLAYS and widest < MAX_ROWS and not rules.unmerged
+    if may_merge and _merges(part, functions, rules, plays):
         return None
     if plays <= MAX_RUNS or rules.unmerged:
         with suppress(_Ended):
             shares = max(1, min(core_count(), first, plays // PLAYS_PER_SHARE))
             found = _on_each_core(partial(_every_play, part, functions, rules, plays), shares)
             return None if found.loss and plays <= PLAYS_PER_SHARE else found
-    tried, deadline = Streamed(0, None, True), limit or Deadline.after(SAMPLE_SECONDS)
     while not (tried.loss or deadline.passed) and (limit or tried.plays < SAMPLES):
-        numbers = range(tried.plays, tried.plays + min(max(200, tried.plays), 50_000))
-        found = _on_each_core(
-            partial(_some_plays, part, functions, rules, seed, numbers, deadline), core_count()
-        )
-        tell(tried := Streamed(tried.plays + found.plays, found.loss, True))
-        report(f"Trying random plays, with no loss in {tried.plays:,}")
+        tried = try_more()
     return tried
 
 

@@ -9,6 +9,7 @@ import pytest
 from support import synth as command
 
 import synth
+from synth.families.loader import load_game
 from synth.frontend.pools import drawn, found_in
 from synth.kernel.referee import MISSING
 from synth.strategies import functions, streaming
@@ -169,3 +170,9 @@ def test_a_refusal_names_a_size_that_can_be_solved():
     with pytest.raises(synth.InputError, match=r"within reach: --set n=\d+\. .*synth check") as refusal:
         synth.solve(copying, parameters={"n": 10**7})
     assert 100 < int(str(refusal.value).partition("--set n=")[2].partition(".")[0]) <= 1000
+
+
+def test_a_game_with_too_many_last_tests_is_refused_before_it_is_explored(monkeypatch):
+    monkeypatch.setattr("synth.frontend.size.MAX_STATES", 20_000)
+    with pytest.raises(synth.InputError, match=r"would take .* states"):
+        _ = load_game("fitch-cheney", {"hand": 5, "deck": 14}).schemas

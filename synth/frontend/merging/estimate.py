@@ -75,6 +75,13 @@ class _Probe(MergingExplorer):
         self._met[len(self._widths)] = hash(self.keyed(state))
         return super().reach(state)
 
+    def split(self, test: str, other: object, last: bool, depth: int) -> bool:
+        follows = super().split(test, other, last, depth)
+        if not follows:
+            # No state is saved before a last test, but each distinct one is a node.
+            self._met[len(self._widths) - 1] = hash((self.frames[depth - 1].call.number, other))
+        return follows
+
     def enter(self, frame: Frame) -> None:
         self._widths.append(len(frame.branches))
         frame.branches = self._random.choices(frame.branches, k=self._wanted if len(self._widths) == 1 else 1)
