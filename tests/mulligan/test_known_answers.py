@@ -1,5 +1,6 @@
 import pytest
 
+from results.benchmark.decks import random_deck
 from synth import check, prove, solve
 
 
@@ -33,3 +34,7 @@ def test_each_solver_works_alone(solver):
     won = solve("six-cards", solver=solver, workers=1)
     assert won.solver.startswith({"sat": "CaDiCaL", "cp": "CP-SAT"}[solver])
     assert prove("six-cards", parameters={"deck.classes": [8]}, solver=solver).verdict == "impossible"
+
+
+def test_a_deck_with_no_room_to_spare_and_no_symmetry():
+    assert solve(random_deck(35)).verdict == "strategy"

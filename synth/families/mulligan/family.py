@@ -16,6 +16,7 @@ from synth.families.mulligan.symmetry import Symmetry, on_variables, promising_s
 from synth.families.relabelling import Relabelling
 from synth.kernel.cells import encode
 from synth.kernel.certificate import Certificate
+from synth.kernel.checker import tighten
 from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.histories import CountingModel
@@ -38,6 +39,8 @@ LEAD, LEAD_PER_VARIABLE = 0.3, 5e-4
 STEPS = (8, 12, 20, 20, 20, 20, 40, 40, 40, 80)
 # A model of so few variables has these tries in less time than other processes would take to start.
 SMALL_MODEL, FIRST_STEPS = 1000, (8, 8)
+# One of so few is solved sooner than its symmetries are found.
+TINY_MODEL = 500
 
 
 class MulliganFamily(Family[MulliganPart]):
@@ -49,7 +52,7 @@ class MulliganFamily(Family[MulliganPart]):
         # Rows leave little to search for, and propagation finds it.
         wait = 0 if bound else unit
         relaxed = partial(Encoded, on="one tier", finds="proof")
-        solvers = [
+        solvers: list[Job] = [
             *(relaxed(LP, tier, delay=2 * wait + at * unit) for at, tier in enumerate(tiers)),
             *(relaxed(SAT, tier, delay=5 * wait) for tier in tiers),
             Encoded(LP, exact, finds="proof", delay=2 * wait + 3 * unit),
@@ -71,11 +74,15 @@ class MulliganFamily(Family[MulliganPart]):
             job = partial(Encoded, build=build, on="a streamliner", finds="strategy")
             # Local search cannot tell that a streamliner is hopeless, so CaDiCaL looks too.
             solvers += [job(FEASIBILITY_JUMP, share=3), job(SAT, delay=10 * unit, share=0.5)]
+        tight = partial(self._descend, [partial(tightened, exact)], STEPS[2:])
+        name = f"{DESCENT.name} after reduced-cost fixing"
+        solvers.append(Direct(name, tight, finds="strategy", delay=2 * unit, share=3))
+        first = [exact] if size < TINY_MODEL else narrowed
         orders = enumerate([narrowed, [*narrowed[1:], narrowed[0]]], 1)
         # Most decks are settled before OR-Tools could have been imported.
         return [
             Direct("a direct count", lambda _: self._count(), finds="proof", inline=True),
-            *[descent(partial(self._descend, narrowed, FIRST_STEPS), inline=True)] * (size < SMALL_MODEL),
+            *[descent(partial(self._descend, first, FIRST_STEPS), inline=True)] * (size < SMALL_MODEL),
             *(descent(partial(self._descend, turns, STEPS, salt=at), share=0.4) for at, turns in orders),
             *(replace(job, delay=job.delay + LEAD + LEAD_PER_VARIABLE * size, held=True) for job in solvers),
         ]
@@ -184,6 +191,16 @@ def _one_of(setting: Setting, copies: int) -> tuple[CountingModel, list[Symmetry
     deck = reduce_deck(smaller, smaller.tiers, dominance=True, pooling=True)
     counts = CountingModel(smaller, deck, given=Moves(), near=Moves(), within=0, named=())
     return counts, promising_symmetries(deck), embeddings
+
+
+def tightened(build: Build) -> Problem | None:
+    """Where a count leaves no room, no history may be wasted. Local search does far better for being told."""
+    from synth.solvers.lp import tightest_count
+
+    if (problem := build()) is None:
+        return None
+    tight = tighten(problem.model, tightest_count(problem.model))
+    return Problem(tight, problem.decode) if len(tight.constraints) > len(problem.model.constraints) else None
 
 
 def streamlined(setting: Setting, copies: int, symmetry: int | None) -> Problem | None:
