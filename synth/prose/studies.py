@@ -67,7 +67,7 @@ def report(design: "DesignResult") -> Iterator[Paragraph | Grid]:
     yield from map(Paragraph, [*lines, "", *_rules(design.rules), ""])
     yield from _sizes(design.sizes, design.cards)
     tried = len(design.sizes)
-    if larger := getattr(design, "partitions", ())[tried:]:
+    if larger := (design.partitions or ())[tried:]:
         only = f"Of the decks of over {counted(tried, 'card')}, only partitions were tried:"
         yield from (Paragraph(only), Paragraph(""), *_sizes(larger, design.cards))
     lines = [f"More time would not settle some: {design.obstacle}"] * bool(design.obstacle)

@@ -1,8 +1,9 @@
 """A sweep as a table, and as a picture of where strategies end."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from html import escape
+from typing import NamedTuple
 
 from synth.formats.privacy import without_paths
 from synth.formats.text import csv_bytes
@@ -24,22 +25,21 @@ _SVG_MARKS = {"#": "✓", ".": "×"}
 SIDE, LETTER, MARGIN, PAGE = 24, 7.4, 24, 960
 
 
-@dataclass
-class Panel:
+class Panel(NamedTuple):
     """One grid. `verdicts` has no entry where the family has no cell."""
 
     title: str
-    rows: list[str] = field(default_factory=list)
-    columns: list[str] = field(default_factory=list)
-    verdicts: dict[tuple[str, str], str] = field(default_factory=dict)
+    rows: list[str]
+    columns: list[str]
+    verdicts: dict[tuple[str, str], str]
 
 
-def panels(sweep: SweepResult) -> list[Panel]:
+def panels(sweep: SweepResult) -> Iterator[Panel]:
     """The last two parameters make a grid, and the rest tell grids apart. Lists of sizes make one alone."""
     keys = varying(sweep.axes)
     sized = [key for key in keys if all(map(is_sizes, sweep.axes[key]))][-1:]
     inner = sized or keys[-2:]
-    found: dict[str, Panel] = {}
+    found: dict[str, dict[tuple[str, str], str]] = {}
     for cell in sweep.cells:
         value = cell.parameters[inner[-1]]
         if sized:
@@ -49,14 +49,10 @@ def panels(sweep: SweepResult) -> list[Panel]:
             row, column = label(cell.parameters[inner[0]]) if inner[1:] else "", label(value)
             axes = f"{encode(inner[0])} down, " * len(inner[1:]) + f"{encode(inner[-1])} across"
         outer = [f"{encode(key)}={label(cell.parameters[key])}" for key in keys if key not in inner]
-        title = "; ".join([*outer, axes])
-        found.setdefault(title, Panel(title)).verdicts[row, column] = cell.verdict
-    for panel in found.values():
-        panel.rows = list(dict.fromkeys(row for row, _ in panel.verdicts))
-        panel.columns = list(dict.fromkeys(column for _, column in panel.verdicts))
-        if sized:
-            panel.columns.sort(key=int)
-    return list(found.values())
+        found.setdefault("; ".join([*outer, axes]), {})[row, column] = cell.verdict
+    for title, verdicts in found.items():
+        rows, columns = (list(dict.fromkeys(side)) for side in zip(*verdicts, strict=True))
+        yield Panel(title, rows, sorted(columns, key=int) if sized else columns, verdicts)
 
 
 def table_csv(sweep: SweepResult) -> bytes:
@@ -129,20 +125,13 @@ def _draw(panel: Panel) -> tuple[list[str], float]:
     shapes += [_text(left - 6, y + SIDE / 2, row, 'text-anchor="end"') for row, y in ys.items()]
     placed = {(xs[column], ys[row]): verdict for (row, column), verdict in panel.verdicts.items()}
     shapes += [_square(x, y, step, verdict) for (x, y), verdict in placed.items()]
-    if edges := " ".join(_boundary(placed, step)):
-        shapes.append(
-            f'<path d="{edges}" fill="none" stroke="#111" stroke-width="2" stroke-linecap="square"/>'
-        )
-    return shapes, max(_width(panel.title), left + step * len(xs))
-
-
-def _boundary(placed: dict[tuple[float, float], str], step: float) -> Iterator[str]:
-    """The edges between a strategy and an impossibility. An unknown cell has none."""
+    # An unknown cell has no boundary.
+    edges, boundary = [], {"strategy", "impossible"}
     for (x, y), verdict in placed.items():
-        if {verdict, placed.get((x + step, y))} == {"strategy", "impossible"}:
-            yield f"M{x + step:g} {y:g}v{SIDE}"
-        if {verdict, placed.get((x, y + SIDE))} == {"strategy", "impossible"}:
-            yield f"M{x:g} {y + SIDE:g}h{step:g}"
+        edges += [f"M{x + step:g} {y:g}v{SIDE}"] * ({verdict, placed.get((x + step, y))} == boundary)
+        edges += [f"M{x:g} {y + SIDE:g}h{step:g}"] * ({verdict, placed.get((x, y + SIDE))} == boundary)
+    path = f'<path d="{" ".join(edges)}" fill="none" stroke="#111" stroke-width="2" stroke-linecap="square"/>'
+    return shapes + [path] * bool(edges), max(_width(panel.title), left + step * len(xs))
 
 
 def _legend(sweep: SweepResult) -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """Deciding many games side by side, each under its own time limit, on this machine or on a cluster."""
 
+import os
 import tempfile
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import suppress
@@ -54,17 +55,18 @@ def run_on_cluster(
             text = read_bytes(game)
         for instance in instances:
             tick()
-            if outcome := _without_solving(instance):
-                yield instance, outcome
-                continue
-            portable = Instance(instance.name, game, instance.settings, ignore=instance.ignore)
-            task = cluster.submit(_reply, portable, text, replace(effort, workers=1), time_limit=limit)
-            tasks[task] = instance
+            try:
+                known = recheck(instance, instance.load())
+            except SynthError as error:
+                known = failed(error)
+            if known:
+                yield instance, known
+            else:
+                sent = replace(instance, game=game, folder=None), text, replace(effort, workers=1)
+                tasks[cluster.submit(_reply, *sent, time_limit=limit)] = instance
         for task in cluster.as_completed(tick=tick):
             instance = tasks.pop(task)
-            outcome = (
-                failed(task.error) if task.error else checked_reply(instance, task.result(), effort.seed)
-            )
+            outcome = failed(task.error) if task.error else checked_reply(instance, task.value, effort.seed)
             yield instance, replace(outcome, seconds=task.seconds)
 
 
@@ -81,24 +83,12 @@ def checked_reply(instance: Instance, reply: Mapping[str, Any], seed: int) -> Ou
 def _reply(instance: Instance, text: bytes | None, effort: Effort) -> dict[str, Any]:
     """What a cluster's worker runs. Where it sees the client's own file, rules can import its neighbours."""
     with tempfile.TemporaryDirectory(prefix="synth-") as scratch:
-        if text is not None and not _holds(path := Path(str(instance.game)), text):
+        path = Path(str(instance.game))
+        if text is not None and not (os.access(path, os.R_OK) and path.read_bytes() == text):
             (copy := Path(scratch, path.name)).write_bytes(text)
             instance = replace(instance, game=copy)
         outcome = settle(instance, effort)
     return {"files": outcome.files, "solver": outcome.record["solver"]}
-
-
-def _holds(path: Path, text: bytes) -> bool:
-    with suppress(OSError):
-        return path.read_bytes() == text
-    return False
-
-
-def _without_solving(instance: Instance) -> Outcome | None:
-    try:
-        return recheck(instance, instance.load())
-    except SynthError as error:
-        return failed(error)
 
 
 def _warm_up(instance: Instance) -> None:

@@ -48,7 +48,8 @@ class DeckSize:
 class DesignResult(Displayed):
     """`evidence` says how the deck wins, and `obstacle` why more time would not settle some deck.
 
-    `too_many` is the limit on one size's decks, if it ended the search.
+    `too_many` is the limit on one size's decks, if it ended the search. With `partitions`, the `sizes` count
+    every definition, and their `open` names the groups that hold the decks still open.
     """
 
     verdict: Verdict
@@ -65,13 +66,7 @@ class DesignResult(Displayed):
     evidence: str = field(repr=False)
     obstacle: str = field(repr=False)
     too_many: int | None = field(repr=False)
-
-
-@dataclass(frozen=True, kw_only=True)
-class OverlappingResult(DesignResult):
-    """`sizes` count every definition, and their `open` names the groups that hold the decks still open."""
-
-    partitions: tuple[DeckSize, ...]
+    partitions: tuple[DeckSize, ...] | None = field(metadata={"if asked": True})
 
 
 @dataclass(frozen=True)

@@ -45,19 +45,17 @@ class Ledger:
     @contextmanager
     def summarised(self, summary: Callable[[], tuple[Mapping[str, bytes], dict[str, Any]]]) -> Iterator[None]:
         """Writes the summary at the end, and also when Ctrl-C stops a run that has stored something."""
-
-        def write() -> None:
-            if self.out is not None:
-                files, record = summary()
-                publish(self.out, files, {"command": self.command} | record)
-
+        ended = False
         try:
             yield
+            ended = True
         except KeyboardInterrupt:
-            if self.changed:
-                write()
+            ended = self.changed
             raise
-        write()
+        finally:
+            if ended and self.out is not None:
+                files, record = summary()
+                publish(self.out, files, {"command": self.command} | record)
 
 
 def _store(folder: Path, outcome: Outcome) -> None:

@@ -5,12 +5,12 @@ The medium always sees how many cards were passed. So each number of cards is a 
 """
 
 from collections.abc import Sequence
-from math import ceil, comb, floor, fsum, log2
+from math import ceil, comb, floor, log2
 from pathlib import Path
 
 import numpy as np
 
-from synth.analyses.capacity.channel import SILENT, Channel, Floats, cells_to_count, passing, plain_channel
+from synth.analyses.capacity.channel import SILENT, Channel, Floats, cells_to_count, passing
 from synth.analyses.evidence import Stored, table_file
 from synth.analyses.records import PLACES, Capacity, CapacityAnswer
 from synth.kernel.errors import InputError, Rejected, TooLarge, Undecided
@@ -27,13 +27,13 @@ def capacities(deck: int, hand: int) -> CapacityAnswer:
     bounds: dict[str, list[tuple[float, float]]] = {"guess": [], "cards": []}
     confusion = []
     for passed in range(1, hand + 1):
-        channels = passing(deck, hand, passed)
-        bounds["guess"].append(_solve(channels.guess))
-        bounds["cards"].append(_solve(channels.cards))
-        confusion.append(channels.wrong)
+        cards, guess, wrong = passing(deck, hand, passed)
+        bounds["guess"].append(blahut_arimoto(guess))
+        bounds["cards"].append(blahut_arimoto(cards))
+        confusion.append(wrong)
     if hand == 2:
-        one_card = plain_channel(np.where(np.eye(2), 1 - SOURCE_CONFUSION, SOURCE_CONFUSION))
-        bounds = {"rounded": [_solve(one_card), _solve(SILENT)], **bounds}
+        one_card = Channel(np.where(np.eye(2), 1 - SOURCE_CONFUSION, SOURCE_CONFUSION))
+        bounds = {"rounded": [blahut_arimoto(one_card), blahut_arimoto(SILENT)], **bounds}
     models = tuple(_combined(model, each) for model, each in bounds.items())
     header = ("model", "lower", "upper", *(f"pass_{count + 1}" for count in range(hand)))
     files = {"capacity.csv": table_file([header, *((m.model, m.lower, m.upper, *m.passes) for m in models)])}
@@ -62,22 +62,19 @@ def _require_countable(deck: int, hand: int) -> None:
             )
 
 
-def _solve(channel: Channel) -> tuple[float, float]:
-    lower, upper = bounds_at(channel, blahut_arimoto(channel))
-    if not -ROUNDING <= upper - lower <= 2 * GAP:
-        raise Undecided(f"The bounds on the capacity did not meet: {lower} and {upper}.")
-    return lower, upper
+def blahut_arimoto(channel: Channel) -> tuple[float, float]:
+    """Bounds that hold for any shares of the families, however they were found.
 
-
-def blahut_arimoto(channel: Channel) -> Floats:
-    """How often to send each family. Steps lengthen while they gain; a step of 1 always does."""
+    Below: the information that they carry. Above: the furthest that any message's output diverges from their
+    output, which no other shares can beat. Steps lengthen while they gain; a step of 1 always does.
+    """
     rows = channel.transitions
     own = channel.within + (rows * _log(rows)).sum(axis=1)
     shares, step = np.full(len(rows), 1 / len(rows)), 1.0
     gains = own - rows @ _log(shares @ rows)
     for _ in range(MAX_STEPS):
         if gains.max() - shares @ gains <= GAP:
-            break
+            return float(shares @ gains), float(gains.max())
         trial = np.maximum(shares * np.exp2(step * (gains - gains.max())), 1e-30)
         trial /= trial.sum()
         trial_gains = own - rows @ _log(trial @ rows)
@@ -85,19 +82,7 @@ def blahut_arimoto(channel: Channel) -> Floats:
             shares, gains, step = trial, trial_gains, step * 1.5
         else:
             step = 1
-    return shares
-
-
-def bounds_at(channel: Channel, shares: Floats) -> tuple[float, float]:
-    """Bounds that hold for any shares, however they were found.
-
-    Below: the information that they carry, as a difference of entropies. Above: the furthest that any
-    message's output diverges from their output, which no other shares can beat.
-    """
-    output = shares @ channel.transitions
-    noise = [_entropy(row) - within for row, within in zip(channel.transitions, channel.within, strict=True)]
-    surprise = [-float((row * _log(output)).sum()) for row in channel.transitions]
-    return _entropy(output) - fsum(shares * noise), float(max(np.subtract(surprise, noise)))
+    raise Undecided(f"The bounds on the capacity did not meet: {shares @ gains} and {gains.max()}.")
 
 
 def _combined(model: str, bounds: Sequence[tuple[float, float]]) -> Capacity:
@@ -108,13 +93,9 @@ def _combined(model: str, bounds: Sequence[tuple[float, float]]) -> Capacity:
         max(0, floor((log2(lowers.sum()) - ROUNDING) * scale)) / scale,
         ceil((log2(uppers.sum()) + ROUNDING) * scale) / scale,
         tuple(round(float(share), PLACES) for share in passes),
-        round(abs(_entropy(passes)), PLACES),
+        round(abs(float(passes @ _log(passes))), PLACES),
     )
 
 
 def _log(shares: Floats) -> Floats:
     return np.log2(np.maximum(shares, 1e-300))
-
-
-def _entropy(shares: Floats) -> float:
-    return -float((shares * _log(shares)).sum())

@@ -33,23 +33,10 @@ class Channel:
     """
 
     transitions: Floats
-    within: Floats
+    within: Floats | float = 0.0
 
 
-SILENT = Channel(np.ones((1, 1)), np.zeros(1))
-
-
-@dataclass(frozen=True)
-class Passing:
-    """Passing a certain number of cards. `wrong` is how often the medium misreads an evenly drawn message."""
-
-    cards: Channel
-    guess: Channel
-    wrong: Fraction
-
-
-def plain_channel(transitions: Floats) -> Channel:
-    return Channel(transitions, np.zeros(len(transitions)))
+SILENT = Channel(np.ones((1, 1)))
 
 
 def cells_to_count(deck: int, hand: int, passed: int) -> int:
@@ -61,9 +48,10 @@ def cells_to_count(deck: int, hand: int, passed: int) -> int:
     return comb(hand, passed) * ways[-1]
 
 
-def passing(deck: int, hand: int, passed: int) -> Passing:
+def passing(deck: int, hand: int, passed: int) -> tuple[Channel, Channel, Fraction]:
+    """The channels to the cards and to the guess, and how often an evenly drawn message is misread."""
     if passed == hand:
-        return Passing(SILENT, SILENT, Fraction(0))
+        return SILENT, SILENT, Fraction(0)
     hands = comb(deck, hand)
     messages, sizes = _messages(hand, passed)
     starts = np.cumsum(sizes) - sizes
@@ -84,11 +72,8 @@ def passing(deck: int, hand: int, passed: int) -> Passing:
         confusion[:, guessed] += counts * (orderings / likeliest.sum(axis=0)) @ likeliest[guessed].T
     if (counted != hands * sizes).any():
         raise Undecided("The channel does not account for every hand exactly once.")
-    return Passing(
-        Channel(np.hstack(classes), within),
-        plain_channel(_over_all_orderings(confusion, messages) / hands),
-        1 - Fraction(right, hands * len(messages)),
-    )
+    guess = Channel(_over_all_orderings(confusion, messages) / hands)
+    return Channel(np.hstack(classes), within), guess, 1 - Fraction(right, hands * len(messages))
 
 
 def _messages(hand: int, passed: int) -> tuple[Integers, Integers]:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
 
 from synth.analyses.evidence import evidence_file, proof_folder
 from synth.analyses.group_theory.answer import conflict_answer, deduction_answer
 from synth.analyses.records import ConflictAnswer, DeductionAnswer
 from synth.analyses.refutation import Proved, settle
 from synth.kernel.analyses.group_theory.model import RECIPE, GroupModel
-from synth.kernel.analyses.group_theory.rules import Checkpoint, Fact, Grouping, Guess, Knowledge, Question
+from synth.kernel.analyses.group_theory.rules import Checkpoint, Grouping, Guess, Knowledge, Question
 from synth.kernel.errors import Undecided
 from synth.kernel.model import Model
 from synth.solvers.engine import GaveUp
@@ -19,7 +18,7 @@ def deduce(knowledge: Knowledge) -> DeductionAnswer | ConflictAnswer:
     groups = GroupModel(knowledge)
     first = _example(groups, groups.model)
     if isinstance(first, Proved):
-        return _conflict(knowledge)
+        return _conflict(knowledge, first)
     examples: list[Grouping] = []
     seen, proofs = set[Guess](), dict[str, bytes]()
 
@@ -75,35 +74,21 @@ def _with_relatives(grouping: Grouping, seen: set[Guess]) -> Iterator[Grouping]:
                 )
 
 
-def _conflict(knowledge: Knowledge) -> ConflictAnswer:
-    examples: list[Grouping] = []
-
-    @cache
-    def example(facts: tuple[Fact, ...]) -> Grouping | Proved:
-        some = replace(knowledge, facts=facts)
-        if found := next(filter(some.allows, examples), None):
-            return found
-        groups = GroupModel(some)
-        if isinstance(answer := _example(groups, groups.model), Grouping):
-            examples.append(answer)
-        return answer
-
-    def minimal(kept: tuple[Fact, ...], facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
-        """Junker's QuickXplain. `kept` can hold, but not along with all of `facts`."""
-        if len(facts) == 1:
-            return facts
-        early, late = facts[: len(facts) // 2], facts[len(facts) // 2 :]
-        if isinstance(example(kept + early), Proved):
-            return minimal(kept, early)
-        late = minimal(kept + early, late)
-        return late if isinstance(example(kept + late), Proved) else minimal(kept + late, early) + late
-
-    facts = minimal((), knowledge.facts)
-    proof, without = example(facts), [example(facts[:at] + facts[at + 1 :]) for at in range(len(facts))]
-    groupings = [each for each in without if isinstance(each, Grouping)]
-    if not isinstance(proof, Proved) or len(groupings) < len(facts):
-        raise Undecided("The conflict that was found did not pass its check.")
-    evidence = _evidence(groupings, conflict=[knowledge.facts.index(fact) + 1 for fact in facts])
+def _conflict(knowledge: Knowledge, proof: Proved) -> ConflictAnswer:
+    """Drops ever shorter runs of facts while the rest conflict. A grouping shows that a run must stay."""
+    facts, size, examples = knowledge.facts, len(knowledge.facts), list[Grouping]()
+    while size > 1:
+        size = (size + 1) // 2
+        for at in reversed(range(0, len(facts), size)):
+            rest = replace(knowledge, facts=facts[:at] + facts[at + size :])
+            if any(map(rest.allows, examples)):
+                continue
+            if isinstance(found := _example(groups := GroupModel(rest), groups.model), Proved):
+                facts, proof = rest.facts, found
+            else:
+                examples.append(found)
+    needed = [each for each in examples if sum(not fact.holds(each) for fact in facts) == 1]
+    evidence = _evidence(needed, conflict=[knowledge.facts.index(fact) + 1 for fact in facts])
     return conflict_answer(facts, evidence | proof.files(proof_folder("conflict"), RECIPE))
 
 

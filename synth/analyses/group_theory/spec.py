@@ -4,33 +4,19 @@
 # ruff: noqa: RUF012
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from synth.formats.shapes import Count, Shape, validate
 from synth.formats.specs import overridden
 from synth.formats.text import read_toml
-from synth.kernel.analyses.group_theory.rules import (
-    CHECKPOINTS,
-    MAX_GUESSES,
-    SOCIAL_GROUPS,
-    Checkpoint,
-    Guess,
-    Knowledge,
-    Membership,
-    Question,
-)
+from synth.kernel.analyses.group_theory import rules
+from synth.kernel.analyses.group_theory.rules import Checkpoint, Guess, Knowledge, Membership, Question
 from synth.kernel.cells import loosen
 from synth.kernel.errors import InputError, counted, suggest
 
 MAX_PLAYERS = 26
-_RELATIONS: tuple[Literal["groups", "social", "personal", "not_in"], ...] = (
-    "groups",
-    "social",
-    "personal",
-    "not_in",
-)
 
 
 def _as_name(value: object) -> object:
@@ -43,16 +29,6 @@ def _as_list(value: object) -> object:
 
 _Name = Annotated[str, _as_name]
 _Letters = Annotated[list[_Name], _as_list]
-
-
-def _sized(least: int, most: int) -> Callable[[object], object]:
-    def checked(value: object) -> object:
-        if isinstance(value, list) and not least <= len(value) <= most:
-            limit = f"at least {least}" if len(value) < least else f"at most {most}"
-            raise ValueError(f"it should have {limit} items")
-        return value
-
-    return checked
 
 
 class _Known(Shape):
@@ -70,11 +46,11 @@ class _Guess(Shape):
 
 class _Spec(Shape):
     game: Literal["group-theory"] = "group-theory"
-    players: Annotated[list[_Name], _sized(2, MAX_PLAYERS)]
+    players: list[_Name]
     letters: _Letters
     me: _Name
     known: dict[str, _Known]
-    guesses: Annotated[list[_Guess], _sized(0, MAX_GUESSES)] = []
+    guesses: list[_Guess] = []
     wrong: list[Count] = []
 
 
@@ -92,8 +68,13 @@ def read_knowledge(source: Path | Mapping[str, Any], settings: Mapping[str, Any]
 
 def _knowledge(spec: _Spec) -> Knowledge:
     players = _distinct(spec.players, "players")
+    if not 2 <= len(players) <= MAX_PLAYERS:
+        raise InputError(f"players: it should have at least 2 and at most {MAX_PLAYERS}, not {len(players)}.")
+    if len(spec.guesses) > rules.MAX_GUESSES:
+        raise InputError(f"guesses: it should have at most {rules.MAX_GUESSES} items.")
     letters = _distinct(list(spec.letters[0]) if len(spec.letters) == 1 else spec.letters, "letters")
-    fewest, most = len(players) + SOCIAL_GROUPS, len(players) + len(players) * SOCIAL_GROUPS // 2
+    social = rules.SOCIAL_GROUPS
+    fewest, most = len(players) + social, len(players) + len(players) * social // 2
     if not fewest <= len(letters) <= most:
         raise InputError(
             f"letters: {len(players)} players make from {fewest} to {most} groups, "
@@ -102,13 +83,13 @@ def _knowledge(spec: _Spec) -> Knowledge:
     me = _find(spec.me, players, "me")
     memberships = list(dict.fromkeys(_memberships(spec, players, letters)))
     mine = [fact.letter for fact in memberships if fact.player == me and fact.relation == "groups"]
-    if len(mine) != SOCIAL_GROUPS + 1:
-        raise InputError(f"known.{me}.groups: list all {SOCIAL_GROUPS + 1} of your groups, not {len(mine)}.")
+    if len(mine) != social + 1:
+        raise InputError(f"known.{me}.groups: list all {social + 1} of your groups, not {len(mine)}.")
     guesses = tuple(
         _guess(guess, f"guesses[{number}]", players, letters, mine)
         for number, guess in enumerate(spec.guesses, 1)
     )
-    reached = [after for after in CHECKPOINTS if after <= len(guesses)]
+    reached = [after for after in rules.CHECKPOINTS if after <= len(guesses)]
     if len(spec.wrong) > len(reached):
         raise InputError(
             f"wrong: {counted(len(spec.wrong), 'count')} given, but the guesses listed reach "
@@ -125,7 +106,7 @@ def _memberships(spec: _Spec, players: Sequence[str], letters: Sequence[str]) ->
     short = all(len(letter) == 1 for letter in letters)
     for name, known in spec.known.items():
         player = _find(name, players, "known")
-        for relation in _RELATIONS:
+        for relation in ("groups", "social", "personal", "not_in"):
             listed = getattr(known, relation)
             for letter in "".join(listed) if short else listed:
                 yield Membership(player, relation, _find(letter, letters, f"known.{name}.{relation}"))

@@ -1,10 +1,10 @@
 """Finding ever better moves, then a proof that none are better. It runs in a child that may be killed."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import islice
+from itertools import count, islice
 from math import floor
 from typing import Any
 
@@ -39,91 +39,71 @@ class Incumbent:
     optimal: bool = False
     proof: Proved | None = None
 
-    @classmethod
-    def of(cls, tree: OddsTree, moves: Moves) -> "Incumbent":
-        return cls(moves, tree.values(moves)[tree.root])
 
+def improve(tree: OddsTree, best: Incumbent, ceiling: Fraction, effort: Effort, until: Deadline) -> None:
+    """Reports each new incumbent, up to one that is proved best. No tables have odds above `ceiling`."""
 
-@dataclass
-class Improver:
-    """No tables have odds above `ceiling`."""
-
-    tree: OddsTree
-    best: Incumbent
-    ceiling: Fraction
-    effort: Effort
-    until: Deadline
-
-    def run(self) -> None:
-        """Reports each new incumbent, up to one that is proved best."""
-        for better in self._improvements():
-            self.best = better
-            report(best=better)
-            if better.proof or better.odds == self.ceiling:
-                return
-
-    def _improvements(self) -> Iterator[Incumbent]:
-        more = restarts(self.tree, self.effort.seed)
-        yield from self._better(islice(more, FIRST_RESTARTS))
+    def offers() -> Iterator[Moves | Proved | None]:
+        """None is the solver's word that the incumbent is optimal."""
+        yield from islice(more := restarts(tree, effort.seed), FIRST_RESTARTS)
         try:
-            model = OddsModel(self.tree)
+            model = OddsModel(tree)
         except TooLarge:
-            yield from self._better(more)
+            yield from more
             return
-        if len(model.model.highs) <= MAX_AIMED:
-            yield from self._aim(model)
-        scale = 1
-        while True:
-            if self.best.optimal or len(model.model.highs) <= MAX_EARLY_PROOF:
-                yield from self._prove(model, scale)
-            if not self.best.optimal:
-                yield from self._search(model, scale)
-            scale *= GROWTH
 
-    def _better(self, offers: Iterable[Moves]) -> Iterator[Incumbent]:
-        return (each for moves in offers if (each := Incumbent.of(self.tree, moves)).odds > self.best.odds)
+        def heard(answer: object) -> list[Moves | Proved]:
+            if isinstance(answer, Solved):
+                return [moves_in(model, answer.values)]
+            return [answer] if isinstance(answer, Proved) else []
 
-    def _aim(self, model: OddsModel) -> Iterator[Incumbent]:
-        """Asks for all that the LP allows. That leaves no room, so perfect codes are found at once."""
-        from synth.solvers.lp import tightest_count
-
-        asked = model.model.copy()
-        asked.at_most(least := floor(self.best.odds * model.units) + 1, model.objective, demand=True)
-        count = tightest_count(asked)
-        multipliers = Counter({number - 1: multiplier for number, multiplier in count})
-        if not (weight := multipliers[len(model.model.constraints)]):
-            return
-        if (spare := -excess(asked, multipliers) // weight) >= 0:
-            most = tighten(requiring(model.model, model.objective, least + spare), count)
-            if not isinstance(answer := settle_by_clauses(most, CONFLICTS), Solved):
-                return
-            yield from self._better([moves_in(model, answer.values)])
-        if isinstance(proof := settle_by_cases(model.better_than(self.best.odds), (), 1), Proved):
-            yield replace(self.best, proof=proof)
-
-    def _search(self, model: OddsModel, scale: int) -> Iterator[Incumbent]:
-        query = Query(
-            assume=[int(self.ceiling * model.units) - model.objective],
-            maximize=model.objective,
-            seed=(self.effort.seed + scale) % 2**31,
-            workers=self.effort.workers,
-            seconds=max(0.05, min(FIRST_SECONDS * scale, 0.9 * self.until.left)),
-            hint=solution_for(model, self.best.moves),
+        size, moves = (
+            len(model.model.highs),
+            [at for at, it in enumerate(model.model.names) if it[0] == "move"],
         )
-        if isinstance(answer := CP.solve(model.model, query), Solved):
-            yield from self._better([moves_in(model, answer.values)])
-            if answer.optimal:
-                yield replace(self.best, optimal=True)
+        if size <= MAX_AIMED:
+            yield from heard(_aim(model, best.odds))
+            yield from heard(settle_by_cases(model.better_than(best.odds), (), 1))
+        for scale in (GROWTH**turn for turn in count()):
+            if best.optimal or size <= MAX_EARLY_PROOF:
+                # Until the solver agrees, the tables may well not be best, so only a quick proof is tried.
+                yield from heard(settle(model.better_than(best.odds), moves, scale if best.optimal else 1))
+            if not best.optimal:
+                query = Query(
+                    assume=[int(ceiling * model.units) - model.objective],
+                    maximize=model.objective,
+                    seed=(effort.seed + scale) % 2**31,
+                    workers=effort.workers,
+                    seconds=max(0.05, min(FIRST_SECONDS * scale, 0.9 * until.left)),
+                    hint=solution_for(model, best.moves),
+                )
+                yield from heard(answer := CP.solve(model.model, query))
+                if isinstance(answer, Solved) and answer.optimal:
+                    yield None
 
-    def _prove(self, model: OddsModel, scale: int) -> Iterator[Incumbent]:
-        moves = [at for at, name in enumerate(model.model.names) if name[0] == "move"]
-        # Until the solver agrees, the tables may well not be best, and only a quick proof is worth a try.
-        effort = scale if self.best.optimal else 1
-        answer = settle(model.better_than(self.best.odds), moves, effort)
-        if isinstance(answer, Proved):
-            yield replace(self.best, proof=answer)
-        elif isinstance(answer, Solved):
-            yield from self._better([moves_in(model, answer.values)])
+    for offer in offers():
+        if not isinstance(offer, list):
+            report(best=(best := replace(best, optimal=True, proof=offer)))
+        elif (odds := tree.values(offer)[tree.root]) > best.odds:
+            report(best=(best := Incumbent(offer, odds)))
+        if best.proof or best.odds == ceiling:
+            return
+
+
+def _aim(model: OddsModel, odds: Fraction) -> Solved | None:
+    """Asks for all that the LP allows. That leaves no room, so perfect codes are found at once."""
+    from synth.solvers.lp import tightest_count
+
+    asked = model.model.copy()
+    asked.at_most(least := floor(odds * model.units) + 1, model.objective, demand=True)
+    bound = tightest_count(asked)
+    multipliers = Counter({number - 1: multiplier for number, multiplier in bound})
+    weight = multipliers[len(model.model.constraints)]
+    if not weight or (spare := -excess(asked, multipliers) // weight) < 0:
+        return None
+    most = tighten(requiring(model.model, model.objective, least + spare), bound)
+    # To refute so much says nothing of the incumbent.
+    return answer if isinstance(answer := settle_by_clauses(most, CONFLICTS), Solved) else None
 
 
 def moves_in(model: OddsModel, solution: Sequence[int]) -> Moves:

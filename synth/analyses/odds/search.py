@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from synth.analyses.evidence import proof_folder
 from synth.analyses.odds.answer import PartOdds, odds_answer, refuse_many_plays
 from synth.analyses.odds.local_search import far_sighted, restarts
-from synth.analyses.odds.optimiser import Improver, Incumbent
+from synth.analyses.odds.optimiser import Incumbent, improve
 from synth.analyses.records import OddsAnswer
 from synth.formats.certificates import certificate_files
 from synth.formats.tables import read_strategy, strategy_files
@@ -107,10 +107,10 @@ class _Likeliest:
         self._replayed = lru_cache(1)(self._replay)
         self.merged = part.confirm_graph()
         self.tree = tree = OddsTree(self.explored)
-        self.first = Incumbent.of(tree, far_sighted(tree))
+        self.first = Incumbent(moves := far_sighted(tree), tree.values(moves)[tree.root])
         # A climb costs less than a replay, and its tables may be the only ones that there is time to replay.
         if self.first.odds < self.ceiling:
-            climbed = Incumbent.of(tree, next(restarts(tree, seed + 1)))
+            climbed = Incumbent(moves := next(restarts(tree, seed + 1)), tree.values(moves)[tree.root])
             self.first = max(self.first, climbed, key=lambda each: each.odds)
 
     @property
@@ -128,9 +128,7 @@ class _Likeliest:
         part, (odds, files) = self.part, self._replayed(tuple(found.moves))
         if odds != found.odds or odds > self.ceiling:
             # As Undecided, this would leave an earlier answer standing, with a bound from the same graph.
-            raise InputError(
-                "The rules gave other odds when replayed than when explored, so they get no answer."
-            )
+            raise InputError("The rules get no answer, as they gave other odds in a replay than before.")
         if found.proof:
             files = files | found.proof.files(proof_folder(part.name, "best"), RECIPE, part.name)
         elif self.must_lose and self.ceiling < self.tree.ceiling(must_lose=False):
@@ -143,7 +141,7 @@ class _Likeliest:
             return
         report("Searching for the likeliest tables")
         with Processes() as processes:
-            task = processes.submit(Improver(self.tree, self.first, self.ceiling, effort, until).run)
+            task = processes.submit(improve, self.tree, self.first, self.ceiling, effort, until)
             seen = None
             while processes and not until.passed:
                 processes.wait(until.within(TICK))

@@ -18,16 +18,17 @@ from synth.formats.folders import read_folder
 from synth.formats.shapes import Shape, validate
 from synth.formats.text import read_text, split_rows
 from synth.kernel.certificate import CERTIFICATE, Certificate
-from synth.kernel.errors import InputError, Rejected, counted
+from synth.kernel.errors import InputError, Rejected
 from synth.kernel.game import Verdict
-from synth.kernel.games.mulligan.cover import MAX_CARDS, Group, check_cover, definitions, group_name
+from synth.kernel.games.mulligan.cover import MAX_CARDS, Group, check_cover, group_name
 from synth.prose import studies as prose
 from synth.strategies.checking import Check, check_folder
 from synth.studies.design.brief import Brief, read_brief
 from synth.studies.design.decks import CASE_NAMES
+from synth.studies.design.groups import group_named
 from synth.studies.design.layout import COVER, GROUP_INDEX, INDEX, REPORT
 from synth.studies.design.search import Design
-from synth.studies.design.sizes import Cover, Size
+from synth.studies.design.sizes import Cover
 from synth.studies.instances import SPEC, Outcome, recheck
 
 # What a line of a report claims, however a release words the rest. Some lines only say what was not done.
@@ -76,7 +77,7 @@ def _check_cover(brief: Brief, file: Path) -> list[list[Group]]:
         sizes = []
     if not 1 <= len(sizes) <= MAX_CARDS:
         raise Rejected(f"{file} is no cover that this release reads.")
-    groups = [[_group(name, cards, len(brief.tiers)) for name in it] for cards, it in enumerate(sizes, 1)]
+    groups = [[group_named(name, n, len(brief.tiers)) for name in it] for n, it in enumerate(sizes, 1)]
     load = partial(load_spec, "spec", source=brief.source)
     check_cover(brief.rules, groups, partial(_certificate, file.parent / Cover.folder), load)
     return groups
@@ -85,15 +86,18 @@ def _check_cover(brief: Brief, file: Path) -> list[list[Group]]:
 def _check_summary(brief: Brief, folder: Path, covered: list[list[Group]]) -> int:
     """Rebuilds the search from the verdicts that the indexes claim. Returns its floor, or raises Rejected."""
     design = Design(brief, len(CASE_NAMES), (folder / GROUP_INDEX).is_file(), folder)
-    for index in (INDEX, GROUP_INDEX)[: 1 + bool(design.covers)]:
+    for index, sizes in ((INDEX, design.partitions), (GROUP_INDEX, design.covers))[: 1 + bool(design.covers)]:
         for number, row in split_rows(read_text(folder / index), ",", index)[1:]:
             cards, name, verdict, *_ = *row, "", ""
-            size = _size(design, index == GROUP_INDEX, int(cards) if cards.isdecimal() else 0, name)
-            if size is None or verdict not in tuple(Verdict):
+            if index == INDEX and cards == str(len(sizes) + 1):
+                design.list_next_size()
+            size = next((it for it in sizes if str(it.cards) == cards), None)
+            group = size.group(name) if isinstance(size, Cover) else None
+            if not size or not (group or name in size.decks) or verdict not in tuple(Verdict):
                 raise Rejected(f"{index} row {number} names no deck of that size, or no verdict.")
             if verdict == Verdict.UNKNOWN:
                 continue
-            if isinstance(size, Cover) and any(size.groups[name] in each for each in covered):
+            if any(group in each for each in covered[size.cards - 1 : size.cards]):
                 size.enter(name, Outcome(Verdict.IMPOSSIBLE))
             else:
                 size.enter(name, recheck(cell := design.cell(size, name), cell.load()) or Outcome())
@@ -108,28 +112,6 @@ def _check_summary(brief: Brief, folder: Path, covered: list[list[Group]]) -> in
             if not line.startswith(_NO_CLAIM) and tuple(_CLAIM.findall(line)) not in true:
                 raise Rejected(f"{REPORT} line {number} is not what the evidence shows: {line!r:.200}")
     return design.floor
-
-
-def _size(design: Design, grouped: bool, cards: int, name: str) -> Size | None:
-    if grouped and 1 <= cards <= len(design.covers):
-        cover = design.covers[cards - 1]
-        return cover if cover.named(_group(name, cards, cover.tiers)) == name else None
-    if not grouped and cards == len(design.partitions) + 1:
-        design.list_next_size()
-    return next((it for it in design.partitions if it.cards == cards and name in it.decks), None)
-
-
-def _group(name: str, cards: int, tiers: int) -> Group:
-    words, case = name.split("-"), f"[1-{cards}]+"
-    if len(words) == tiers and all(re.fullmatch(rf"any|{case}(\.{case})*", word) for word in words):
-        group = tuple(None if word == "any" else tuple(sorted(map(_case, word.split(".")))) for word in words)
-        if all(tier is None or tier in definitions(cards) for tier in group):
-            return group
-    raise Rejected(f"{name!r:.80} is no group of {counted(cards, 'card')} in {counted(tiers, 'tier')}.")
-
-
-def _case(word: str) -> int:
-    return sum(1 << int(card) - 1 for card in set(word))
 
 
 def _certificate(folder: Path, group: Group) -> Certificate:

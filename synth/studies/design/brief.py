@@ -10,7 +10,7 @@ from synth.families.mulligan.spec import Spec
 from synth.formats.shapes import as_document, validate
 from synth.formats.specs import overridden
 from synth.kernel.errors import InputError
-from synth.studies.design.decks import CASE_NAMES, Candidate
+from synth.studies.design.decks import CASE_NAMES, Candidate, case_counts
 from synth.studies.instances import name_of, spec_of
 
 
@@ -31,6 +31,11 @@ class Brief:
         """The tiers by number. The first has the fewest Mulligans, and so is the likeliest to lose."""
         granted = [tier["mulligans"] for tier in self.rules["information"].values()]
         return sorted(range(len(granted)), key=granted.__getitem__)
+
+    def promise(self, deck: Candidate) -> tuple[list[int], Candidate]:
+        """Sorts likely winners first: a tier with few Mulligans needs many cases, and the others need few."""
+        first, *others = map(case_counts(deck).__getitem__, self.by_need)
+        return [-first, *others], deck
 
     def document(self, deck: Candidate) -> dict[str, Any]:
         """The cards are 1, 2, and so on."""

@@ -21,9 +21,9 @@ from synth.studies.batch import run_locally
 from synth.studies.design.brief import Brief
 from synth.studies.design.decks import CASE_NAMES, EMPTY, grown
 from synth.studies.design.layout import COVER, GROUP_INDEX, INDEX, REPORT
-from synth.studies.design.sizes import FIRST_BUDGET, GROWTH, Cover, Partitions, Size
-from synth.studies.findings import DesignResult, OverlappingResult
-from synth.studies.instances import SPEC, Instance, Outcome, name_of
+from synth.studies.design.sizes import FIRST_BUDGET, GROWTH, Cover, Size
+from synth.studies.findings import DesignResult
+from synth.studies.instances import SPEC, Instance, name_of
 from synth.studies.ledger import Ledger
 
 MAX_DECKS = 20_000
@@ -36,7 +36,7 @@ class Design:
         if not 1 <= max_cards <= len(CASE_NAMES):
             raise InputError(f"--max-cards must be from 1 to {len(CASE_NAMES)}, not {max_cards}.")
         self.brief, self.max_cards, self.ledger = brief, max_cards, Ledger("design", out)
-        self.partitions, self.too_many = list[Partitions](), False
+        self.partitions, self.too_many = list[Size](), False
         self.covers = [Cover(brief, cards + 1) for cards in range(min(max_cards, MAX_CARDS) * overlapping)]
 
     @property
@@ -64,7 +64,7 @@ class Design:
     ) -> DesignResult:
         """`report` gives the lines of report.txt."""
         check_time_limit(limit)
-        names, subfolders = [SPEC, REPORT, INDEX, COVER, GROUP_INDEX], [Partitions.folder, Cover.folder]
+        names, subfolders = [SPEC, REPORT, INDEX, COVER, GROUP_INDEX], [Size.folder, Cover.folder]
         self.ledger.reserve(name_of(self.brief.game), names, subfolders, self.brief.game)
         deadline = Deadline.after(limit)
         with self.ledger.summarised(lambda: self._summary(report(self.result()))):
@@ -83,19 +83,19 @@ class Design:
             self.too_many = len(decks) > MAX_DECKS
             if self.too_many or deadline.passed:
                 return
-        self.partitions.append(Partitions(self.brief, len(self.partitions) + 1, decks))
+        self.partitions.append(Size(self.brief, len(self.partitions) + 1, decks))
 
     def result(self) -> DesignResult:
         best, floor = self.best, self.floor
         covers = [size for size in self.covers if self._wanted(size) or size is best]
-        sizes: Sequence[Size] = covers if self.covers else self.partitions
-        outcomes = (
+        partitions = tuple(size.tally() for size in self.partitions)
+        outcomes = [
             it for size in (*covers, *self.partitions) if size.left() for it in size.outcomes.values()
-        )
+        ]
         stuck = (it.reason for it in outcomes if not (it.settled or it.timed_out or it.reason == EASIER_GAME))
         tiers = best.spec(best.winner)["information"] if best else {}
         verdict = Verdict.IMPOSSIBLE if floor > self.max_cards else Verdict.UNKNOWN
-        found = DesignResult(
+        return DesignResult(
             verdict=Verdict.STRATEGY if best else verdict,
             reason=conclusion(best.cards if best else None, floor, self.max_cards, bool(self.covers)),
             rules=self.brief.rules,
@@ -105,15 +105,13 @@ class Design:
             smallest=best is not None and best.cards == floor,
             at_least=floor,
             searched="overlapping" if self.covers else "partitions",
-            sizes=tuple(size.tally() for size in sizes),
+            sizes=tuple(size.tally() for size in covers) if self.covers else partitions,
+            partitions=partitions if self.covers else None,
             out=self.ledger.out,
             evidence=best.outcomes[best.winner].reason if best else "",
             obstacle=next(stuck, ""),
             too_many=MAX_DECKS if self.too_many else None,
         )
-        if not self.covers:
-            return found
-        return OverlappingResult(**vars(found), partitions=tuple(size.tally() for size in self.partitions))
 
     def _wanted(self, size: Size) -> bool:
         return (best := self.best) is None or size.cards < best.cards
@@ -126,16 +124,15 @@ class Design:
         def tick() -> None:
             if show:
                 found = f"A deck of {self.best.cards} wins. " if self.best else ""
-                tried = f"{len(size.outcomes):,} {size.folder} tried"
+                tried = f"{sum(not it.timed_out for it in size.outcomes.values()):,} {size.folder} tried"
                 show(f"{found}Decks of {counted(size.cards, 'card')}: {tried}")
 
         while not deadline.passed:
             growing = sizes is self.partitions and len(sizes) < self.max_cards and not self.too_many
             if growing and not self.best and (not sizes or sizes[-1].budget > FIRST_BUDGET):
                 self.list_next_size(deadline)
-            if not (
-                costs := {it: it.budget * work for it in sizes if self._wanted(it) and (work := it.work())}
-            ):
+            costs = {it: it.budget * work for it in sizes if self._wanted(it) and (work := it.work())}
+            if not costs:
                 return
             size = min(costs, key=costs.__getitem__)
             for names, seconds in size.batches():
@@ -151,10 +148,7 @@ class Design:
 
     def _summary(self, report: list[str]) -> tuple[dict[str, bytes], dict[str, Any]]:
         """With a deck, the folder is an ordinary result for the spec.toml in it."""
-        files = {
-            REPORT: "".join(f"{line}\n" for line in report).encode(),
-            INDEX: _index("deck", self.partitions),
-        }
+        files = {REPORT: "\n".join([*report, ""]).encode(), INDEX: _index("deck", self.partitions)}
         record = {"rules_of": name_of(self.brief.game)}
         if self.covers:
             files[GROUP_INDEX] = _index("group", self.covers)
@@ -170,8 +164,8 @@ class Design:
 def _index(title: str, sizes: Sequence[Size]) -> bytes:
     rows = [["cards", title, "verdict", "folder", "reason"]]
     for size in sizes:
-        for name in size.names():
-            outcome = size.outcomes.get(name, Outcome())
+        for name in size.decks or sorted(size.outcomes):
+            outcome = size.outcomes[name]
             folder = f"{size.folder}/{name}" if outcome.settled or outcome.reason == EASIER_GAME else ""
             rows.append([str(size.cards), name, outcome.verdict, folder, encode(outcome.reason)])
     return csv_bytes(rows)
