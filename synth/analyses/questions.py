@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from synth.analyses import records
 from synth.families.loader import GameSource, load_game
+from synth.kernel.analyses.matrix import confirm
 from synth.kernel.errors import InputError
 from synth.runtime.deadline import Deadline
 
@@ -40,10 +41,17 @@ def matrix_answer(
     matrix = reading.read_matrix(path, labels, decimal)
     rows = {r for doubt in matrix.doubts for r in doubt.rows}
     columns = {c for doubt in matrix.doubts for c in doubt.columns}
+    # Moves in doubt are made hopeless. If the mixes then hold in the whole game, they hold in any reading.
+    low, high = min(map(min, matrix.payoffs)) - 1, max(map(max, matrix.payoffs)) + 1
+    without = [
+        [low if r in rows else high if c in columns else payoff for c, payoff in enumerate(row)]
+        for r, row in enumerate(matrix.payoffs)
+    ]
+    mixes = simplex.solve_matrix(without)
+    solution = confirm(matrix.payoffs, mixes.row_mix, mixes.column_mix)
     flags = {"labels": labels, "decimal": decimal, "row_mix": row_mix, "column_mix": column_mix}
-    found = answer.matrix_answer(matrix, simplex.solve_without(matrix.payoffs, rows, columns), flags)
-    if found.doubts:
-        raise InputError(f"{path}: " + "\n".join(found.doubts))
+    if solution is None or (found := answer.matrix_answer(matrix, solution, flags)).doubts:
+        raise InputError(f"{path}: " + "\n".join(doubt.question for doubt in matrix.doubts))
     return found
 
 

@@ -28,6 +28,11 @@ def matrix_answer(matrix: Matrix, solution: kernel.Solution, flags: Mapping[str,
         "row_mix": dict(zip(rows, solution.row_mix, strict=True)),
         "column_mix": dict(zip(columns, solution.column_mix, strict=True)),
     }
+    # Mixes stay optimal when unused moves are deleted.
+    harmless = not (down or across) and all(
+        (rs or cs) and not any([*(solution.row_mix[r] for r in rs), *(solution.column_mix[c] for c in cs)])
+        for _, rs, cs in matrix.doubts
+    )
     files = evidence_file("matrix", **flags)
     for name, mix in mixes.items():
         shares = ((move, share, float(share)) for move, share in mix.items())
@@ -42,20 +47,9 @@ def matrix_answer(matrix: Matrix, solution: kernel.Solution, flags: Mapping[str,
         expected=kernel.weighted(kernel.against_rows(payoffs, across), down) if down and across else None,
         notes=tuple(map(skipped_row, matrix.skipped)),
         flags={flag: flags[flag] for flag in ("labels", "decimal") if flags.get(flag)},
-        doubts=_open_doubts(matrix, solution, bool(down or across)),
+        doubts=() if harmless else tuple(doubt.question for doubt in matrix.doubts),
         files=files,
     )
-
-
-def _open_doubts(matrix: Matrix, solution: kernel.Solution, given: bool) -> tuple[str, ...]:
-    """All the doubts, unless none bears on the answer: mixes stay optimal when unused moves are deleted."""
-    harmless = not given and all(
-        (rows or columns)
-        and not any(solution.row_mix[r] for r in rows)
-        and not any(solution.column_mix[c] for c in columns)
-        for _, rows, columns in matrix.doubts
-    )
-    return () if harmless else tuple(doubt.question for doubt in matrix.doubts)
 
 
 def confirm(path: Path, stored: Stored) -> MatrixAnswer:

@@ -1,25 +1,11 @@
 """Zero-sum matrix games. An LP solver says which moves to mix, and exact arithmetic says how much."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm
 
 from synth.kernel.analyses.matrix import Mix, Payoffs, Solution, confirm, saddle_points
 from synth.kernel.errors import Undecided
-
-
-def solve_without(payoffs: Payoffs, rows: Set[int], columns: Set[int]) -> Solution:
-    """Optimal mixes for the whole game, which leave out these rows and columns if that is found to do."""
-    down = [r for r in range(len(payoffs)) if r not in rows]
-    across = [c for c in range(len(payoffs[0])) if c not in columns]
-    if not (down and across and (rows or columns)):
-        return solve_matrix(payoffs)
-    part = solve_matrix([[payoffs[r][c] for c in across] for r in down])
-    row_mix = tuple(part.row_mix[down.index(r)] if r in down else Fraction() for r in range(len(payoffs)))
-    column_mix = tuple(
-        part.column_mix[across.index(c)] if c in across else Fraction() for c in range(len(payoffs[0]))
-    )
-    return confirm(payoffs, row_mix, column_mix) or solve_matrix(payoffs)
 
 
 def solve_matrix(payoffs: Payoffs) -> Solution:
