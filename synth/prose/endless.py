@@ -12,7 +12,7 @@ from synth.kernel.calls import Play
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted
 from synth.kernel.game import Goal
-from synth.kernel.games.casino.endless import CYCLE, Cycle, EndlessCasino, read_worth
+from synth.kernel.games.casino.endless import Cycle, EndlessCasino, read_worth
 from synth.kernel.games.casino.graph import CasinoRow
 from synth.kernel.games.mulligan.setting import COLOURS
 from synth.kernel.referee import Policy, Replay
@@ -90,9 +90,8 @@ class EndlessStory(Story):
         }
 
     def routes(self, strategy: Strategy) -> dict[tuple[str, Situation], tuple[str, ...]]:
-        """Every block uses every row."""
-        bob = _worked(self.part.cycle(strategy))
-        return {(CYCLE.name, row): (bob,) for row in strategy[CYCLE.name].rows}
+        """Cycles are never compared."""
+        return {}
 
     def argument(self, certificate: Certificate, goal: Goal) -> Document:
         worth, rounds, mulligans = read_worth(certificate.proof), self.part.rounds, self.part.mulligans

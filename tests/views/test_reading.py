@@ -74,6 +74,11 @@ def test_nothing_moves_under_the_pointer(view, width, diff):
         assert page.inner_text("#play .changed") == ""
     page.locator("#grid .spot").last.dblclick()
     assert story(page)[0] == "Bob's card is A-red." and "Bob will play RRRR." in story(page)
+    (field := page.locator("#tables").get_by_label("Filter bob_card")).click()
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    top = field.bounding_box()["y"]
+    page.keyboard.type("joker")
+    assert column(page, 1) == [] and field.bounding_box()["y"] == top
 
 
 @both_widths
@@ -259,6 +264,13 @@ def test_the_mulligan_page_stands_alone(view, width):
     page = view(html("published"), width)
     assert page.get_attribute("#game a", "href") == "https://puzzling.stackexchange.com/questions/73445"
     assert "A Mulligan is" in page.inner_text("#game") and "tells the Slave" not in page.inner_text("main")
+
+
+def test_a_count_names_its_factors_before_it_multiplies(view):
+    question = {"parameters": {"information.large.mulligans": 0}}
+    page = view(synth.report("mulligan", synth.prove("mulligan", **question), **question).text.encode())
+    before, product, _ = page.inner_text("#explanation").partition("8 × 16")
+    assert product and "his cards × his sequences" in before
 
 
 @pytest.mark.parametrize(

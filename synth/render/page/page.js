@@ -63,3 +63,5 @@ draw();
 addEventListener("hashchange", draw);
 // The first click may have scrolled the page, so that the second would land on something else.
 addEventListener("click", (event) => event.detail > 1 && event.target.closest("button, .playable") && event.stopPropagation(), true);
+// A page that grew shorter than the view would scroll, and move the control in use.
+for (const type of ["click", "input"]) addEventListener(type, () => { document.body.style.minHeight = `${scrollY + innerHeight}px`; }, true);

@@ -35,7 +35,7 @@ function gathered(rows, at, name) {
   return [...groups.values()].map((group) => [...group[0].slice(0, -1), lines(group)]);
 }
 
-// A row with a route leads to that play, and Back leads to the row again.
+// A row with a route leads to that play, and Back leads to its table again.
 function playable(table, cells, route) {
   function onclick() {
     const link = new URLSearchParams(address);
@@ -59,7 +59,7 @@ function filterableTable(table, section) {
     update();
   }
   const filters = table.header.map((name, at) => field(
-    { type: "search", size: 1, placeholder: "filter", value: typed[at] ?? "", "aria-label": `Filter ${name}`, oninput: restart },
+    { size: 1, placeholder: "filter", value: typed[at] ?? "", "aria-label": `Filter ${name}`, oninput: restart },
     [...new Set(table.rows.map((row) => shown(row[at])))].slice(0, MAX_SUGGESTIONS)));
   const heads = table.header.map((name, at) => make("th", {}, name.split(/(?<=_)/).flatMap((piece) => [piece, make("wbr")]), filters[at]));
   const merge = make("input", { type: "checkbox", onchange: restart });
