@@ -55,7 +55,7 @@ def test_the_worked_play_is_the_one_that_the_page_plays(view, width):
     worked = page.locator("#explanation ul").last.locator("li").all_inner_texts()
     for pattern in (r"Bob's card is (\S+)\.", r"Bob will play (\w+)", r"Bob tells .*?(\S+), and"):
         button(page, re.search(pattern, " ".join(worked))[1]).click()
-    assert [*story(page), "The team wins."] == worked
+    assert [*story(page), "The team wins."] == [re.sub(", since .*", ".", line) for line in worked]
     assert "other choices" not in page.inner_text("#explanation")
     for choice in ("A-red", "RBBB", "large:K-black"):
         button(page, choice).click()
