@@ -16,11 +16,6 @@ class Deadline(NamedTuple):
     def after(cls, seconds: float | None) -> "Deadline":
         return cls() if seconds is None else cls(time.monotonic() + seconds)
 
-    @classmethod
-    def for_improving(cls, time_limit: float | None) -> "Deadline":
-        """When to stop improving an answer, so that it is checked and delivered within the limit."""
-        return cls.after(None if time_limit is None else 0.85 * time_limit - 0.3)
-
     @property
     def left(self) -> float:
         return max(0.0, self.at - time.monotonic())

@@ -28,9 +28,12 @@ def solve(model: Model, query: Query) -> Answer:
     ups = [(at, 1, high, rising[at]) for at, high in enumerate(model.highs)]
     downs = [(at, -1, 0, [(each, -factor) for each, factor in rising[at]]) for at in range(size)]
     mending = [[(downs if factor > 0 else ups)[at] for at, factor in terms] for terms, _ in model.constraints]
-    excess, weight = [-bound for _, bound in model.constraints], [1] * len(mending)
+    values, weight = list(query.hint) or [0] * size, [1] * len(mending)
+    excess = [
+        sum([values[at] * factor for at, factor in terms]) - bound for terms, bound in model.constraints
+    ]
     broken = [at for at, amount in enumerate(excess) if amount > 0]
-    values, moved, heading = [0] * size, [-TENURE] * size, [0] * size
+    moved, heading = [-TENURE] * size, [0] * size
     for step in islice(count(), query.work):
         if not broken:
             break

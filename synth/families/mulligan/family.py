@@ -23,8 +23,8 @@ from synth.kernel.games.mulligan.histories import CountingModel
 from synth.kernel.games.mulligan.moves import Moves
 from synth.kernel.games.mulligan.part import MulliganPart
 from synth.kernel.games.mulligan.reductions import reduce_deck
-from synth.kernel.games.mulligan.setting import Setting
-from synth.kernel.model import Linear, Name
+from synth.kernel.games.mulligan.setting import COLOURS, Setting
+from synth.kernel.model import Linear, Model, Name
 from synth.kernel.referee import Policy
 from synth.kernel.tables import Situation, Strategy, Table
 from synth.solvers.engine import DESCENT, FEASIBILITY_JUMP, LP, SAT, SAT_FIXING, Query, Solved
@@ -77,13 +77,13 @@ class MulliganFamily(Family[MulliganPart]):
         tight = partial(self._descend, [partial(tightened, exact)], STEPS[2:])
         name = f"{DESCENT.name} after reduced-cost fixing"
         solvers.append(Direct(name, tight, finds="strategy", delay=2 * unit, share=3))
-        first = [exact] if size < TINY_MODEL else narrowed
-        orders = enumerate([narrowed, [*narrowed[1:], narrowed[0]]], 1)
+        first = partial(self._descend, [exact] if size < TINY_MODEL else narrowed, FIRST_STEPS, even=True)
         # Most decks are settled before OR-Tools could have been imported.
         return [
             Direct("a direct count", lambda _: self._count(), finds="proof", inline=True),
-            *[descent(partial(self._descend, first, FIRST_STEPS), inline=True)] * (size < SMALL_MODEL),
-            *(descent(partial(self._descend, turns, STEPS, salt=at), share=0.4) for at, turns in orders),
+            *[descent(first, inline=True)] * (size < SMALL_MODEL),
+            descent(partial(self._descend, narrowed, STEPS, even=True), share=0.4),
+            descent(partial(self._descend, [*narrowed[1:], narrowed[0]], STEPS), share=0.4),
             *(replace(job, delay=job.delay + LEAD + LEAD_PER_VARIABLE * size, held=True) for job in solvers),
         ]
 
@@ -104,14 +104,17 @@ class MulliganFamily(Family[MulliganPart]):
         return self.problem(self.part.encoding.exact_recipe(goal), goal)._replace(recipe=None)
 
     def _descend(
-        self, builders: Sequence[Build], tries: Sequence[int], seed: int, salt: int = 0
+        self, builders: Sequence[Build], tries: Sequence[int], seed: int, even: bool = False
     ) -> Strategy | None:
         """Local search on each model in turn, and then on each for longer."""
-        chance = Random(seed + salt)
+        chance = Random(f"{seed} {tries} {even}")
         for steps, build in product(tries, map(cache, builders)):
             if (problem := build()) and problem.decode:
                 work = steps * (500 + len(problem.model.constraints))
-                answer = DESCENT.solve(problem.model, Query(work=work, seed=chance.getrandbits(30)))
+                hint = even_splits(problem.model, chance) if even else ()
+                answer = DESCENT.solve(
+                    problem.model, Query(work=work, seed=chance.getrandbits(30), hint=hint)
+                )
                 if isinstance(answer, Solved):
                     return self.rows(problem.decode(answer.values))
         return None
@@ -191,6 +194,19 @@ def _one_of(setting: Setting, copies: int) -> tuple[CountingModel, list[Symmetry
     deck = reduce_deck(smaller, smaller.tiers, dominance=True, pooling=True)
     counts = CountingModel(smaller, deck, given=Moves(), near=Moves(), within=0, named=())
     return counts, promising_symmetries(deck), embeddings
+
+
+def even_splits(model: Model, chance: Random) -> list[int]:
+    """A start at which half of the histories play each colour. A split's constraint is its first."""
+    values, met = [0] * len(model.highs), set[int]()
+    for terms, bound in model.constraints:
+        fresh = [at for at, _ in terms if at not in met and model.names[at][0] in COLOURS]
+        room = bound - sum([values[at] * factor for at, factor in terms]) if fresh else 0
+        for done, at in enumerate(chance.sample(fresh, len(fresh))):
+            values[at] = max(0, min(model.highs[at], room // (len(fresh) - done)))
+            room -= values[at]
+        met.update(fresh)
+    return values
 
 
 def tightened(build: Build) -> Problem | None:
