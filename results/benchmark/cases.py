@@ -173,7 +173,9 @@ RULES = [
 ]
 
 _simple = Contest("six-cards", seeds=1, peers=(), flags=("--simple",), sequel="explain", verdict="strategy")
-RENAMED = replace(_simple, seeds=10, spec=renamed_deck, label="4+4 --simple, under ten orders and names")
+RENAMED = replace(
+    _simple, seeds=10, spec=renamed_deck, limits=Limits(10), label="4+4 --simple, under ten orders and names"
+)
 SIMPLE = [RENAMED, _simple]
 
 _LATE_ROW = """
