@@ -30,6 +30,7 @@ _KINDS = {
     CLAUSAL: "a SAT solver's refutation, clause by clause",
     COUNTING: "a weighted sum of the game's constraints",
     CASES: "a tree of cases, each ruled out by the game's constraints",
+    "counterplay": "a list of those plays",
 }
 
 

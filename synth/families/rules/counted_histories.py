@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from synth.families.rules.decoder import policy_of, widened
+from synth.families.rules.decoder import policy_of, widened, winning
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import TooLarge
 from synth.kernel.game import Goal
@@ -11,9 +11,8 @@ from synth.kernel.games.rules import histories
 from synth.kernel.games.rules.histories import EMPTY, HistoriesFormulation
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.model import Linear
-from synth.kernel.referee import replay
 from synth.kernel.tables import Strategy
-from synth.solvers.engine import BRANCH_AND_BOUND, FEASIBILITY_JUMP, Query, Solved
+from synth.solvers.engine import BRANCH_AND_BOUND, DESCENT, FEASIBILITY_JUMP, Query, Solved
 
 RECIPE = {"name": histories.NAME, "version": histories.VERSION}
 STEPS_PER_NODE, MOST_CASES = 30, 200
@@ -31,17 +30,17 @@ def counted(part: RulesPart, goal: Goal) -> HistoriesFormulation | None:
     return histories.formulate(found, RECIPE) if len(found.kind_of) > SHRINKAGE * len(found.kinds) else None
 
 
-def counted_strategy(part: RulesPart, goal: Goal, seed: int) -> Strategy | None:
+def counted_strategy(part: RulesPart, goal: Goal, seed: int, work: int | None = None) -> Strategy | None:
+    """A brief search needs no library."""
     if not (formulation := counted(part, goal)):
         return None
-    answer = FEASIBILITY_JUMP.solve(formulation.model, Query(seed=seed))
+    answer = (DESCENT if work else FEASIBILITY_JUMP).solve(formulation.model, Query(seed=seed, work=work))
     if not isinstance(answer, Solved):
         return None
     chosen = _dealt(formulation, answer.values)
     policy = policy_of(formulation.histories.game, chosen, formulation.histories.informed)
     # The model is a relaxation, so its solution may lose.
-    played = replay(part.start, part.schemas, widened(policy, part.explored, goal))
-    return None if played.lost else played.used
+    return winning(part, widened(policy, part.explored, goal))
 
 
 def _dealt(formulation: HistoriesFormulation, solution: Sequence[int]) -> dict[int, int]:

@@ -35,6 +35,16 @@ def widened(policy: Policy, explored: Explored, goal: Goal) -> Policy:
 
 def arising(part: RulesPart, policy: Policy) -> Strategy:
     """The rows that a policy's plays call on. Following the graph is far quicker than running the rules."""
+    return _followed(part, policy)[0]
+
+
+def winning(part: RulesPart, policy: Policy) -> Strategy | None:
+    """Those rows, unless a play is lost."""
+    tables, met = _followed(part, policy)
+    return None if met[0] == LOSS else tables
+
+
+def _followed(part: RulesPart, policy: Policy) -> tuple[Strategy, list[int]]:
     explored = part.explored
     tables = {name: Table(schema) for name, schema in part.schemas.items()}
 
@@ -44,12 +54,11 @@ def arising(part: RulesPart, policy: Policy) -> Strategy:
             return children
         table, situation, options = explored.decisions[decision]
         if (move := policy(table, situation)) is None or (option := options.find(move)) is None:
-            return ()
+            return (LOSS,)
         tables[table].rows[situation] = move
         return (children[option],)
 
-    reachable(explored.graph.root, follow)
-    return tables
+    return tables, reachable(explored.graph.root, follow)
 
 
 def openings(graph: Graph) -> list[int]:
@@ -61,7 +70,7 @@ def openings(graph: Graph) -> list[int]:
 
 def with_last_moves(part: RulesPart, chosen: Mapping[int, int]) -> Strategy | None:
     """Gives each other row, which ends the play, a move that wins all the plays that reach it."""
-    explored, winning = part.explored, dict[int, set[int]]()
+    explored, right = part.explored, dict[int, set[int]]()
 
     def follow(at: int) -> tuple[int, ...]:
         kind, children, decision, _ = explored.graph.nodes[at]
@@ -70,14 +79,13 @@ def with_last_moves(part: RulesPart, chosen: Mapping[int, int]) -> Strategy | No
         if decision in chosen:
             return (children[chosen[decision]],)
         ours = {option for option, child in enumerate(children) if child == WIN}
-        winning[decision] = ours & winning.get(decision, ours)
+        right[decision] = ours & right.get(decision, ours)
         return ()
 
-    if LOSS in reachable(explored.graph.root, follow) or not all(winning.values()):
-        return None
-    moves = {**chosen, **{decision: min(options) for decision, options in winning.items()}}
+    reachable(explored.graph.root, follow)
+    moves = {**chosen, **{decision: min(options, default=0) for decision, options in right.items()}}
     rows = {explored.decisions[at][:2]: explored.decisions[at].options.cells[moves[at]] for at in moves}
-    return arising(part, lambda *row: rows.get(row))
+    return winning(part, lambda *row: rows.get(row))
 
 
 def by_induction(part: RulesPart, goal: Goal) -> Strategy | Certificate:

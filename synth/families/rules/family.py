@@ -24,6 +24,7 @@ from synth.solvers import engine
 CONFLICTS, STEPS_PER_ROW, SPLITS_PER_NODE = 2_000, 10, 4
 # The favourites' head start, which grows with the time that it takes to build a model.
 LEAD, LEAD_PER_NODE = 0.3, 5e-5
+MANY_NODES = 8_000
 
 
 class RulesFamily(Family[RulesPart]):
@@ -41,12 +42,20 @@ class RulesFamily(Family[RulesPart]):
                 name, lambda _: methods.beliefs.belief_strategy(part, goal, bold, game.stages, work)
             )
 
+        def counted(work: int | None = None) -> Job:
+            name = "local search on counted histories"
+            return finder(
+                name, lambda seed: methods.counted_histories.counted_strategy(part, goal, seed, work)
+            )
+
         def pairs(work: int | None = None) -> Job:
             return Direct(
                 "CaDiCaL on pairs of plays", lambda _: methods.separation.by_pairs(part, goal, work)
             )
 
         count = prover("counting plays", lambda _: methods.volume_proofs.plain_count(part, goal))
+        # Where all move at once, a model is quicker to try than a count of very many plays.
+        late = covering and size > MANY_NODES
         first = [
             (Direct("backward induction", lambda _: by_induction(part, goal)), game.perfect),
             (
@@ -54,16 +63,14 @@ class RulesFamily(Family[RulesPart]):
                 game.senders,
             ),
             (beliefs("belief-state search", True, SPLITS_PER_NODE * size), game.adaptive),
-            (count, not (game.signals or game.senders)),
+            (count, game.small or not (game.signals or game.design or late)),
             (exact(engine.MATCHING), covering),
-            (pairs(10 * CONFLICTS), game.few_plays),
-            (exact(engine.SAT, work=CONFLICTS), game.small),
+            (pairs(10 * CONFLICTS), game.few_pairs),
+            (exact(engine.SAT, work=CONFLICTS if game.small else CONFLICTS // 10), game.small or covering),
             (exact(engine.WEIGHTING, finds="strategy", work=STEPS_PER_ROW * game.rows), covering),
+            (count, late),
+            (counted(STEPS_PER_ROW * game.rows), game.signals),
         ]
-        counted = finder(
-            "local search on counted histories",
-            lambda seed: methods.counted_histories.counted_strategy(part, goal, seed),
-        )
         histories = prover(
             "counting histories", lambda _: methods.counted_histories.counted_proof(part, goal)
         )
@@ -79,7 +86,7 @@ class RulesFamily(Family[RulesPart]):
         local = 5 if game.rows > FEW_ROWS and not game.adaptive else 1.5
         # Each job, whether it suits the game, whether it is a favourite, and its share of the time.
         later = [
-            (counted, game.signals, True, 6),
+            (counted(), game.signals, True, 6),
             (histories, game.signals, True, 6),
             (volumes, not (covering and dense), game.adaptive, 4),
             (exact(engine.LP, finds="proof"), True, False, 0.3),
@@ -88,7 +95,12 @@ class RulesFamily(Family[RulesPart]):
             (exact(engine.SAT_SYMMETRY), True, game.blind, 12 if game.blind else 1.5 if dense else 1),
             (exact(engine.SAT_FIXING), True, covering and not dense, 2 if dense or covering else 0.5),
             (factored, dense, covering and not game.blind, 8),
-            (exact(engine.SAT), True, other or (game.adaptive and size < 10_000), 1),
+            (
+                exact(engine.SAT),
+                True,
+                other or (game.adaptive and size <= MANY_NODES) or (covering and not dense),
+                1,
+            ),
             (beliefs("belief-state search", True), game.adaptive, False, 2),
             (beliefs("full belief-state search", False), game.adaptive or game.blind, False, 0.5),
             (formulas, goal.within is None, other, 1),

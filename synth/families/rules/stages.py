@@ -17,8 +17,8 @@ class Stages:
     Where the game is no tree of stages, `children` is empty.
     """
 
-    def __init__(self, graph: Graph, live: list[int] | None = None) -> None:
-        self.graph, self.live = graph, live or graph.live()
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self.live = graph, graph.live()
         self.of: dict[int, int] = {}
         self.children: dict[int, list[int]] = {}
         self._contract(self._predecessors())

@@ -12,7 +12,7 @@ from synth.kernel.games.rules.histories import informed
 from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.restriction import restricted
 
-FEW_NODES, FEW_EDGES, FEW_ROWS, FEW_PLAYS = 2_000, 40_000, 1_500, 40
+FEW_NODES, FEW_EDGES, FEW_ROWS, FEW_PAIRS = 2_000, 40_000, 1_500, 100_000
 # Factoring pays where few rows serve very many plays.
 NODES_PER_ROW = 20
 
@@ -37,7 +37,9 @@ class Structure:
         # One player must find a signal of its own for each secret.
         self.senders = signals_of(self.graph) if free and self.covering else None
         # A player who sees all can move between the moves of those who do not.
-        self.signals = direct and not self.covering and has_signals(self.graph, self.live, self.informed)
+        self.signals = (
+            direct and not self.covering and has_signals(self.graph, self.graph.live(), self.informed)
+        )
         staged = direct and not (self.covering or self.signals)
         # One player forgets nothing and learns between moves. Those who move at once make one huge stage.
         self.adaptive = (
@@ -47,19 +49,15 @@ class Structure:
         self.blind = direct and self.dense and not self.stages.observations and self.stages.one_by_one
         # A few rows are fixed in advance, and then one observation must tell all.
         self.design = staged and free and self.stages.observations == 1 and self.stages.early < FEW_ROWS
-        self.few_plays = self.design and len(openings(self.graph)) <= FEW_PLAYS
-
-    @cached_property
-    def live(self) -> list[int]:
-        return self.graph.live()
+        self.few_pairs = self.design and len(openings(self.graph)) ** 2 * self.stages.early <= FEW_PAIRS
 
     @cached_property
     def informed(self) -> set[int]:
-        return informed(self.graph, self.live)
+        return informed(self.graph, self.graph.live())
 
     @cached_property
     def stages(self) -> Stages:
-        return Stages(self.graph, self.live)
+        return Stages(self.graph)
 
 
 def has_signals(graph: Graph, live: list[int], free: set[int]) -> bool:
