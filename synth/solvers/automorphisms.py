@@ -31,7 +31,7 @@ def generators(model: Model) -> list[list[list[int]]]:
     met, nearest, spare = set[object](), list[Word](), list[Word]()
     orbit = {at: {at} for head in heads for at in head}
     for start in sorted(range(len(basis)), key=lambda at: len(heads[at])):
-        firsts, joins = set(), any(image not in orbit[at] for at, image in heads[start].items())
+        firsts, joins = set[int](), any(image not in orbit[at] for at, image in heads[start].items())
         for head, word in sorted(_conjugates(heads, start, met), key=lambda each: _reach(each[0])):
             # A generator that joins no orbits is mostly a product of smaller ones.
             if min(head) in firsts or (firsts and not joins):

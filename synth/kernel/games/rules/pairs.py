@@ -128,7 +128,7 @@ def _stretches(diagram: Graph, top: int) -> Iterator[frozenset[Cube]]:
     """Cuts the diagram at each node that all paths to LOSS pass. Gives the cubes from cut to cut."""
     nodes = diagram.nodes
     while top != LOSS:
-        passed, waiting = [], {top}
+        passed, waiting = list[int](), {top}
         while len(waiting) > 1 or not passed:
             passed.append(at := max(waiting))
             waiting = waiting.union(nodes[at].children) - {at, WIN}
