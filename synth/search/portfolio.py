@@ -166,6 +166,11 @@ class _Entry:
     def turn(self) -> float:
         return self.job.delay + self.used / self.job.share
 
+    @property
+    def ripe(self) -> bool:
+        """Whether it has run for long enough to be ended for another's sake."""
+        return self.used >= max(SHORTEST_LIFE * max(1, self.job.share), 3 * self.lost)
+
 
 class Portfolio:
     """After `run`, `spent` is the seconds that it took, by the clock that it ran on."""
@@ -271,12 +276,12 @@ class Portfolio:
         return len(entries) < 2 or needed <= min(self.room, thrift)
 
     def _make_room(self, new: _Entry, active: list[_Entry]) -> bool:
-        """A job comes to copy the game and the model, so it is reckoned as large as the worker at least."""
+        """Jobs come to copy much of the worker, so each counts as at least a third of it."""
         alive = [entry for entry in self.entries if entry.task or entry in active]
-        ripe = [it for it in alive if it not in active and it.used >= max(SHORTEST_LIFE, 3 * it.lost)]
+        ripe = [it for it in alive if it not in active and it.ripe]
         ripe.sort(key=lambda entry: -entry.turn)
         for count in range(len(ripe) + 1):
-            if self._fits([new, *(it for it in alive if it not in ripe[:count])], own_peak()):
+            if self._fits([new, *(it for it in alive if it not in ripe[:count])], own_peak() // 3):
                 for entry in ripe[:count]:
                     self._evict(entry)
                 return True
