@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 # More rules than a person would post.
 _MANY_RULES = 80
 _LISTED_PLAYS = 2_000
+# How many steps of a play are worked out, of those that take more characters than a brief one.
+_WORKED, _BRIEF = 2, 50
 NO_SHORT_ARGUMENT = "No argument was found that is short enough to check by hand."
 _KINDS = {
     CLAUSAL: "a SAT solver's refutation, clause by clause",
@@ -86,15 +88,19 @@ def _strategy(short: "ShortPart") -> Iterator[Block]:
 
 
 def _example(short: "ShortPart") -> list[str]:
-    player, lines = short.player, list[str]()
+    player, lines, worked = short.player, list[str](), 0
     some = (position.play for position in islice(player.random_plays(), 12))
     play = max(some, key=lambda play: (len({s.call.name for s in play}), len({s.cell for s in play})))
     for at, step in enumerate(play):
         lines += story_of(short.part).narrate(play[: at + 1])[len(lines) :]
         if (call := step.call).kind != "decide":
             continue
-        if working := short.forms[call.name].working(player.situation(call)):
-            if short.forms[call.name].derived and step is play[-1] and short.replay.plays <= _LISTED_PLAYS:
+        form = short.forms[call.name]
+        # A long method need not be shown over and over.
+        if len(working := form.working(player.situation(call))) > _BRIEF and not form.derived:
+            working *= (worked := worked + 1) <= _WORKED
+        if working:
+            if form.derived and step is play[-1] and short.replay.plays <= _LISTED_PLAYS:
                 alike = (each.play for each in player.every_play() if _decides(each.play, call))
                 working = f"what it sees fits only {abridge(map(picks_in_words, alike), 4)}"
             lines[-1] = f"{lines[-1][:-1]}, since {working}."

@@ -1,30 +1,42 @@
-"""The shortest way found to state any table: a formula, a default with exceptions, or a grid."""
+"""The shortest way found to state any table: a sequence, a formula, a few rules, exceptions or a grid."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from synth.families.decision_lists import decision_list
 from synth.families.formulas import Formula, Variable, decoded, fit
+from synth.families.renamings import fewest_rules
 from synth.formats.document import Document, Grid, Items, Paragraph, listed
 from synth.kernel.cells import Cell, encode, order
 from synth.kernel.tables import Schema, Situation, Table
 from synth.prose.forms import Form, shown, side_by_side
+from synth.prose.renaming import by_renaming
 
-_MOST_EXCEPTIONS = 40
+_MOST_EXCEPTIONS, _LONGEST_SEQUENCE = 40, 200
 _FROM_ZERO = "Items count from 0, so {0}[0] is the first item of {0}."
 _Rows = Mapping[Situation, Cell]
 
 
-def stated(table: Table, ignored: Collection[str] = ()) -> Form:
-    """`table` has just the rows that arise. Any other situation gets whatever move is shortest to state."""
+def stated(
+    table: Table, ignored: Collection[str] = (), sequence: Callable[[], Sequence[Cell]] = tuple
+) -> Form:
+    """`table` has just the rows that arise. Any other situation gets whatever move is shortest to state.
+
+    `sequence` gives the table's moves, if every play makes them in one order.
+    """
     name, names = table.schema.name, table.schema.header[:-1]
     kept = _looked_at(table, ignored)
     rows = {tuple(situation[at] for at in kept): move for situation, move in table.rows.items()}
     schema = Schema(name, tuple(table.schema.seen[at] for at in kept), table.schema.move)
-    form = _shortest(schema, dict(sorted(rows.items(), key=lambda row: _order(row[0]))))
+    rows = dict(sorted(rows.items(), key=lambda row: _order(row[0])))
+    if 1 < len(rows) <= _LONGEST_SEQUENCE and item_column(rows) is None and (moves := sequence()):
+        return replace(_in_order(schema, rows, moves), move=table.rows.get)
+    form = _shortest(schema, rows)
+    if form.rules > 2 and (rules := fewest_rules(rows)) and 2 * len(rules.rows) <= form.rules:
+        form = by_renaming(schema, rules)
     opening, *rest = form.blocks
     assert isinstance(opening, Paragraph)
     unseen = [column for at, column in enumerate(names) if at not in kept]
@@ -58,6 +70,14 @@ def _looked_at(table: Table, ignored: Collection[str]) -> list[int]:
         if all(moves.setdefault(tuple(s[at] for at in others), m) == m for s, m in table.rows.items()):
             kept = others
     return kept
+
+
+def _in_order(schema: Schema, rows: _Rows, moves: Sequence[Cell]) -> Form:
+    text = f"{schema.name}: always these {len(moves):,} moves in order"
+    if len(schema.seen) == 1 and [*rows.values()] == [*moves]:
+        (first,), *_, (last,) = rows
+        text += f", as {schema.seen[0].name} goes from {shown(first)} to {shown(last)}"
+    return Form([Paragraph(f"{text}: {'; '.join(map(shown, moves))}.")], 1, rows.get)
 
 
 def _shortest(schema: Schema, rows: _Rows) -> Form:

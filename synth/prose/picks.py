@@ -130,9 +130,9 @@ class SymmetricPicks:
         steps = [f"the rounds in the order {', '.join(str(at + 1) for at in back.order)}"]
         steps = steps * (list(back.order) != sorted(back.order))
         if not (steps := steps + ["the colours swapped"] * back.swaps):
-            return f"That is {name}, which gives {self.orbits.rules[start]}"
+            return f"that is {name}, which gives {self.orbits.rules[start]}"
         return (
-            f"With {listed(steps)}, {listed([*filter(None, position)])} read "
-            f"{listed([*filter(None, start)])}: {name}. Its pick {self.orbits.rules[start]}, "
+            f"with {listed(steps)}, {listed([*filter(None, position)])} read "
+            f"{listed([*filter(None, start)])}: {name}, whose pick {self.orbits.rules[start]}, "
             f"changed back, is {self.orbits.pick(position)}"
         )

@@ -99,7 +99,7 @@ class Scheme:
         opening = f"Bob shows {card} and {bob}. "
         if self.setting.has_pick:
             working = self._working(card, bob)
-            opening += f"{working}, so the" if working else "The"
+            opening += f"{working[0].upper()}{working[1:]}, so the" if working else "The"
             opening += f" Master picks {self._pick(card, bob)}. Bob tells {told.name}. "
         opening += (
             f"The team has {counted(told.mulligans, 'Mulligan')}, and the candidates are "

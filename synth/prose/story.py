@@ -5,6 +5,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
+from synth.families.renamings import fewest_rules
 from synth.formats.document import Document, Items, Paragraph, listed
 from synth.kernel.calls import Offers, Play
 from synth.kernel.cells import Cell, cell_order, decode
@@ -57,7 +58,10 @@ class Story:
 
     def rules_apart(self, table: str, ours: Strategy, theirs: Strategy) -> tuple[int, int] | None:
         """If two winning strategies share a symmetry of a table: the rules that differ, and all the rules."""
-        return None
+        one, other = ours[table].rows, theirs[table].rows
+        if one.keys() != other.keys() or (rules := fewest_rules(one, other)) is None:
+            return None
+        return sum(other[rule[:-1]] != rule[-1] for rule in rules.rows), len(rules.rows)
 
     def strategy_in_words(self, strategy: Strategy) -> Document:
         """How to play, if the moves are worked out from the tables and not looked up in them."""

@@ -33,6 +33,7 @@ GLANCE_SECONDS = 0.4
 TURNS = ((False, 0.1), (True, 1.0), (True, 2.0), (True, 4.0))
 # It stops after this many turns in a row that gain nothing.
 PATIENCE = 2
+FEW_RULES = 12
 
 
 @dataclass
@@ -64,16 +65,16 @@ class Simplest:
         if self._fit_formulas(self.goal):
             self._take_away(self._columns(), self._fit_formulas)
             return
-        symmetric = self._fold()
+        settled = self._fold()
         if (sets := self.family.column_sets()) is None:
-            self._take_away(self._columns(), self._search)
+            seconds = GLANCE_SECONDS if settled else PROBE_SECONDS
+            self._take_away(self._columns(), partial(self._search, seconds=seconds))
         else:
             self._take_away(sets[:1], self._search)
             self._take_away(sets[1:], partial(self._search, seconds=GLANCE_SECONDS))
         if self.goal != self.asked:
-            symmetric = self._fold()
-        # Exceptions to a default would spoil the symmetry.
-        if not symmetric:
+            settled = self._fold()
+        if not settled:
             self._count_exceptions()
 
     @property
@@ -126,11 +127,10 @@ class Simplest:
         return bool(found)
 
     def _fold(self) -> bool:
-        """Whether a symmetric strategy is the shortest so far."""
-        size = self.size
+        """Whether symmetry has left so few rules that little else is worth trying."""
         if found := self._apart(self.family.symmetric, self.goal, self.won.replay.used):
             self._consider(found, "orbit folding")
-        return self.size < size
+        return bool(found) and self.size <= FEW_RULES
 
     def _count_exceptions(self) -> None:
         used = self.won.replay.used

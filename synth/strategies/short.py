@@ -1,8 +1,9 @@
 """A winning strategy as a few rules, which the referee has replayed just as they are stated."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, partial
 
 from synth.formats.document import Paragraph
 from synth.frontend.traces import Moves, trace
@@ -10,13 +11,14 @@ from synth.kernel.calls import Call
 from synth.kernel.cells import Cell
 from synth.kernel.errors import InputError, Rejected
 from synth.kernel.game import Game, Goal, Part
-from synth.kernel.games.rules.graph import WIN
-from synth.kernel.referee import Replay
+from synth.kernel.games.rules.graph import WIN, Explored
+from synth.kernel.referee import Replay, follow
 from synth.kernel.tables import Schema, Situation, Strategy, Table
 from synth.kernel.verdicts import verify_part
 from synth.prose.checks import derived_rule, winning_moves
 from synth.prose.forms import Form, shown
 from synth.prose.listing import length, stated
+from synth.prose.sharing import shared
 from synth.prose.story import story_of
 from synth.strategies.playing import Player
 
@@ -88,16 +90,41 @@ def _candidates(part: Part, used: Strategy, goal: Goal) -> Iterator[dict[str, Fo
     if forms := story.forms(used, goal.ignore, derive=True):
         yield forms
     forms = story.forms(used, goal.ignore, derive=False)
-    own = bool(forms)
+    own, traced = bool(forms), cache(partial(_trace, part, used))
     for name, table in used.items():
         if name not in forms:
-            forms[name] = stated(table, [column for owner, column in goal.ignore if owner == name])
+            ignored = [column for owner, column in goal.ignore if owner == name]
+            forms[name] = stated(table, ignored, tuple if own else partial(_sequence, traced, name))
+    alone, forms = forms, forms if own else shared(used, forms, goal.ignore)
     schemas = {name: table.schema for name, table in used.items()}
     long = [name for name, form in forms.items() if form.rules > _FEW_RULES and len(forms) > 1 and not own]
+    # A rule that others follow must be stated.
+    long = [name for name in long if forms[name] is alone[name]]
     for name in sorted(long, key=lambda name: -length(forms[name]))[:3]:
         if form := _derived(part, schemas, forms, name):
             yield {**{other: each for other, each in forms.items() if other != name}, name: form}
     yield forms
+
+
+def _trace(part: Part, used: Strategy) -> Explored | None:
+    with suppress(InputError):
+        return trace(part.start, Moves({name: t.schema for name, t in used.items()}, follow(used)))
+    return None
+
+
+def _sequence(traced: Callable[[], Explored | None], table: str) -> Sequence[Cell]:
+    """The table's moves, if there are several and each play makes them in one order, as far as it goes."""
+    if (plays := traced()) is None or plays.repeats or not plays.followed:
+        return ()
+    moves: list[tuple[Cell, ...]] = [(), ()]
+    for kind, children, label, _ in plays.graph.nodes[WIN + 1 :]:
+        longest = max((moves[at] for at in children), key=len, default=())
+        if any(moves[at] != longest[: len(moves[at])] for at in children):
+            return ()
+        if kind == "decide" and (row := plays.decisions[label]).table == table:
+            longest = row.options.cells[plays.followed[label][0]], *longest
+        moves.append(longest)
+    return whole if len(whole := moves[plays.graph.root]) > 1 else ()
 
 
 class _Stated(Table):

@@ -2,16 +2,22 @@
 
 import random
 import re
+from itertools import combinations, permutations
 
 import pytest
 
 import synth
+from synth.families.family import family_of
+from synth.families.loader import load_game
+from synth.kernel.game import Goal
+from synth.strategies.short import shorten
 
 CARDS = {
     f"{rank}-{colour}": "".join(plays[at == odd] for at in range(4))
     for odd, rank in enumerate("KQJA")
     for colour, plays in (("black", "BR"), ("red", "RB"))
 }
+SIX = {"players": 6}
 BY_WORD = {word: card for card, word in CARDS.items()}
 
 
@@ -57,7 +63,7 @@ def test_the_published_master_is_put_in_the_games_own_words():
     page = prose(synth.explain("mulligan", "published"))
     assert "The Master treats all rounds and both colours alike" in page
     assert "In rules 1, 2, 7 and 8 the pick is Bob's plays, changed in the round that differs from" in page
-    assert "and the colours swapped, BRRR and RRRB read BBBR and BBRB: rule 4." in page
+    assert "and the colours swapped, BRRR and RRRB read BBBR and BBRB: rule 4, whose" in page
 
 
 def test_the_symmetry_is_found_whatever_the_colours_of_a_round():
@@ -84,3 +90,90 @@ def test_diff_counts_the_rules_that_differ():
     first, *others = synth.diff("mulligan", completed(other_pick), "published").summary
     assert first.startswith("The Slave plays the same way in both")
     assert others[0].startswith("The Master picks differently in 2 of 8 rules, and so in 48 of 128")
+
+
+def distinct_hats(game, people=4):
+    hats = game.adversary("hats", permutations(range(people + 1), people))
+    said = ()
+    for at in range(people):
+        left = [hat for hat in range(people + 1) if hat not in said]
+        said += (game.decide(f"person{at}", left, ahead=hats[at + 1 :], said=said),)
+    return sum(one != other for one, other in zip(said, hats, strict=True)) <= 1
+
+
+def test_distinct_hats_take_one_rule_each_and_the_worked_swaps_are_right():
+    page = synth.explain(distinct_hats, synth.solve(distinct_hats, simple=True))
+    assert page.rules == {f"person{at}": 1 for at in range(4)}
+    assert "up to an even number of swaps of 0, 1, 2, 3 and 4 in ahead, said and the move" in prose(page)
+    worked = r"Knowing ([^.]*), person\d chooses (\d), since swapping (.*?) gives (.*?), and its rule gives"
+    steps = re.findall(worked + r" (\d)", prose(page))
+    assert steps
+    for seen, move, swaps, rule, ruled in steps:
+        values, pairs = re.findall(r"\d", seen + move), re.findall(r"(\d) with (\d)", swaps)
+        assert len(pairs) % 2 == 0
+        for one, other in pairs:
+            values = [{one: other, other: one}.get(value, value) for value in values]
+        assert values == re.findall(r"\d", rule + ruled)
+
+
+def test_six_hats_on_a_circle_take_a_few_rules():
+    page = synth.explain("hats", synth.solve("hats", parameters=SIX, simple=True), parameters=SIX)
+    assert sum(page.rules.values()) <= 12 and len(page.text.split("\n")) <= 50
+    assert "up to a shift of 0, 1 and 2" in prose(page) and "the same rule as" in prose(page)
+
+
+def ring(game):
+    """Neighbours hold different cards, and must wear different scarves."""
+    names, cards, hands = ["ann", "bo", "cy"], ["ace", "two", "six", "ten"], []
+    for name in names:
+        hands.append(game.adversary(name, [card for card in cards if card not in hands]))
+    seen = [{names[at]: hands[at], names[at - 1]: hands[at - 1]} for at in range(3)]
+    worn = [game.decide(f"{name}_wears", "wxyz", **each) for name, each in zip(names, seen, strict=True)]
+    return len(set(worn)) == 3
+
+
+def test_players_with_any_names_are_found_to_follow_one_rule():
+    tables = family_of(load_game(ring).parts[0]).symmetric(Goal(), {})
+    short = shorten(load_game(ring), tables)
+    assert len([count for count in short.rules.values() if count]) == 1
+
+
+def test_diff_counts_the_rules_of_a_rules_file():
+    def rules(game):
+        one, other = game.adversary("one", range(5)), game.adversary("other", range(5))
+        move = game.decide("third", range(5), one=one, other=other)
+        game.adversary("noise", range(1 + (move - one) % 5))
+        return move not in (one, other)
+
+    def third(step):
+        return {"third": lambda one, other: (one + (step if (other - one) % 5 == 1 else 1)) % 5}
+
+    [said] = synth.diff(rules, third(2), third(3)).summary
+    assert said.startswith("third moves differently in 1 of 5 rules, and so in 5 of 25 shared situations")
+
+
+def torch(game, by_history=False):
+    charged, tried = game.adversary("charged", combinations(range(5), 3)), ()
+    for turn in range(4):
+        pair = game.decide("attempt", combinations(range(5), 2), turn=tried if by_history else turn)
+        if set(pair) <= set(charged):
+            return True
+        tried += (pair,)
+    return False
+
+
+@pytest.mark.parametrize("by_history", [False, True])
+def test_a_fixed_sequence_is_printed_as_one(by_history):
+    pairs = [(0, 1), (2, 3), (2, 4), (3, 4)]
+    tables = {"attempt": lambda turn: pairs[len(turn) if by_history else turn]}
+    page = synth.explain(torch, tables, parameters={"by_history": by_history})
+    assert page.rules == {"attempt": 1} and "always these 4 moves in order" in prose(page)
+    assert ": (0, 1); (2, 3); (2, 4); (3, 4)." in prose(page)
+
+
+def test_a_table_that_is_consulted_once_is_no_sequence():
+    def rules(game):
+        number = game.adversary("number", range(3))
+        return game.decide("name", "abc", number=number) == "cab"[number]
+
+    assert "in order" not in synth.explain(rules, synth.solve(rules)).text

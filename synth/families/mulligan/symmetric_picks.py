@@ -6,6 +6,7 @@ Slave's words are fixed and the Master's signals are only counted.
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import combinations, islice, product
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
@@ -28,7 +29,8 @@ Name = TypeVar("Name")
 Position: TypeAlias = tuple[str, str]
 
 
-class Change(NamedTuple):
+@dataclass(frozen=True)
+class Change:
     """Reads the rounds of a word in this `order`, and perhaps swaps the colours."""
 
     order: tuple[int, ...]

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         relabelling,
         separation,
         signals,
+        symmetric_tables,
         volume_proofs,
     )
 else:

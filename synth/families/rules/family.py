@@ -143,6 +143,9 @@ class RulesFamily(Family[RulesPart]):
     def formulas(self, goal: Goal, seed: int, plain: bool) -> Strategy | None:
         return methods.formula_search.formula_strategy(self.part, goal, seed, plain)
 
+    def symmetric(self, goal: Goal, found: Strategy) -> Strategy | None:
+        return methods.symmetric_tables.symmetric_strategy(self.part, goal)
+
     def fewest_exceptions(self, goal: Goal, listed: Strategy) -> tuple[Problem, Linear] | None:
         return methods.exceptions.fewest_exceptions(self.part, goal, listed) if listed else None
 
