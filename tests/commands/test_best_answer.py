@@ -10,7 +10,7 @@ import pytest
 import synth
 from synth.runtime.processes import Processes
 from synth.runtime.progress import report
-from synth.search import conflicts, near, portfolio, simple
+from synth.search import conflicts, near, portfolio, short_proofs, simple
 from synth.search import solve as pipeline
 from synth.search.jobs import Effort
 from synth.search.solve import Request
@@ -78,12 +78,13 @@ def test_near_keeps_its_nearest(cut_short):
 
 
 def test_a_certificate_is_kept_while_a_shorter_one_is_sought(cut_short):
-    result = cut_short(pipeline, "shorter", settings={"doors": 5}, effort=Effort(first="proof"))
+    result = cut_short(short_proofs, "shorter", settings={"doors": 5}, effort=Effort(first="proof"))
     assert result.verdict == "impossible"
 
 
 def test_a_certificate_is_kept_while_a_plainer_one_is_awaited(cut_short, monkeypatch):
-    run_job = portfolio.run_job
+    run_job, entrants = portfolio.run_job, portfolio.entrants
+    monkeypatch.setattr(portfolio, "entrants", lambda *args: [it for it in entrants(*args) if not it.inline])
     monkeypatch.setattr(
         portfolio, "run_job", lambda *args: time.sleep(600) if args[2].finds == "proof" else run_job(*args)
     )
@@ -104,6 +105,6 @@ def test_a_certificate_and_its_conflict_are_kept_while_fewer_rows_are_sought(cut
         conflicts, "keep", lambda conflict, keep=conflicts.keep: (keep(conflict), time.sleep(600))
     )
     result = cut_short(
-        *(hang if named else (pipeline, "conflicts")), given={"scout": lambda door, weather: "ash"}
+        *(hang if named else (conflicts, "conflicts")), given={"scout": lambda door, weather: "ash"}
     )
     assert result.verdict == "impossible" and bool(result.conflict) == named
