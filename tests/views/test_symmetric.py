@@ -123,13 +123,12 @@ def test_six_hats_on_a_circle_take_a_few_rules():
 
 
 def ring(game):
-    """Neighbours hold different cards, and must wear different scarves."""
-    names, cards, hands = ["ann", "bo", "cy"], ["ace", "two", "six", "ten"], []
-    for name in names:
-        hands.append(game.adversary(name, [card for card in cards if card not in hands]))
+    """Two players must wear the same scarf just when they hold the same card."""
+    names = ["ann", "bo", "cy"]
+    hands = [game.adversary(name, ["ace", "two", "six", "ten"]) for name in names]
     seen = [{names[at]: hands[at], names[at - 1]: hands[at - 1]} for at in range(3)]
     worn = [game.decide(f"{name}_wears", "wxyz", **each) for name, each in zip(names, seen, strict=True)]
-    return len(set(worn)) == 3
+    return all((worn[at] == worn[at - 1]) == (hands[at] == hands[at - 1]) for at in range(3))
 
 
 def test_players_with_any_names_are_found_to_follow_one_rule():
