@@ -1,6 +1,6 @@
 """The winning strategy that is shortest to state, of those found. Each part is done alone.
 
-It tries formulas and symmetry, takes columns away, and then counts exceptions. Budgets are seconds of CPU
+It tries symmetry and formulas, takes columns away, and then counts exceptions. Budgets are seconds of CPU
 time, so a busy machine gives the same answer later.
 """
 
@@ -62,10 +62,11 @@ class Simplest:
         enter(Stage.SIMPLIFYING)
         self.rules = dict(self.won.rows)
         self._consider(self.won.replay.used, self.won.solver)
-        if self._fit_formulas(self.goal):
+        settled = self._fold()
+        # Formulas take a rule for each table. If that would be no gain, only the plainest are tried.
+        if self._fit_formulas(self.goal, plain=settled and self.size <= len(self.rules)):
             self._take_away(self._columns(), self._fit_formulas)
             return
-        settled = self._fold()
         if (sets := self.family.column_sets()) is None:
             seconds = GLANCE_SECONDS if settled else PROBE_SECONDS
             self._take_away(self._columns(), partial(self._search, seconds=seconds))
@@ -120,9 +121,9 @@ class Simplest:
         self._consider(outcome[self.part.name].replay.used, outcome[self.part.name].solver)
         return True
 
-    def _fit_formulas(self, goal: Goal) -> bool:
+    def _fit_formulas(self, goal: Goal, plain: bool = True) -> bool:
         """With a column less, only the plainest formulas are tried, since most such questions fail."""
-        if found := self._apart(self.family.formulas, goal, self.effort.seed, goal != self.asked):
+        if found := self._apart(self.family.formulas, goal, self.effort.seed, plain):
             self._consider(found, "formula search")
         return bool(found)
 
