@@ -126,19 +126,7 @@ def _levels(graph: Graph, diagram: list[int]) -> dict[int, int]:
 def _bounds(
     graph: Graph, diagram: list[int], levels: dict[int, int], weights: tuple[int, ...]
 ) -> tuple[int, int] | None:
-    """The range of the winning sums, unless a losing sum lies in it."""
-    won, lost = (_sums(graph, diagram, levels, weights, end) for end in (WIN, LOSS))
-    sums = range(-len(levels), len(levels) + 1)
-    winning, losing = ([total for bit, total in enumerate(sums) if mask >> bit & 1] for mask in (won, lost))
-    if not winning or any(winning[0] <= total <= winning[-1] for total in losing):
-        return None
-    return winning[0], winning[-1]
-
-
-def _sums(
-    graph: Graph, diagram: list[int], levels: dict[int, int], weights: tuple[int, ...], end: int
-) -> int:
-    """The sums of all the ways to move that lead to `end`. At level n, the sum s is bit n + s."""
+    """The range of the winning sums, unless a losing sum lies in it. At level n, the sum s is bit n + s."""
 
     @cache
     def widened(sums: int, skipped: int) -> int:
@@ -147,11 +135,17 @@ def _sums(
             return sums
         return reduce(or_, (widened(sums, skipped - 1) << (weight + 1) for weight in weights))
 
-    sums = {LOSS: 0, WIN: 0, end: 1}
+    # Each node's level, and the sums of all the ways to move from it that win, and that lose.
+    known = {LOSS: (0, 0, 1), WIN: (0, 1, 0)}
     for at in diagram:
         _, children, decision, _ = graph.nodes[at]
-        sums[at] = 0
+        level, won, lost = levels[decision], 0, 0
         for weight, child in zip(weights, children, strict=True):
-            below = levels[graph.nodes[child].decision] if child > WIN else 0
-            sums[at] |= widened(sums[child], levels[decision] - below - 1) << (weight + 1)
-    return sums[diagram[-1]]
+            below, wins, losses = known[child]
+            won |= widened(wins, level - below - 1) << (weight + 1)
+            lost |= widened(losses, level - below - 1) << (weight + 1)
+        # Some moves lead here from the entry, and they shift all of these sums alike.
+        if won and lost & ((1 << won.bit_length()) - (won & -won)):
+            return None
+        known[at] = level, won, lost
+    return ((won & -won).bit_length() - 1 - level, won.bit_length() - 1 - level) if won else None

@@ -1,6 +1,6 @@
 """Cutting the explored game down to what matters for a sure win."""
 
-from functools import cache
+from functools import cache, cached_property
 
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Graph, Node, node_of, reachable
@@ -26,7 +26,6 @@ class Reduced:
         self._fold(explored.graph, goal)
         self.live = self.graph.live()
         self.pseudo_booleans = find_pseudo_booleans(self.graph, self.live, self.decisions)
-        self.private = self._private()
 
     def _fold(self, game: Graph, goal: Goal) -> None:
         @cache
@@ -77,7 +76,8 @@ class Reduced:
             return self.graph.add(Node("toll", (at,), decision))
         return at
 
-    def _private(self) -> set[int]:
+    @cached_property
+    def private(self) -> set[int]:
         """The decisions of which one strategy's plays can meet only one node.
 
         A run of decisions with one way in, its head, is crossed by a single path. Depth grows along that
