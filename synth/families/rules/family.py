@@ -68,7 +68,7 @@ class RulesFamily(Family[RulesPart]):
             (pairs(10 * CONFLICTS), game.few_pairs),
             (exact(engine.SAT, work=CONFLICTS if game.small else CONFLICTS // 10), game.small or covering),
             (exact(engine.WEIGHTING, finds="strategy", work=STEPS_PER_ROW * game.rows), covering),
-            (count, late),
+            (count, late and not dense),
             (counted(STEPS_PER_ROW * game.rows), game.signals),
         ]
         histories = prover(
@@ -88,6 +88,7 @@ class RulesFamily(Family[RulesPart]):
         later = [
             (counted(), game.signals, True, 6),
             (histories, game.signals, True, 6),
+            (count, late and dense, True, 2),
             (volumes, not (covering and dense), game.adaptive, 4),
             (exact(engine.LP, finds="proof"), True, False, 0.3),
             (pairs(), game.design, True, 100),
