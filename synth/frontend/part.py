@@ -36,12 +36,12 @@ class UsersPart(RulesPart):
     @cached_property
     def _vast(self) -> bool:
         """Only where moves have many options can a search skip much of the game."""
-        probes = self.rules.supervised(lambda: samples(self.start, 3))
-        if not any(each.plays > max(VAST_RUNS, WIDE ** len(each.play)) for each in probes):
-            return False
-        from synth.frontend.merging.estimate import merged_runs
-
         try:
+            probes = self.rules.supervised(lambda: samples(self.start, 3))
+            if not any(each.plays > max(VAST_RUNS, WIDE ** len(each.play)) for each in probes):
+                return False
+            from synth.frontend.merging.estimate import merged_runs
+
             return merged_runs(self.rules, None) > VAST_RUNS
         except (TooLarge, Obstacle):
             return True

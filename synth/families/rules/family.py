@@ -123,7 +123,8 @@ class RulesFamily(Family[RulesPart]):
         return arising(self.part, policy)
 
     def without_exploring(self, seconds: float) -> Strategy | Certificate | None:
-        return methods.lazy.lazy_finding(self.part.start, seconds)
+        search = partial(methods.lazy.lazy_finding, self.part.start, seconds)
+        return rules.supervised(search) if isinstance(rules := self.part.start.function, Rules) else search()
 
     def smaller_settings(self) -> list[dict[str, int]]:
         return smaller_settings(rules) if isinstance(rules := self.part.start.function, Rules) else []

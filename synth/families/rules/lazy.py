@@ -16,7 +16,7 @@ from synth.kernel.cells import Cell
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import TooLarge
 from synth.kernel.game import MAIN
-from synth.kernel.games.rules.counterplay import KIND, RECIPE
+from synth.kernel.games.rules.counterplay import KIND, MAX_ROWS, RECIPE
 from synth.kernel.referee import replay
 from synth.kernel.tables import Situation, Strategy
 
@@ -70,7 +70,7 @@ class _Search:
 
     def win(self, row: Row, paths: list[_Waiting], above: tuple[Row, ...]) -> Rows | Loss:
         cells = paths[0].call.options.cells
-        if row in above:
+        if row in above or len(above) >= MAX_ROWS:
             raise _Unsuited
         if loss := self.clash(paths):
             return loss

@@ -21,7 +21,7 @@ from synth.kernel.games.rules.volume import branches
 from synth.kernel.model import Model
 
 NAME, VERSION = "rules-pairs", 1
-MAX_STEPS, MAX_DEPTH, MAX_CUBES = 1_000_000, 300, 1_000
+MAX_STEPS, MAX_DEPTH, MAX_CUBES = 1_000_000, 250, 1_000
 _TOO_LARGE = "The game is too tangled to compare its plays in pairs."
 
 
