@@ -75,6 +75,7 @@ SIMPLE = [
 HEADS = [
     "if #:", "for i in range(2):", "for a in one[:2]:", "for i, b in enumerate(other[:2]):",
     "for a, b in list(table.items()):", "for a, b in combinations(range(3), 2):", "for b in SHARED:",
+    "for b in reversed(range(a % 2, 4, 2)):",
     "for b in {8, 1}:", "for odd in {'ida', 'dana', 's'}:", "for b in sorted(marks):",
 ]  # fmt: skip
 

@@ -115,7 +115,8 @@ class MergingExplorer(Explorer):
             # Only the rules as written can show that the error is theirs.
             super().visit(segment)
             raise Obstacle("", 0, "the rules fail in the form that merging needs") from None
-        self._require_unchanged()
+        if self._watch.places:
+            self._require_unchanged()
         return self._known if outcome is MERGED else self.arrive(outcome)
 
     def _play(self, game: object, segment: Segment) -> object:
@@ -152,7 +153,7 @@ class MergingExplorer(Explorer):
         return value
 
     def _require_unchanged(self) -> None:
-        if self._watch.places and not self._watch.look():
+        if not self._watch.look():
             self.host.faults.append(obstacle := self._keeps_state())
             raise obstacle
 
@@ -212,7 +213,8 @@ class MergingExplorer(Explorer):
 
     def _may_merge(self) -> bool:
         """Whether the live variables are all there is to know of this run."""
-        self._require_unchanged()
+        if self._watch.places:
+            self._require_unchanged()
         return not (self.host.went_on or self.host.faults)
 
     def _key(self, state: tuple[Any, ...]) -> tuple[Any, ...] | bytes | None:

@@ -134,6 +134,11 @@ class _Rewriter:
         space, builtins = self.function.__globals__, cast(Any, self.function).__builtins__
         return None if name in self.hidden else space.get(name, builtins.get(name))
 
+    def _is_range(self, node: Any) -> bool:
+        name = getattr(getattr(node, "func", None), "id", "")
+        inner = name == "reversed" and len(node.args) == 1 and self._is_range(node.args[0])
+        return name in self.builtins and (name == "range" or inner)
+
     def _is_fixed(self, inner: ast.FunctionDef) -> bool:
         """Whether a local function is only ever called, so that defining it again changes nothing."""
         nodes = list(ast.walk(self.tree))
@@ -274,6 +279,14 @@ class _Rewriter:
         if isinstance(node, ast.While):
             self.start(top)
             self.jump(spent, "not _0", self.value(node.test))
+        elif self._is_range(node.iter):
+            # Whole numbers make a state that is far quicker to save than an iterator.
+            item, left, step = self.variable(), self.variable(), self.variable()
+            self.emit(f"{item}, {left}, {step} = $counted(_0)", self.value(node.iter))
+            self.start(top)
+            self.jump(spent, f"not {left}")
+            self.emit(f"{item} += {step}\n{left} -= 1")
+            self.assign(node.target, self.name(item))
         else:
             maker = self._value(getattr(getattr(node.iter, "func", None), "id", ""))
             how = "$listed" if any(maker is getattr(itertools, name) for name in _FINITE) else "$iter"
@@ -421,7 +434,7 @@ class _Rewriter:
             elif kind in ("any", "all"):
                 self.jump(end, "_0" if kind == "any" else "not _0", self.value(node.elt))
             else:
-                add = {"SetComp": "{0}.add(_0)", "sum": "{0} = $add({0}, _0)"}.get(kind, "{0}.append(_0)")
+                add = {"SetComp": "{0}.add(_0)", "sum": "{0} = $add({0}, _0)"}.get(kind, "{0} = (*{0}, _0)")
                 self.emit(add.format(result), self.value(node.elt))
 
         def nest(clauses: Iterator[Any]) -> None:
@@ -433,10 +446,12 @@ class _Rewriter:
                 self.choice(clause, lambda: nest(clauses), lambda: None)
 
         empty = {"any": "True", "all": "False", "sum": "(0,)", "SetComp": "{*()}", "DictComp": "{}"}
-        self.emit(f"{result} = {empty.get(kind, '[]')}")
+        self.emit(f"{result} = {empty.get(kind, '()')}")
         nest(clause for each in node.generators for clause in (each, *each.ifs))
         if kind in ("any", "all"):
             self.emit(f"{result} = not {result}")
+        elif kind == "ListComp":
+            self.emit(f"{result} = [*{result}]")
         self.start(end)
         return self.name(result)
 

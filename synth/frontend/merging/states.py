@@ -62,6 +62,13 @@ def _listed(items: Iterator[object]) -> Iterator[object]:
     return iter(head) if len(head) < MAX_LISTED else chain(head, items)
 
 
+def _counted(numbers: Any) -> tuple[int, int, int]:
+    """Of a range, or a reversed one: the number before its first, how many it has, and its step."""
+    if type(numbers) is not range:
+        numbers = numbers.__reduce__()[1][0]
+    return numbers.start - numbers.step, len(numbers), numbers.step
+
+
 def _add(terms: tuple[Any, ...], term: Any) -> tuple[Any, ...]:
     """Only whole numbers are sure to have the same sum when they are added up early."""
     if type(term) not in _PLAIN and type(term) not in _SCALARS:
@@ -84,6 +91,7 @@ RUNTIME = {
     "locals": locals,
     "listed": _listed,
     "add": _add,
+    "counted": _counted,
     "gathered": _gathered,
 }
 
