@@ -150,7 +150,7 @@ def inline_generators(function: ast.FunctionDef, consumers: set[str]) -> None:
     """Moves a named generator into the call that uses it, if that is its one use and the next thing done."""
     uses = Counter(node.id for node in ast.walk(function) if isinstance(node, ast.Name))
     for node in ast.walk(function):
-        body = getattr(node, "body", None)
+        body: Any = getattr(node, "body", None)
         for named, following in list(pairwise(body)) if isinstance(body, list) else ():
             first: Any = following
             while (part := _FIRST_PARTS.get(type(first))) is not None:
