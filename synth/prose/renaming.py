@@ -44,7 +44,8 @@ def by_renaming(schema: Schema, rules: Rules) -> Form:
     lines = [[*map(shown, rule)] for rule in rules.rows]
     if len(lines) <= _FEW:
         said = "; ".join(f"{row(seen)} gives {move}" for *seen, move in lines)
-        blocks: Document = [Paragraph(f"{text}the move goes by {row(names)}: {said}.")]
+        lead = f"the rules for {row(names)} are" if len(lines) > 1 else f"the one rule for {row(names)} is"
+        blocks: Document = [Paragraph(f"{text}{lead}: {said}.")]
     else:
         blocks = [Paragraph(f"{text}the rules are these."), side_by_side([*names, "move"], lines)]
     return Form(blocks, len(lines), rules.move, working, notes=_NOTES[kind])

@@ -33,7 +33,8 @@ GLANCE_SECONDS = 0.4
 TURNS = ((False, 0.1), (True, 1.0), (True, 2.0), (True, 4.0))
 # It stops after this many turns in a row that gain nothing.
 PATIENCE = 2
-FEW_RULES = 12
+# A symmetric strategy of at most this many rules can be learnt by heart.
+FEW_RULES = 20
 
 
 @dataclass
@@ -63,19 +64,20 @@ class Simplest:
         self.rules = dict(self.won.rows)
         self._consider(self.won.replay.used, self.won.solver)
         settled = self._fold()
-        # Formulas take a rule for each table. If that would be no gain, only the plainest are tried.
-        if self._fit_formulas(self.goal, plain=settled and self.size <= len(self.rules)):
+        # With no more rules than tables, only the plainest formulas could be an improvement.
+        tiny = settled and self.size <= len(self.rules)
+        if self._fit_formulas(self.goal, plain=tiny):
             self._take_away(self._columns(), self._fit_formulas)
             return
-        if (sets := self.family.column_sets()) is None:
-            seconds = GLANCE_SECONDS if settled else PROBE_SECONDS
-            self._take_away(self._columns(), partial(self._search, seconds=seconds))
-        else:
-            self._take_away(sets[:1], self._search)
-            self._take_away(sets[1:], partial(self._search, seconds=GLANCE_SECONDS))
+        if tiny:
+            return
+        sets = self.family.column_sets()
+        seconds = GLANCE_SECONDS if settled else PROBE_SECONDS
+        self._take_away(self._columns() if sets is None else sets[:1], partial(self._search, seconds=seconds))
         if self.goal != self.asked:
             settled = self._fold()
         if not settled:
+            self._take_away((sets or [])[1:], partial(self._search, seconds=GLANCE_SECONDS))
             self._count_exceptions()
 
     @property

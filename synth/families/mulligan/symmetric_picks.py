@@ -228,9 +228,11 @@ class _Picks:
             for chosen in combinations(found, size + 1):
                 yield [images[change] for freedom in chosen for change in freedom.changes]
 
-    def plainness(self, values: Sequence[int]) -> int:
+    def plainness(self, values: Sequence[int]) -> tuple[int, int]:
+        """It is better that more picks have a plain rule, and then that those be of fewer kinds."""
         made = (key for key, at in self.picks.items() if values[at])
-        return sum(bool(plain_rule((bob, card), pick)) for bob, card, pick in made)
+        kinds = [kind for bob, card, pick in made if (kind := plain_rule((bob, card), pick))]
+        return len(kinds), -len(set(kinds))
 
     def policy(self, values: Sequence[int]) -> Policy:
         moves = Moves()
