@@ -95,7 +95,7 @@ class SymmetricPicks:
         )
 
     def _is_long(self) -> bool:
-        return len(self.orbits.rules) > min(16, 1 << self.setting.rounds)
+        return self.setting.has_guess and len(self.orbits.rules) > min(16, 1 << self.setting.rounds)
 
     def _freedom(self, freedom: Freedom) -> str:
         some = f"rounds {listed([at + 1 for at in freedom.rounds])}"
