@@ -132,7 +132,7 @@ class SymmetricPicks:
         if not (steps := steps + ["the colours swapped"] * back.swaps):
             return f"that is {name}, which gives {self.orbits.rules[start]}"
         return (
-            f"with {listed(steps)}, {listed([*filter(None, position)])} read "
+            f"with {listed(steps)}, {listed([*filter(None, position)])} read{'s' * (not start[1])} "
             f"{listed([*filter(None, start)])}: {name}, whose pick {self.orbits.rules[start]}, "
             f"changed back, is {self.orbits.pick(position)}"
         )

@@ -97,10 +97,13 @@ class Simplest:
     def _take_away(self, sets: Iterable[list[tuple[str, str]]], meets: Callable[[Goal], bool]) -> None:
         """Greedily, with half of the budget at most. A set is not tried once a part of it has failed."""
         failed: list[set[tuple[str, str]]] = []
-        reserve = self._left / 2
+        # Under a time limit the work is endless, and the clock is the budget.
+        reserve, halfway = self._left / 2, self.deadline.within(self.deadline.left / 2)
         for columns in sets:
             goal = replace(self.goal, ignore=self.goal.ignore | {*columns})
-            if self._left <= reserve or goal == self.goal or any(each <= goal.ignore for each in failed):
+            if not self._left or self._left < reserve or halfway.passed:
+                return
+            if goal == self.goal or any(each <= goal.ignore for each in failed):
                 continue
             if meets(goal):
                 self.goal = goal

@@ -110,8 +110,9 @@ def test_a_casino_graph_is_compared_by_its_rows():
 def test_the_default_diff_fits_one_screen():
     lines = synth("diff", "mulligan", code=1).stdout.splitlines()
     assert len(lines) <= 24
-    assert lines[0].startswith("The Slave plays the same way in both once the cards are renamed")
-    assert lines[1].startswith("The Master picks differently in")
+    assert lines[0].startswith("The Master picks the same way in both")
+    assert lines[1].startswith("The Slave plays the same way in both")
+    assert lines[2].startswith("The Master plays differently in")
     assert any("renaming the cards as the deck allows" in line for line in lines)
     assert any(line.startswith("mulligans left") for line in lines)
 

@@ -44,15 +44,15 @@ def completed(pick, *swapped):
     return synth.solve("mulligan", given=given)
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_any_names_and_seed_give_the_published_slave_and_eight_rules(seed):
+@pytest.mark.parametrize(("seed", "limit"), [(1, None), (2, 600)])
+def test_any_names_and_seed_give_the_published_slave_and_eight_rules(seed, limit):
     cards = random.Random(seed).sample(["ash", "elm", "fir", "oak", "yew", "box", "lime", "pine"], 8)
     tiers = {
         "large": {"by": ["card"], "mulligans": 1, "guess_cost": 0},
         "small": {"cases": {"one": cards[::2], "two": cards[1::2]}, "mulligans": 2, "guess_cost": 1},
     }
     spec = {"game": "mulligan", "rounds": 4, "deck": {"card": cards}, "information": tiers}
-    page = synth.explain(spec, synth.solve(spec, simple=True, seed=seed))
+    page = synth.explain(spec, synth.solve(spec, simple=True, seed=seed, time_limit=limit))
     assert page.rules == {"slave_play": 10, "master_card": 8, "master_plays": 0, "slave_guess": 0}
     assert len(page.text.split("\n")) <= 50
     words = re.search(r"(?m)^  Word (.*)", page.text)[1].split()
