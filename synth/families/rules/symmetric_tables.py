@@ -20,7 +20,7 @@ from synth.solvers.orbits import Permutation, fold, orbits
 
 MOST_MOVES, MOST_GROUPS, MOST_TURNS, DRAWS = 50_000, 6, 4, 200
 # The conflicts for one group. Over all groups, the constraints folded and a charge for giving up.
-CONFLICTS, WORK, GIVING_UP = 20_000, 400_000, 100_000
+CONFLICTS, WORK, GIVING_UP = 20_000, 200_000, 40_000
 # A table's name, and a row of it.
 Move: TypeAlias = tuple[str, Row]
 
