@@ -6,8 +6,8 @@ from collections import Counter
 
 import synth
 from results.sweep import FOLDER, GAME, KEY
-from synth.kernel.certificate import CLAUSAL, read_certificate
-from synth.kernel.checker import CLAUSES
+from synth.formats.strict_certificates import read_certificate
+from synth.kernel.checker import CLAUSAL, CLAUSES
 from synth.prose.explanation import NO_SHORT_ARGUMENT
 from synth.studies.sweeps import TABLE
 

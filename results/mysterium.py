@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import synth
 from synth.families.loader import load_game
-from synth.kernel.cells import Cell, decode, encode
+from synth.kernel.cells import Cell, encode
 from synth.kernel.errors import Rejected
+from synth.kernel.literals import decode
 from synth.kernel.referee import replay
 from synth.kernel.tables import Situation
 from synth.strategies.loading import load_strategy

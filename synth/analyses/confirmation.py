@@ -20,8 +20,9 @@ from synth.formats.bundled import locate
 from synth.formats.folders import RECORD, record_in
 from synth.formats.privacy import without_paths
 from synth.formats.text import all_digits, read_bytes, read_text, read_toml
+from synth.formats.verdict import Verdict
 from synth.kernel.errors import Rejected, TooLarge
-from synth.kernel.game import Game, Verdict
+from synth.kernel.game import Game
 from synth.prose import analyses as prose
 from synth.prose.hints import mismatch_hint
 from synth.strategies.checking import Check, check_folder

@@ -10,10 +10,11 @@ from typing import Any
 
 from synth.formats.certificates import read_certificate
 from synth.formats.folders import read_folder
+from synth.formats.strict_certificates import CERTIFICATE
 from synth.formats.tables import read_strategy
 from synth.formats.text import csv_bytes, decode_text, split_rows
 from synth.kernel.cells import encode
-from synth.kernel.certificate import CERTIFICATE, Certificate
+from synth.kernel.certificate import Certificate
 from synth.kernel.errors import InputError, Rejected
 from synth.kernel.tables import Schema, Strategy
 

@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from synth.formats.display import Displayed
-from synth.kernel.game import Game, Verdict
+from synth.formats.verdict import Verdict
+from synth.kernel.game import Game
 from synth.search.result import DecisionTable, Tables
 
 ByName: TypeAlias = Mapping[str, Fraction]

@@ -19,10 +19,10 @@ from synth.formats import bundled, folders
 from synth.formats.privacy import without_paths
 from synth.formats.specs import set_flags
 from synth.formats.text import all_digits, read_text
+from synth.formats.verdict import Verdict as Verdict
 from synth.kernel.errors import InputError as InputError
 from synth.kernel.errors import Rejected as Rejected
 from synth.kernel.errors import Undecided as Undecided
-from synth.kernel.game import Verdict as Verdict
 from synth.render.facts import facts
 from synth.render.layout import Output
 from synth.runtime.child import can_fork

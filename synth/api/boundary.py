@@ -7,7 +7,8 @@ from functools import partial, wraps
 from typing import ParamSpec, TypeVar, get_args
 
 from synth.formats.shapes import conform
-from synth.kernel.errors import SynthError, suggest
+from synth.formats.spelling import suggest
+from synth.kernel.errors import SynthError
 from synth.prose.hints import keyword_notes
 
 Arguments = ParamSpec("Arguments")

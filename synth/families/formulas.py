@@ -8,7 +8,8 @@ from math import gcd
 from operator import mul, xor
 from typing import NamedTuple
 
-from synth.kernel.cells import Cell, decode, order
+from synth.kernel.cells import Cell, order
+from synth.kernel.literals import decode
 from synth.kernel.tables import Schema, Situation
 
 decoded = lru_cache(maxsize=1 << 16)(decode)

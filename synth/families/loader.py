@@ -8,8 +8,9 @@ from typing import Any, TypeAlias
 
 from synth.formats.bundled import locate
 from synth.formats.specs import overridden
+from synth.formats.spelling import suggest
 from synth.formats.text import read_toml
-from synth.kernel.errors import InputError, suggest
+from synth.kernel.errors import InputError
 from synth.kernel.game import Game
 
 # A bundled name, a path, a spec as a dict, or a rules function.

@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from synth.families.formulas import decoded
-from synth.kernel.cells import Cell, cell_order, encode
+from synth.kernel.cells import Cell, encode
+from synth.kernel.literals import cell_order
 
 MOST_VALUES = 16
 # What is seen, and then the move.

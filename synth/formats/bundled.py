@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from synth.kernel.errors import InputError, suggest
+from synth.formats.spelling import suggest
+from synth.kernel.errors import InputError
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 

@@ -4,9 +4,10 @@ import json
 from collections.abc import Mapping
 from dataclasses import fields, replace
 
+from synth.formats import strict_certificates as stored
+from synth.formats.strict_certificates import CERTIFICATE, FORMAT, PROOF_FILES, proof_file
 from synth.formats.text import decode_text
-from synth.kernel import certificate as stored
-from synth.kernel.certificate import CERTIFICATE, FORMAT, PROOF_FILES, Certificate, proof_file
+from synth.kernel.certificate import Certificate
 from synth.kernel.checker import LEAF_SUFFIX
 from synth.kernel.errors import InputError, Rejected
 

@@ -17,9 +17,9 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from synth.formats.privacy import without_paths
+from synth.formats.strict_certificates import CERTIFICATE, PROOF_FILES
 from synth.formats.tables import TABLE_SUFFIXES, match_files
 from synth.formats.text import file_errors, read_bytes
-from synth.kernel.certificate import CERTIFICATE, PROOF_FILES
 from synth.kernel.checker import LEAF_SUFFIX, LEAVES, MAX_LEAF_BYTES
 from synth.kernel.errors import InputError, Rejected
 from synth.kernel.game import Game

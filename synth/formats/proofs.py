@@ -6,8 +6,8 @@ from itertools import count
 from synth.formats.cnf import Cnf, literal_offsets
 from synth.formats.export import SIGNATURE, opb_size, opb_sum
 from synth.kernel import checker
-from synth.kernel.certificate import CASES, CLAUSAL, Certificate, synth_errors
-from synth.kernel.checker import CLAUSES, COUNT, STORED, Clause, Constraint, Leaf, opposite
+from synth.kernel.certificate import Certificate, synth_errors
+from synth.kernel.checker import CASES, CLAUSAL, CLAUSES, COUNT, STORED, Clause, Constraint, Leaf, opposite
 from synth.kernel.model import Model
 
 # Each format's version, and its last lines. The steps between are written alike in both.

@@ -10,7 +10,8 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
-from synth.kernel.errors import InputError, suggest
+from synth.formats.spelling import suggest
+from synth.kernel.errors import InputError
 
 # For each annotation, the class that it admits and what that is called.
 _KINDS: dict[Any, tuple[Any, str]] = {

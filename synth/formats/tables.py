@@ -7,10 +7,13 @@ from decimal import Decimal
 from functools import cache
 from pathlib import PurePosixPath
 
+from synth.formats.spelling import loosen, suggest
+from synth.formats.strict_tables import DELIMITERS
 from synth.formats.text import Row, csv_bytes, decode_text, split_best
-from synth.kernel.cells import ANY, Cell, decode, encode, is_wildcard, loosen, order
-from synth.kernel.errors import InputError, abridge, suggest
-from synth.kernel.tables import DELIMITERS, Column, Schema, Situation, Strategy, Table
+from synth.kernel.cells import Cell, encode, order
+from synth.kernel.errors import InputError, abridge
+from synth.kernel.literals import decode
+from synth.kernel.tables import ANY, Column, Schema, Situation, Strategy, Table, is_wildcard
 
 TABLE_SUFFIXES = (".csv", ".tsv")
 # Spreadsheets may save the integer 3 as 3.0.

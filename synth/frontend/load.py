@@ -1,9 +1,7 @@
 """Running a rules file, and binding its parameters."""
 
 import inspect
-import json
 import linecache
-import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
@@ -14,17 +12,16 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from synth.formats.specs import overridden, setting_value
 from synth.formats.text import read_text
 from synth.frontend.blame import Stalled, at_line, blame, code_of, stall_guard
 from synth.frontend.libraries import reaches_outside
-from synth.frontend.part import UsersPart
+from synth.frontend.parameters import parameters_of
+from synth.frontend.part import RulesPart
+from synth.frontend.record import RulesGame
 from synth.frontend.rules import WATCHED, Rules
 from synth.frontend.size import Size
-from synth.kernel.cells import plain
-from synth.kernel.errors import InputError, suggest
+from synth.kernel.errors import InputError
 from synth.kernel.game import Game
-from synth.kernel.games.rules.part import RulesGame
 
 KEPT_COPIES = 100
 _copies = count()
@@ -34,14 +31,8 @@ def load(source: Path | Callable[..., object], settings: Mapping[str, Any], unme
     """Cheap: the game is explored only once its tables, its digest or a model are asked for."""
     rules = load_rules(source, settings)
     rules.unmerged = unmerged
-    parameters = rules.keywords
-    _try_odd_settings(rules, {name: parameters[name] for name in settings if name in parameters})
-    recorded = {
-        name: value if _is_data(value) else _described(value)
-        for name, value in parameters.items()
-        if name in settings or _is_data(value)
-    }
-    return RulesGame(_name_of(source), UsersPart(rules), recorded)
+    _try_odd_settings(rules, {name: value for name, value in rules.keywords.items() if name in settings})
+    return RulesGame(_name_of(source), RulesPart(rules), settings)
 
 
 def load_rules(source: Path | Callable[..., object], settings: Mapping[str, Any]) -> Rules:
@@ -65,7 +56,7 @@ def _bound(rules: Any, source: Path | Callable[..., object], settings: Mapping[s
     if not callable(rules) or not hasattr(inspect.unwrap(getattr(rules, "func", rules)), "__code__"):
         must = "must define" if isinstance(source, Path) else "must be"
         raise InputError(f"{source} {must} a function `rules(game)`. `synth init` writes an example.")
-    parameters = _parameters(rules, settings, source.name if isinstance(source, Path) else _name_of(rules))
+    parameters = parameters_of(rules, settings, source.name if isinstance(source, Path) else _name_of(rules))
     return Rules(rules, **parameters)
 
 
@@ -146,63 +137,3 @@ def _is_neighbour(name: str, folder: Path) -> bool:
     module = sys.modules.get(top)
     places = {getattr(module, "__file__", None), *getattr(module, "__path__", ())}
     return not places.isdisjoint({str(folder / f"{top}.py"), str(folder / top)})
-
-
-def _parameters(rules: Callable[..., object], settings: Mapping[str, Any], title: str) -> dict[str, Any]:
-    listed = list(inspect.signature(rules).parameters.values())
-    if not listed or listed[0].kind in (listed[0].KEYWORD_ONLY, listed[0].VAR_KEYWORD):
-        raise at_line(
-            code_of(rules).co_filename, code_of(rules).co_firstlineno, "rules must take `game` first"
-        )
-    named = [each for each in listed[1:] if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)]
-    values = {each.name: plain(each.default) for each in named}
-    for key, value in settings.items():
-        name = key.partition(".")[0]
-        if name not in values and listed[-1].kind != listed[-1].VAR_KEYWORD:
-            raise InputError(f"--set {key}: {title} has no such parameter. {suggest(name, values)}")
-        value = setting_value(value, values.get(name)) if name == key else value
-        if type(values.get(name)) is bool and isinstance(value, str):
-            value = _truth(key, value)
-        if isinstance(value, str) and value == "None" and not isinstance(values.get(name), str):
-            # TOML has no word for it, so it arrives as text.
-            value = None
-        changed = overridden({name: values.get(name)}, {key: value})[name] if name != key else value
-        values[name] = _with_tuples(changed)
-    for name, value in values.items():
-        if value is inspect.Parameter.empty:
-            raise InputError(f"{title} has no default for {name}. Give it with --set {name}=VALUE.")
-    return values
-
-
-def _truth(key: str, text: str) -> bool:
-    # As a string, Python's own spelling `False` would count as true.
-    if text.casefold() not in ("true", "false"):
-        raise InputError(f"--set {key}: it should be true or false, not {text!r}.")
-    return text.casefold() == "true"
-
-
-def _is_data(value: object) -> bool:
-    """Whether a result can record it. A default may be anything, such as a function."""
-    try:
-        json.dumps(value, sort_keys=True, allow_nan=False)
-    except (TypeError, ValueError):
-        return False
-    return True
-
-
-def _described(value: Any) -> Any:
-    """A setting as data that a result can record, without the addresses that differ between processes."""
-    value = value.tolist() if hasattr(type(value), "tolist") else value
-    if isinstance(value, Mapping):
-        return {str(_with_tuples(key)): _described(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return tuple(map(_described, value))
-    if _is_data(value) or type(value) in (float, frozenset):
-        return value
-    return re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value))
-
-
-def _with_tuples(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {_with_tuples(key): _with_tuples(item) for key, item in value.items()}
-    return tuple(map(_with_tuples, value)) if type(value) in (list, tuple) else plain(value)

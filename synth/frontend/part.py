@@ -2,32 +2,48 @@
 
 from collections.abc import Mapping
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from synth.frontend.graphs import Budget, explored, merged_graph, natively_or_merged
+from synth.frontend.budget import Budget, natively_or_merged
+from synth.frontend.graphs import explored, merged_graph
 from synth.frontend.rules import Obstacle, Rules
 from synth.frontend.size import samples
 from synth.frontend.traces import Moves, replay_of
 from synth.kernel.calls import Then
 from synth.kernel.errors import TooLarge
+from synth.kernel.game import Part
 from synth.kernel.games.rules.graph import Explored
-from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.referee import Referee, Replay, follow
-from synth.kernel.tables import Strategy
+from synth.kernel.tables import Schema, Strategy
+
+if TYPE_CHECKING:
+    from synth.kernel.games.rules.encoding import RulesEncoding
 
 # The referee's runs are cheaper than the explorer's, since it builds nothing.
 NATIVE_PLAYS = 250_000
 VAST_RUNS, WIDE = 1_000_000, 16
 
 
-class UsersPart(RulesPart):
+class RulesPart(Part):
+    family = "rules"
+    declares_tables = False
+
     def __init__(self, rules: Rules) -> None:
-        super().__init__(Then(rules))
-        self.rules, self._tested = rules, False
+        self.rules, self.start, self._tested = rules, Then(rules), False
 
     @cached_property
     def explored(self) -> Explored:
         return explored(self.rules)
+
+    @property
+    def schemas(self) -> Mapping[str, Schema]:
+        return self.explored.schemas
+
+    @cached_property
+    def encoding(self) -> "RulesEncoding":
+        from synth.kernel.games.rules.encoding import RulesEncoding
+
+        return RulesEncoding(self.explored)
 
     @property
     def is_vast(self) -> bool:
@@ -46,10 +62,12 @@ class UsersPart(RulesPart):
         except (TooLarge, Obstacle):
             return True
 
-    def check_own(self, kind: str, recipe: Mapping[str, Any], proof: str, backwards: bool = False) -> int:
-        return self.rules.judged(
-            lambda start, back: RulesPart(start).check_own(kind, recipe, proof, back), int
-        )
+    def check_own(self, kind: str, recipe: Mapping[str, Any], proof: str) -> int | None:
+        from synth.kernel.games.rules.counterplay import KIND, RECIPE, check_counterplay
+
+        if (kind, recipe) != (KIND, RECIPE):
+            return super().check_own(kind, recipe, proof)
+        return self.rules.judged(lambda start, backwards: check_counterplay(start, proof, backwards), int)
 
     def confirm_graph(self) -> bool:
         if self.explored.merged and not self._tested:
@@ -59,7 +77,11 @@ class UsersPart(RulesPart):
             self._tested = True
         return self.explored.merged
 
+    def weigh(self, strategy: Strategy) -> Replay:
+        return self.verify(strategy, weigh=True)
+
     def verify(self, strategy: Strategy, weigh: bool = False) -> Replay:
+        """Explores nothing: each table brings its own columns."""
         schemas, policy = {name: table.schema for name, table in strategy.items()}, follow(strategy)
 
         def native(budget: Budget) -> Replay:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from synth.frontend.graphs import Budget, explored
+from synth.frontend.budget import Budget
+from synth.frontend.graphs import explored
 from synth.frontend.rules import Rules
 from synth.frontend.size import MAX_RUNS, Branches
 from synth.kernel.calls import Call, Play, Step, Then

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import chain, islice
 from math import isfinite
-from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from synth.kernel.cells import Cell, encode, order, plain
 from synth.kernel.errors import InputError, TooLarge
@@ -17,7 +17,6 @@ MAX_OPTIONS = 1 << 20
 LONG = 64
 _PLAIN = frozenset({int, str})
 NO_OPTIONS = "there are no options to choose from"
-Option = TypeVar("Option")
 # What has gone wrong in the current run, whether or not the rules caught it.
 FAULTS: ContextVar[list[BaseException]] = ContextVar("faults")
 
@@ -57,14 +56,6 @@ class Then(NamedTuple):
     def __bool__(self) -> bool:
         # In `any(...)` or before `and`, it would silently count as a win.
         raise misuse("game.then gives no result to test. Return it as it is: `return game.then(...)`")
-
-
-class Context(Protocol):
-    """The `game` that a team game's rules receive."""
-
-    def adversary(self, name: str, options: Iterable[Option]) -> Option: ...
-    def decide(self, table: str, options: Iterable[Option], /, **seen: object) -> Option: ...
-    def then(self, function: Callable[..., object], *args: object) -> Then: ...
 
 
 # Only for whole numbers and tuples of them, which are equal just if they are written alike.
@@ -130,8 +121,6 @@ class Step(NamedTuple):
 
 
 Play: TypeAlias = list[Step]
-# For each kind and name of call, the distinct options that it offered, in the order first met.
-Offers: TypeAlias = dict[tuple[Kind, str], list[Options]]
 
 
 def is_flat(value: object) -> bool:

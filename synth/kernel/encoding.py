@@ -13,7 +13,7 @@ from synth.kernel.model import Model
 Recipe: TypeAlias = Mapping[str, Any]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Formulation:
     """A model of one part. Each encoding adds what its variables stand for."""
 
@@ -31,10 +31,6 @@ class Encoding(ABC):
     @abstractmethod
     def exact_recipe(self, goal: Goal) -> Recipe:
         """A recipe whose model has a solution only if a strategy meets the goal, too."""
-
-    def check_own(self, kind: str, recipe: Recipe, proof: str) -> int | None:
-        """Checks a kind of proof that only this family has, and returns its figure, if it has one."""
-        raise Rejected(f"A certificate of kind {kind!r:.40} proves nothing about this game.")
 
 
 def require_recipe(recipe: Recipe, name: str, version: int, *settings: str) -> None:

@@ -1,7 +1,6 @@
 """The ways in which a request can fail, one class for each exit code."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class SynthError(Exception):
@@ -22,15 +21,6 @@ class TooLarge(InputError):
 
 class Undecided(SynthError):
     """Time or memory ran out, or a solver died."""
-
-
-def suggest(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known word, or else lists a few."""
-    words = list(known)
-    folded = {name.casefold(): name for name in words}
-    if near := get_close_matches(word.casefold(), folded, n=1):
-        return f"Did you mean {folded[near[0]]}?"
-    return f"Choose from: {abridge(words)}." if words else "There are none to choose from."
 
 
 def abridge(items: Iterable[object], most: int = 8) -> str:

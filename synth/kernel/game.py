@@ -5,26 +5,20 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from synth.kernel.calls import Then
-from synth.kernel.errors import InputError
-from synth.kernel.referee import Replay, follow, replay
+from synth.kernel.errors import InputError, Rejected
+from synth.kernel.referee import Referee, Replay, follow, replay
 from synth.kernel.tables import Schema, Situation, Strategy
 
 if TYPE_CHECKING:
     from synth.kernel.encoding import Encoding
+    from synth.kernel.games.rules.graph import Explored
 
 MAIN = "main"
 # Pairs of a table and a column on which its move may not depend.
 Ignored: TypeAlias = frozenset[tuple[str, str]]
-
-
-class Verdict(StrEnum):
-    STRATEGY = "strategy"
-    IMPOSSIBLE = "impossible"
-    UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True)
@@ -71,6 +65,11 @@ class Part(ABC):
     def encoding(self) -> "Encoding":
         """Only certificates rest on it, so it is imported when one is made or checked."""
 
+    @property
+    def explored(self) -> "Explored | None":
+        """The graph, if its models are built from one."""
+        return None
+
     def confirm_graph(self) -> bool:
         """Whether its models rest on merged states. If so, the graph is first tested against the rules."""
         return False
@@ -82,7 +81,7 @@ class Part(ABC):
 
     def check_own(self, kind: str, recipe: Mapping[str, Any], proof: str) -> int | None:
         """Checks a kind of proof that only this family has, and returns its figure, if it has one."""
-        return self.encoding.check_own(kind, recipe, proof)
+        raise Rejected(f"A certificate of kind {kind!r:.40} proves nothing about this game.")
 
     def always_known(self, table: str, situation: Situation) -> Hashable:
         """What the player knows in a situation, whichever columns are ignored."""
@@ -91,6 +90,10 @@ class Part(ABC):
     def verify(self, strategy: Strategy) -> Replay:
         """The referee's finding on a strategy."""
         return replay(self.start, self.schemas, follow(strategy))
+
+    def weigh(self, strategy: Strategy) -> Replay:
+        """The same with the odds of a win, for which no play may be skipped."""
+        return Referee(self.schemas, follow(strategy), weigh=True).replay(self.start)
 
 
 @dataclass(frozen=True)

@@ -27,8 +27,9 @@ from synth.kernel.calls import (
     cell_of,
     team_won,
 )
-from synth.kernel.cells import Cell, decode, plain
+from synth.kernel.cells import Cell, plain
 from synth.kernel.host import ITERATORS, MAX_CALLS, Endless, Host, Stop
+from synth.kernel.literals import decode
 from synth.kernel.tables import Schema, Situation, Strategy, Table, open_schema
 from synth.kernel.then import key_of, on_entry, require_progress
 

@@ -1,17 +1,15 @@
 """Decision tables, and the schemas that say which tables a game has."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import starmap
 from typing import TypeAlias
 
-from synth.kernel.cells import ANY, LITERAL_OPENERS, ONE_PLAY, Cell, cell_order, is_wildcard
-from synth.kernel.errors import InputError, Rejected
+from synth.kernel.cells import LITERAL_OPENERS, Cell
+from synth.kernel.errors import InputError
+from synth.kernel.literals import cell_order
 
-# What may part the cells of a saved table, and so may stand in no column's name.
-DELIMITERS = ",;\t|"
+ANY, ONE_PLAY = "*", "?"
 # The last column of a rules file's table.
 MOVE = "move"
 Situation: TypeAlias = tuple[Cell, ...]
@@ -119,19 +117,8 @@ def open_schema(name: str, seen: Mapping[str, Iterable[Cell]], moves: Iterable[C
     return Schema(name, tuple(starmap(column, seen.items())), column(MOVE, moves))
 
 
-def read_csv(name: str, data: bytes, schema: Schema | None = None) -> Table:
-    """Reads a table exactly as synth writes it. A cell that is spelt otherwise matches nothing."""
-    try:
-        header, *rows = map(tuple, csv.reader(io.StringIO(data.decode(), newline=""), strict=True))
-        *seen, move = (Column(column, closed=False) for column in header)
-    except (ValueError, csv.Error) as error:
-        raise Rejected(f"{name}.csv is not as synth writes a table: {error}.") from None
-    schema = schema or Schema(name, tuple(seen), move)
-    # An empty move is spelt out, or its row might pass for a blank one.
-    moves = {row[:-1]: "" if row[-1] == "''" else row[-1] for row in rows if len(row) == len(header)}
-    if header != schema.header or len(moves) < len(rows):
-        raise Rejected(f"{name}.csv has other columns than the game's, or a row that is ragged or repeated.")
-    return Table(schema, moves, f"{name}.csv", {row: line for line, row in enumerate(moves, 2)})
+def is_wildcard(cell: Cell) -> bool:
+    return cell == ANY or (ONE_PLAY in cell and not cell.startswith(LITERAL_OPENERS))
 
 
 def _shape(row: Situation) -> _Shape:

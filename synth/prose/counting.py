@@ -7,17 +7,17 @@ from math import gcd
 from string import ascii_lowercase
 
 from synth.formats.document import Arithmetic, Block, Document, Grid, Paragraph, listed
+from synth.frontend.part import RulesPart
 from synth.frontend.plays import Runner
 from synth.frontend.traces import trace
 from synth.kernel.calls import Call, Then
-from synth.kernel.certificate import CASES, Certificate
-from synth.kernel.checker import COUNT, Leaf, add_up, leaves
+from synth.kernel.certificate import Certificate
+from synth.kernel.checker import CASES, COUNT, Leaf, add_up, leaves
 from synth.kernel.errors import abridge, counted
 from synth.kernel.game import Goal
 from synth.kernel.games.rules import horizon
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored
 from synth.kernel.games.rules.horizon import VolumeFormulation
-from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.restriction import restricted
 from synth.kernel.games.rules.volume import Region, Volume
 from synth.prose.forms import named, picks_in_words, shown

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from synth.families.family import family_of
 from synth.formats.document import Block, Document, Heading, Items, Paragraph, Verbatim, listed
 from synth.kernel.calls import Call, Play
-from synth.kernel.certificate import CASES, CLAUSAL, COUNTING, Certificate, check_certificate, claimed
+from synth.kernel.certificate import Certificate, check_certificate, claimed
+from synth.kernel.checker import CASES, CLAUSAL, COUNTING
 from synth.kernel.errors import abridge
 from synth.kernel.game import MAIN, Game, Goal, Part
 from synth.kernel.referee import Replay

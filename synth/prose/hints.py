@@ -9,10 +9,12 @@ from typing import Any
 from synth.formats.folders import RECORD
 from synth.formats.privacy import without_paths
 from synth.formats.specs import flattened, set_flags
-from synth.kernel.cells import ANY, Cell, decode, is_wildcard
-from synth.kernel.errors import InputError, TooLarge, abridge, suggest
+from synth.formats.spelling import suggest
+from synth.kernel.cells import Cell
+from synth.kernel.errors import InputError, TooLarge, abridge
 from synth.kernel.game import Game
-from synth.kernel.tables import Column, Schema, Situation, Strategy, Table
+from synth.kernel.literals import decode
+from synth.kernel.tables import ANY, Column, Schema, Situation, Strategy, Table, is_wildcard
 
 _FLAGS = (
     "set out given near ignore simple time-limit solver workers seed work scheduler format diff unmerged "

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from synth.formats.document import Block, Document, Grid, Heading, Paragraph, Verbatim
 from synth.formats.specs import flattened
+from synth.formats.spelling import suggest
 from synth.formats.tables import sorted_rows
 from synth.kernel.calls import Call
 from synth.kernel.cells import Cell
-from synth.kernel.errors import abridge, counted, suggest
+from synth.kernel.errors import abridge, counted
 from synth.kernel.game import Game, Part
 from synth.kernel.tables import Situation, Strategy, Table
 from synth.prose.forms import Form

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from synth.kernel.certificate import CASES, CLAUSAL, Refutation
-from synth.kernel.checker import Count
+from synth.kernel.certificate import Refutation
+from synth.kernel.checker import CASES, CLAUSAL, Count
 from synth.kernel.encoding import Recipe
 from synth.kernel.errors import counted
 from synth.kernel.game import Game

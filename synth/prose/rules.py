@@ -9,10 +9,10 @@ from textwrap import shorten
 
 from synth.formats.document import Document, Paragraph, listed
 from synth.formats.privacy import without_paths
+from synth.frontend.part import RulesPart
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import InputError, counted
 from synth.kernel.game import Goal
-from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.referee import Replay
 from synth.prose.story import Story, calls_in_words
 

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from synth.families.decision_lists import DecisionList, Rule, decision_list
 from synth.formats.document import Block, Document, Grid, Items, Paragraph, listed
-from synth.kernel.cells import Cell, decode, encode
+from synth.kernel.cells import Cell, encode
 from synth.kernel.errors import counted
 from synth.kernel.games.mulligan.rules import schemas
 from synth.kernel.games.mulligan.setting import COLOURS, OTHER_COLOUR, Card, Case, Setting, sequences
+from synth.kernel.literals import decode
 from synth.kernel.tables import Situation, Strategy
 from synth.prose.forms import Form, shown, side_by_side
 from synth.prose.picks import symmetric_picks

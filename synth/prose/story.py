@@ -7,10 +7,12 @@ from typing import Any
 
 from synth.families.renamings import fewest_rules
 from synth.formats.document import Document, Items, Paragraph, listed
-from synth.kernel.calls import Offers, Play
-from synth.kernel.cells import Cell, cell_order, decode
+from synth.kernel.calls import Play
+from synth.kernel.cells import Cell
 from synth.kernel.certificate import Certificate
 from synth.kernel.game import Goal, Ignored, Part
+from synth.kernel.games.rules.graph import Offers
+from synth.kernel.literals import cell_order, decode
 from synth.kernel.referee import Policy, Replay, follow
 from synth.kernel.tables import Strategy
 from synth.prose.forms import Form, shown

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from synth.formats.spelling import loosen
 from synth.kernel.calls import Call, Options
-from synth.kernel.cells import decode, encode, loosen
+from synth.kernel.cells import encode
 from synth.kernel.game import Part
+from synth.kernel.literals import decode
 from synth.kernel.tables import Strategy
 from synth.prose.pages import ending, misfit, question
 from synth.strategies.playing import Player

@@ -16,9 +16,10 @@ from synth.formats.cases import split
 from synth.formats.certificates import certificate_files, read_certificate
 from synth.formats.cnf import Cnf
 from synth.formats.folders import Files
+from synth.formats.strict_certificates import CERTIFICATE
 from synth.formats.work import Work
-from synth.kernel.certificate import CASES, CERTIFICATE, Certificate, check_certificate, synth_errors
-from synth.kernel.checker import FACTORED, LOWERING, STORED, Leaf, leaf_file, strengthened, tighten
+from synth.kernel.certificate import Certificate, check_certificate, synth_errors
+from synth.kernel.checker import CASES, FACTORED, LOWERING, STORED, Leaf, leaf_file, strengthened, tighten
 from synth.kernel.errors import Rejected, TooLarge, Undecided
 from synth.kernel.game import Game, Goal, Part, digest_of
 from synth.prose.proofs import why_impossible

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from synth.formats import proofs
 from synth.formats.export import ExportedModel, dimacs, opb, refuted, whole_model
-from synth.kernel.certificate import CASES, CLAUSAL, COUNTING, Certificate, claimed
+from synth.kernel.certificate import Certificate, claimed
+from synth.kernel.checker import CASES, CLAUSAL, COUNTING
 from synth.kernel.errors import InputError
 from synth.kernel.game import Game, Goal
 from synth.kernel.model import Model

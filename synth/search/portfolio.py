@@ -17,12 +17,14 @@ from typing import NamedTuple, TypeAlias
 
 from synth.families.family import Direct, Encoded, Job, family_of
 from synth.formats.certificates import certificate_files
+from synth.formats.strict_certificates import read_certificate
+from synth.formats.strict_tables import read_csv
 from synth.formats.tables import strategy_files
-from synth.kernel.certificate import Certificate, check_certificate, read_certificate
+from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.errors import Rejected, TooLarge, Undecided
 from synth.kernel.game import Game, Goal, Ignored, Part
 from synth.kernel.referee import Replay
-from synth.kernel.tables import Schema, Strategy, read_csv
+from synth.kernel.tables import Schema, Strategy
 from synth.kernel.verdicts import require_ignored, verify_part
 from synth.prose.proofs import why_impossible
 from synth.prose.search import Stage, searching

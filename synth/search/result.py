@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from synth.formats.display import Displayed
-from synth.kernel.cells import decode, encode
-from synth.kernel.errors import InputError, suggest
-from synth.kernel.game import Verdict
-from synth.kernel.tables import read_csv
+from synth.formats.spelling import suggest
+from synth.formats.strict_tables import read_csv
+from synth.formats.verdict import Verdict
+from synth.kernel.cells import encode
+from synth.kernel.errors import InputError
+from synth.kernel.literals import decode
 from synth.kernel.verdicts import Departure
 
 if TYPE_CHECKING:

@@ -4,7 +4,8 @@ from contextlib import suppress
 
 from synth.families.family import family_of
 from synth.formats.certificates import certificate_files
-from synth.kernel.certificate import CLAUSAL, Certificate, claimed
+from synth.kernel.certificate import Certificate, claimed
+from synth.kernel.checker import CLAUSAL
 from synth.kernel.errors import TooLarge
 from synth.kernel.game import Game, Goal, Part
 from synth.search.portfolio import Disproved, checked_certificate

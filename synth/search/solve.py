@@ -15,11 +15,13 @@ from synth.families.family import family_of
 from synth.families.loader import GameSource, load_game
 from synth.formats.certificates import certificate_files
 from synth.formats.folders import Files, check_destination, game_record, publish
-from synth.kernel.certificate import CERTIFICATE
+from synth.formats.strict_certificates import CERTIFICATE
+from synth.formats.strict_tables import read_csv
+from synth.formats.verdict import Verdict
 from synth.kernel.errors import InputError, Rejected, TooLarge, Undecided, abridge
-from synth.kernel.game import MAIN, Game, Goal, Ignored, Verdict, rows_digest
-from synth.kernel.tables import Strategy, read_csv
-from synth.kernel.verdicts import departures, unused_rows
+from synth.kernel.game import MAIN, Game, Goal, Ignored, rows_digest
+from synth.kernel.tables import Strategy
+from synth.kernel.verdicts import departures
 from synth.prose.checks import conditions, smaller_sizes, winning_reason
 from synth.prose.hints import stray_note
 from synth.prose.search import Stage, advice, simplicity, solved_afresh
@@ -40,6 +42,7 @@ from synth.search.portfolio import (
     won_as_written,
 )
 from synth.search.result import Result
+from synth.search.unused import unused_rows
 from synth.solvers.engine import AUTO
 from synth.strategies.loading import StrategySource, load_goal, load_rows, source_path, written_rows
 

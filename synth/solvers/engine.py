@@ -11,8 +11,8 @@ from importlib import import_module
 from pkgutil import resolve_name
 from typing import NamedTuple, TypeAlias
 
-from synth.kernel.certificate import CASES, CLAUSAL, COUNTING, Certificate
-from synth.kernel.checker import LOWERING
+from synth.kernel.certificate import Certificate
+from synth.kernel.checker import CASES, CLAUSAL, COUNTING, LOWERING
 from synth.kernel.encoding import Recipe
 from synth.kernel.errors import Undecided
 from synth.kernel.model import Linear, Model

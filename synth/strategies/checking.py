@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 from synth.formats.certificates import read_certificate
 from synth.formats.display import Displayed
 from synth.formats.folders import RECORD, stored_record
+from synth.formats.strict_certificates import CERTIFICATE
 from synth.formats.tables import TABLE_SUFFIXES, match_files
-from synth.kernel.certificate import CERTIFICATE, Certificate, check_certificate
+from synth.formats.verdict import Verdict
+from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.errors import InputError, Rejected
-from synth.kernel.game import Game, Goal, Ignored, Verdict
+from synth.kernel.game import Game, Goal, Ignored
 from synth.kernel.tables import Strategy
 from synth.kernel.verdicts import Lost, departures, verify_part
 from synth.prose.checks import NO_CHAIN, conditions, in_common, misstated, winning_reason

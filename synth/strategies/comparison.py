@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from synth.formats.display import Displayed
+from synth.formats.verdict import Verdict
 from synth.kernel.cells import Cell
-from synth.kernel.game import Verdict
 from synth.kernel.tables import Strategy
 
 

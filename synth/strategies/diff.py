@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from synth.families.family import family_of
 from synth.families.relabelling import Relabelling, RowMap
+from synth.formats.verdict import Verdict
 from synth.kernel.cells import Cell
 from synth.kernel.errors import InputError
-from synth.kernel.game import Game, Verdict
+from synth.kernel.game import Game
 from synth.kernel.games.mulligan.setting import sequences
 from synth.kernel.tables import Situation, Strategy, Table
 from synth.prose import diff as words

@@ -13,15 +13,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NoReturn, TypeAlias
 
+from synth.formats.spelling import suggest
 from synth.formats.text import read_text
 from synth.frontend.blame import Stalled, at_line, blame, code_of, last_return
 from synth.frontend.load import run_file
+from synth.frontend.part import RulesPart
 from synth.kernel.calls import Call, Mistake, cell_of, is_flat
-from synth.kernel.cells import Cell, decode
-from synth.kernel.errors import InputError, TooLarge, abridge, suggest
+from synth.kernel.cells import Cell
+from synth.kernel.errors import InputError, TooLarge, abridge
 from synth.kernel.game import Game, Part
 from synth.kernel.games.mulligan.setting import sequences
-from synth.kernel.games.rules.part import RulesPart
+from synth.kernel.literals import decode
 from synth.kernel.tables import Column, Schema, Situation, Strategy, Table
 from synth.strategies.audit import Audit
 from synth.strategies.survey import survey

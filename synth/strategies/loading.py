@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Protocol, TypeAlias
 from synth.families.family import family_of
 from synth.formats.certificates import read_certificate
 from synth.formats.folders import RECORD, read_folder, stored_record, table_folders
+from synth.formats.spelling import suggest
+from synth.formats.strict_certificates import CERTIFICATE
 from synth.formats.tables import TABLE_SUFFIXES, match_files, read_strategy, squash, strategy_files
-from synth.kernel.certificate import CERTIFICATE, Certificate
+from synth.kernel.certificate import Certificate
 from synth.kernel.checker import KINDS
-from synth.kernel.errors import InputError, Rejected, TooLarge, suggest
+from synth.kernel.errors import InputError, Rejected, TooLarge
 from synth.kernel.game import Game, Goal, Ignored
 from synth.kernel.games.casino.rules import MAX_FLAT_ROUNDS
 from synth.kernel.tables import Strategy, Table

@@ -11,8 +11,7 @@ from typing import TypeAlias
 
 from synth.families.decision_lists import DecisionList, Rule
 from synth.formats.tables import sorted_rows
-from synth.kernel.cells import ANY, ONE_PLAY
-from synth.kernel.tables import Schema, Situation, Table
+from synth.kernel.tables import ANY, ONE_PLAY, Schema, Situation, Table
 
 # A slot is a column and a place in it: WHOLE for a plain cell or the number of plays, else a play's position.
 _Pattern: TypeAlias = Mapping[tuple[int, int], Hashable]

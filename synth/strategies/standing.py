@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from synth.frontend.traces import Moves
-from synth.kernel.cells import Cell, is_wildcard
+from synth.kernel.cells import Cell
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Part
 from synth.kernel.referee import Replay
-from synth.kernel.tables import Schema, Situation, Strategy, Table
+from synth.kernel.tables import Schema, Situation, Strategy, Table, is_wildcard
 from synth.prose.story import story_of
 
 

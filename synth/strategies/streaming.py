@@ -12,13 +12,14 @@ from itertools import islice
 from math import prod
 from typing import Any, NamedTuple
 
+from synth.formats.verdict import Verdict
 from synth.frontend.part import NATIVE_PLAYS
 from synth.frontend.pools import Draw, drawing, drawn, found_in
 from synth.frontend.rules import Obstacle, Rules
 from synth.frontend.size import MAX_RUNS
 from synth.kernel.calls import Mistake, Options, Then, Unrepeatable
 from synth.kernel.errors import TooLarge
-from synth.kernel.game import Game, Part, Verdict
+from synth.kernel.game import Game, Part
 from synth.kernel.host import ITERATORS
 from synth.kernel.referee import MISSING, Loss, Referee, Replay, Tally, among
 from synth.kernel.verdicts import Lost

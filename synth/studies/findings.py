@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from synth.formats.display import Displayed
-from synth.kernel.game import Verdict
+from synth.formats.verdict import Verdict
 from synth.studies.axes import Axes
 
 

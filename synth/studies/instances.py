@@ -10,8 +10,9 @@ from synth.families.loader import GameSource, load_game, load_spec
 from synth.formats.bundled import locate
 from synth.formats.folders import RECORD, game_record, record_in
 from synth.formats.text import read_toml
+from synth.formats.verdict import Verdict
 from synth.kernel.errors import InputError, Rejected, SynthError
-from synth.kernel.game import Game, Verdict
+from synth.kernel.game import Game
 from synth.runtime.processes import TimeUp
 from synth.search.jobs import Effort
 from synth.search.result import Result

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from synth.families.loader import GameSource
+from synth.formats.verdict import Verdict
 from synth.kernel.errors import InputError
-from synth.kernel.game import Verdict
 from synth.runtime.deadline import check_time_limit
 from synth.search.jobs import Effort
 from synth.studies.axes import Axes, cell_name, combinations

@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
+from rules.kit import PlainPart
 from support import ROOT, synth
 
 from synth.analyses.odds.optimiser import solution_for
@@ -12,7 +13,6 @@ from synth.families.loader import load_game
 from synth.kernel.analyses.odds.model import OddsModel
 from synth.kernel.analyses.odds.tree import OddsTree
 from synth.kernel.calls import Then
-from synth.kernel.games.rules.part import RulesPart
 
 EBERT = ROOT / "results" / "ladder" / "ebert.py"
 
@@ -31,7 +31,7 @@ def votes(game, seed):
 def test_any_tables_keep_their_odds_under_the_caps():
     capped = 0
     for seed in range(30):
-        tree = OddsTree(RulesPart(Then(votes, (seed,))).explored)
+        tree = OddsTree(PlainPart(Then(votes, (seed,))).explored)
         model = OddsModel(tree)
         capped += len(model.model.constraints) > len(OddsModel(tree, capped=False).model.constraints)
         for moves in map(list, product(range(2), repeat=len(tree.decisions))):

@@ -6,6 +6,7 @@ from fractions import Fraction as F
 from itertools import product
 
 import pytest
+from rules.kit import PlainPart
 from support import synth, synth_json
 
 from synth import check, value
@@ -18,7 +19,6 @@ from synth.kernel.analyses.odds.checker import explored_part, weighed
 from synth.kernel.analyses.odds.model import OddsModel
 from synth.kernel.analyses.odds.tree import OddsTree
 from synth.kernel.calls import Then
-from synth.kernel.games.rules.part import RulesPart
 from synth.runtime.child import in_worker
 from synth.runtime.processes import Processes
 from synth.solvers.engine import CP, Query, Refuted
@@ -138,7 +138,7 @@ def turn(game, seed, state, left):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_random_games_agree_with_trying_every_table(seed):
-    part = RulesPart(Then(turn, (seed, 0, 5)))
+    part = PlainPart(Then(turn, (seed, 0, 5)))
     explored = explored_part(part)
     every = [list(each) for each in product(*(range(len(d.options.cells)) for d in explored.decisions))]
     odds = [weighed(part, tables_of(part, explored, moves)).odds for moves in every]

@@ -11,8 +11,9 @@ import synth
 from synth.families.family import family_of
 from synth.families.loader import load_game
 from synth.families.rules.volume_proofs import refute
-from synth.kernel.certificate import CASES, CLAUSAL, check_certificate, read_certificate
-from synth.kernel.checker import check_cases
+from synth.formats.strict_certificates import read_certificate
+from synth.kernel.certificate import check_certificate
+from synth.kernel.checker import CASES, CLAUSAL, check_cases
 from synth.kernel.game import Goal
 from synth.kernel.model import Model, total
 from synth.prose.explanation import NO_SHORT_ARGUMENT, argument_of

@@ -6,7 +6,9 @@ from support import synth_json
 
 import synth
 from synth.families.loader import load_game
-from synth.kernel.certificate import COUNTING, Certificate, read_certificate
+from synth.formats.strict_certificates import read_certificate
+from synth.kernel.certificate import Certificate
+from synth.kernel.checker import COUNTING
 from synth.search import conflicts
 from synth.search.conflicts import first_guess
 from synth.strategies.loading import load_goal

@@ -7,8 +7,8 @@ import pytest
 from support import synth, synth_json
 
 from synth import api
+from synth.formats.verdict import Verdict
 from synth.kernel.errors import InputError
-from synth.kernel.game import Verdict
 from synth.render import design as account
 from synth.studies.design import search
 from synth.studies.design.brief import read_brief

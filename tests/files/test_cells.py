@@ -2,7 +2,9 @@ import random
 
 import pytest
 
-from synth.kernel.cells import decode, encode, is_wildcard
+from synth.kernel.cells import encode
+from synth.kernel.literals import decode
+from synth.kernel.tables import is_wildcard
 
 WORDS = [
     "",

@@ -5,14 +5,13 @@ from random import Random
 
 import pytest
 from decks import classes, random_game
-from rules.kit import winning_tables
+from rules.kit import PlainPart, winning_tables
 
 import synth
 from synth.kernel.calls import Then
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.setting import sequences
-from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.tables import Table
 from synth.kernel.verdicts import departures, require_ignored
 
@@ -62,7 +61,7 @@ def test_random_decks_agree_with_the_plain_rules():
         }
         rows = tuple(((n, *row), move) for n, table in given.items() for row, move in table.rows.items())
         found = winning_tables(part, random.choice([Goal(given, ignore=ignore), Goal({}, given, 0, ignore)]))
-        expected = winning_tables(RulesPart(Then(plain_rules, (part.setting, ignore, rows))))
+        expected = winning_tables(PlainPart(Then(plain_rules, (part.setting, ignore, rows))))
         assert (found is None) == (expected is None), (part.setting, ignore, rows)
         seen[found is None] += 1
         if found:

@@ -17,8 +17,8 @@ from synth.formats.cases import split
 from synth.formats.certificates import certificate_files
 from synth.formats.cnf import Cnf
 from synth.formats.export import ExportedModel, dimacs, opb
-from synth.kernel.certificate import CASES, Certificate
-from synth.kernel.checker import LOWERING, opposite
+from synth.kernel.certificate import Certificate
+from synth.kernel.checker import CASES, LOWERING, opposite
 from synth.kernel.errors import InputError, Rejected
 from synth.kernel.game import Goal
 from synth.kernel.model import Constraint, Model, total
@@ -234,5 +234,5 @@ def nim(game, heap=9):
 def test_an_export_says_whether_it_rests_on_merging(monkeypatch, merged):
     if merged:
         monkeypatch.setattr("synth.frontend.graphs.NATIVE_RUNS", 0)
-        monkeypatch.setattr("synth.frontend.graphs.GAIN", 0)
+        monkeypatch.setattr("synth.frontend.budget.GAIN", 0)
     assert ("rest on merging" in synth.export(nim).text) == merged

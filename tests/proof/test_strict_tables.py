@@ -1,7 +1,8 @@
 import pytest
 
+from synth.formats.strict_tables import read_csv
 from synth.kernel.errors import Rejected
-from synth.kernel.tables import Column, Schema, read_csv
+from synth.kernel.tables import Column, Schema
 
 
 def test_cells_are_taken_as_they_stand():

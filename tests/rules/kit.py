@@ -1,15 +1,32 @@
 """Deciding a part in this process, with every answer checked."""
 
+from functools import cached_property
 from textwrap import dedent
 
 from synth.families.family import family_of
 from synth.formats.cnf import Cnf
 from synth.frontend.load import load
+from synth.frontend.part import RulesPart
 from synth.kernel.checker import check_refutation
-from synth.kernel.game import Goal
+from synth.kernel.game import Goal, Part
+from synth.kernel.games.rules.explore import Explorer
 from synth.kernel.referee import replay
 from synth.solvers import cadical
 from synth.solvers.engine import Solved
+
+
+class PlainPart(RulesPart):
+    """Rules that are run with no supervision, which is quick enough for thousands of games."""
+
+    is_vast = False
+    verify, weigh, confirm_graph = Part.verify, Part.weigh, Part.confirm_graph
+
+    def __init__(self, start):
+        self.start = start
+
+    @cached_property
+    def explored(self):
+        return Explorer().explore(self.start)
 
 
 def written(folder, source, **settings):

@@ -5,12 +5,11 @@ from itertools import product
 from random import Random
 
 import pytest
-from rules.kit import formulated, satisfiable, winning_tables
+from rules.kit import PlainPart, formulated, satisfiable, winning_tables
 
 from synth.kernel.calls import Then
 from synth.kernel.checker import break_symmetries
 from synth.kernel.game import Goal
-from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.reduce import Reduced
 from synth.kernel.tables import Table
 from synth.solvers import lp
@@ -119,7 +118,7 @@ def random_game(seed):
     else:
         widths = [random.choice([2, 3])] * 5
         tree = audited_tree(random, widths)
-    return random, tree, widths, RulesPart(Then(rules, (tree,)))
+    return random, tree, widths, PlainPart(Then(rules, (tree,)))
 
 
 def random_rows(random, widths, share):

@@ -6,7 +6,7 @@ from itertools import combinations, product
 from random import Random
 
 import pytest
-from rules.kit import formulated, satisfiable, written
+from rules.kit import PlainPart, formulated, satisfiable, written
 from rules.test_brute_force import random_tree
 from rules.test_brute_force import rules as tree_rules
 
@@ -21,7 +21,6 @@ from synth.families.rules.structure import Structure
 from synth.kernel.calls import Then
 from synth.kernel.errors import TooLarge
 from synth.kernel.game import Goal
-from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.model import Linear, Model
 from synth.kernel.tables import Table
 from synth.kernel.verdicts import verify_part
@@ -95,12 +94,12 @@ def test_belief_search_gives_up_on_a_lost_game():
 
 
 def test_belief_search_where_a_guess_can_end_the_game():
-    part = RulesPart(Then(higher_or_lower, ()))
+    part = PlainPart(Then(higher_or_lower, ()))
     assert wins(part, belief_strategy(part, Goal(), bold=True))
 
 
 def test_belief_search_where_volume_is_no_bound():
-    part = RulesPart(Then(any_faulty, ()))
+    part = PlainPart(Then(any_faulty, ()))
     assert belief_strategy(part, Goal(), bold=True) is None
     assert wins(part, belief_strategy(part, Goal(), bold=False))
 
@@ -115,7 +114,7 @@ def test_belief_search_keeps_given_rows():
 def test_belief_search_on_random_games():
     random, found, winnable = Random(0), 0, 0
     for _ in range(300):
-        part = RulesPart(Then(tree_rules, (random_tree(random, [2, 3, 2, 2, 3]),)))
+        part = PlainPart(Then(tree_rules, (random_tree(random, [2, 3, 2, 2, 3]),)))
         if Stages(part.explored.graph).children:
             tables = belief_strategy(part, Goal(), bold=False)
             assert tables is None or wins(part, tables)
@@ -225,7 +224,7 @@ def noisy_channel(game, messages=4, bits=5):
 
 
 def test_annealing_finds_a_code_that_corrects_an_error():
-    part = RulesPart(Then(noisy_channel, ()))
+    part = PlainPart(Then(noisy_channel, ()))
     assert wins(part, annealed_strategy(part, seed=0))
 
 
@@ -233,7 +232,7 @@ def test_annealing_on_random_games(monkeypatch):
     monkeypatch.setattr("synth.families.rules.annealing.ROUNDS", 3)
     random, found = Random(1), 0
     for seed in range(100):
-        part = RulesPart(Then(tree_rules, (random_tree(random, [2, 3, 2, 2, 3]),)))
+        part = PlainPart(Then(tree_rules, (random_tree(random, [2, 3, 2, 2, 3]),)))
         tables = annealed_strategy(part, seed)
         assert tables is None or wins(part, tables)
         found += tables is not None

@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from rules.kit import satisfiable, winning_tables
+from rules.kit import PlainPart, satisfiable, winning_tables
 from rules.test_brute_force import as_strategy, least_distance, random_game, random_rows, wins
 from rules.test_volume import guessing_game
 from support import ROOT
@@ -15,12 +15,12 @@ from synth.families.loader import load_game
 from synth.families.rules import counted_histories
 from synth.families.rules.counted_histories import RECIPE, counted_proof, counted_strategy
 from synth.families.rules.structure import Structure
+from synth.formats.strict_certificates import read_certificate
 from synth.kernel.calls import Then
-from synth.kernel.certificate import check_certificate, read_certificate
+from synth.kernel.certificate import check_certificate
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.histories import Histories
-from synth.kernel.games.rules.part import RulesPart
 from synth.prose.proofs import why_impossible
 from synth.solvers.engine import SAT
 
@@ -73,7 +73,7 @@ def test_a_receiver_who_forgets_nothing_is_modelled_exactly(monkeypatch):
     monkeypatch.setattr(counted_histories, "FEASIBILITY_JUMP", SAT)
     met = Counter()
     for seed in range(40):
-        part = RulesPart(Then(signalling, (seed,)))
+        part = PlainPart(Then(signalling, (seed,)))
         winnable = winning_tables(part) is not None
         assert allows(part, Goal()) == winnable, seed
         if counted_histories.counted(part, Goal()):
@@ -84,7 +84,7 @@ def test_a_receiver_who_forgets_nothing_is_modelled_exactly(monkeypatch):
 
 def test_too_many_histories_are_refused():
     with pytest.raises(TooLarge, match="too many histories"):
-        Histories(RulesPart(Then(signalling, (1,))).encoding.reduced(Goal()), steps=0)
+        Histories(PlainPart(Then(signalling, (1,))).encoding.reduced(Goal()), steps=0)
 
 
 def test_local_search_wins_and_no_proof_is_found():

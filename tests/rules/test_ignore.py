@@ -4,12 +4,11 @@ from collections import Counter
 from itertools import product
 from random import Random
 
-from rules.kit import winning_tables
+from rules.kit import PlainPart, winning_tables
 
 from synth.families.rules.formula_search import formula_strategy
 from synth.kernel.calls import Then
 from synth.kernel.game import Goal
-from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.tables import Table
 from synth.kernel.verdicts import departures, require_ignored
 
@@ -68,7 +67,7 @@ def test_verdicts_and_distances_agree_with_brute_force():
     random, seen = Random(13), Counter()
     for _ in range(200):
         tree, kept = random_tree(random), random.choice([(0,), (1,), (1,), ()])
-        part = RulesPart(Then(rules, (tree,)))
+        part = PlainPart(Then(rules, (tree,)))
         ignore = frozenset(("team", "ab"[at]) for at in range(2) if at not in kept)
         given, near = ({s: random.randrange(3) for s in SPOTS if random.random() < p} for p in (0.1, 0.6))
         bound, wished = (

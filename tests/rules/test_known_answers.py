@@ -4,12 +4,11 @@ from collections import Counter
 from itertools import product
 
 import pytest
-from rules.kit import formulated, satisfiable, winning_tables, written
+from rules.kit import PlainPart, formulated, satisfiable, winning_tables, written
 
 from synth.families.loader import load_game, load_spec
 from synth.formats.specs import parse_settings
 from synth.kernel.checker import break_symmetries, check_count
-from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.model import Linear, Model
 from synth.kernel.referee import replay
 from synth.solvers import lp, matching
@@ -148,6 +147,6 @@ def test_the_mulligan_rules_agree_with_their_fast_model():
         spec = {"game": "mulligan", "rounds": rounds, "deck": {"classes": sizes}, "information": tiers}
         [fast] = load_spec("small", spec, "small").parts
         winnable = winning_tables(fast) is not None
-        assert (winning_tables(RulesPart(fast.start)) is not None) == winnable, spec
+        assert (winning_tables(PlainPart(fast.start)) is not None) == winnable, spec
         verdicts[rounds, winnable] += 1
     assert len(verdicts) == 4, verdicts

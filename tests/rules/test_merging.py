@@ -13,9 +13,10 @@ from rules.programs import program
 
 import synth
 from synth.families.loader import load_game
-from synth.frontend import agreement, graphs
+from synth.frontend import agreement, budget, graphs
 from synth.frontend.agreement import require_agreement
 from synth.frontend.merging.explorer import MergingExplorer
+from synth.frontend.record import graph_digest
 from synth.frontend.rules import Obstacle
 from synth.frontend.shares import in_shares
 from synth.frontend.traces import Moves, replay_of
@@ -34,7 +35,7 @@ def findings(rules, merging, most=10**6):
 
     def explored(choose=None):
         if not merging:
-            explorer = Explorer(choose, tick=graphs.Budget(most))
+            explorer = Explorer(choose, tick=budget.Budget(most))
             found = rules.supervised(lambda: explorer.explore(Then(rules)))
         else:
             explorer = MergingExplorer(rules, choose)
@@ -65,7 +66,7 @@ def findings(rules, merging, most=10**6):
         return str(error), report
     loss = played.loss and [(step.call.name, step.cell) for step in played.loss.play]
     rows = {name: table.rows for name, table in played.used.items()}
-    return (game.digest, played.plays, played.lost, loss, rows), report
+    return (graph_digest(game), played.plays, played.lost, loss, rows), report
 
 
 def compared(game, most=10**6):
@@ -360,24 +361,24 @@ def test_shares_are_numbered_as_one_walk_is(name, settings, count):
     part = load_game(name, settings).parts[0]
     native = in_shares(Explorer, lambda explorer: explorer().explore(part.start), count)
     merged = in_shares(MergingExplorer, lambda explorer: explorer(part.rules).merged(), count)
-    assert native.digest == merged.digest == Explorer().explore(part.start).digest
+    assert graph_digest(native) == graph_digest(merged) == graph_digest(Explorer().explore(part.start))
 
 
 def test_a_mistake_between_shares_is_placed_at_its_line(tmp_path, monkeypatch, always_merging):
-    monkeypatch.setattr(graphs, "RUNS_PER_SHARE", 1)
+    monkeypatch.setattr(budget, "RUNS_PER_SHARE", 1)
     monkeypatch.setattr(processes, "core_count", lambda: 2)
     source = "def rules(game, top=2):\n n = game.adversary('n', range(40))\n"
     source += " return game.decide('t', range(top if n < 20 else 3)) == 0"
     with pytest.raises(InputError, match=r"line 3: .* two different sets of options"):
         _ = written(tmp_path, source).schemas
     game = written(tmp_path, source, top=3)
-    assert game.digest == Explorer().explore(game.parts[0].start).digest
+    assert game.digest == graph_digest(Explorer().explore(game.parts[0].start))
 
 
 @pytest.fixture
 def always_merging(monkeypatch):
     monkeypatch.setattr(graphs, "NATIVE_RUNS", 0)
-    monkeypatch.setattr(graphs, "GAIN", 0)
+    monkeypatch.setattr(budget, "GAIN", 0)
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,8 @@
 import pytest
 from rules.kit import written
 
-from synth.frontend import blame, size
+from synth.frontend import blame, names, size
 from synth.kernel.errors import InputError, TooLarge
-from synth.kernel.games.rules import names
 
 # The line at fault ends in `# here`.
 MISTAKES = {

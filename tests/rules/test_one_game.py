@@ -11,12 +11,11 @@ from rules.kit import winning_tables, written
 
 from synth.analyses.payoffs.induction import backward_induction
 from synth.families.loader import load_game
-from synth.frontend import blame, kept_state
+from synth.formats.strict_tables import read_csv
+from synth.frontend import blame, kept_state, names
 from synth.frontend.load import load_rules
 from synth.kernel.calls import Then
 from synth.kernel.errors import InputError, TooLarge
-from synth.kernel.games.rules import names
-from synth.kernel.tables import read_csv
 from synth.prose.checks import gap_in_words
 
 FAULTS = Path(__file__).parent / "faults"

@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from rules.kit import satisfiable
+from rules.kit import PlainPart, satisfiable
 from rules.test_brute_force import least_distance, random_tree, rules
 
 from synth.families.loader import load_game
@@ -15,7 +15,6 @@ from synth.kernel.calls import Then
 from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Goal
-from synth.kernel.games.rules.part import RulesPart
 
 LADDER = Path(__file__).parents[2] / "results" / "ladder"
 WIDTHS = [2, 3, 2, 2]
@@ -68,7 +67,7 @@ def test_the_model_keeps_every_strategy_and_with_one_right_answer_admits_no_othe
             )
             for _ in range(random.randint(2, 10))
         )
-        part = RulesPart(Then(named, (plays,)))
+        part = PlainPart(Then(named, (plays,)))
         possible, admitted = winnable(plays), satisfiable(part.encoding.formulate(RECIPE, Goal()).model)
         assert admitted == possible if answers == 1 else admitted >= possible
         if possible and answers == 1:
@@ -82,7 +81,7 @@ def test_the_model_keeps_every_strategy_of_any_game():
     for _ in range(1500):
         tree = random_tree(random, WIDTHS)
         try:
-            model = RulesPart(Then(rules, (tree,))).encoding.formulate(RECIPE, Goal()).model
+            model = PlainPart(Then(rules, (tree,))).encoding.formulate(RECIPE, Goal()).model
         except TooLarge:
             continue
         outcomes[admitted := satisfiable(model)] += 1

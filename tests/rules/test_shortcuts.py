@@ -8,8 +8,9 @@ import pytest
 from synth.families.loader import load_game
 from synth.families.rules.decoder import arising
 from synth.kernel.calls import Mistake
-from synth.kernel.cells import decode, encode
+from synth.kernel.cells import encode
 from synth.kernel.games.rules.known_calls import KnownCalls
+from synth.kernel.literals import decode
 from synth.kernel.referee import replay
 from synth.kernel.then import spelling_of
 

@@ -6,17 +6,17 @@ from itertools import product
 from random import Random
 
 import pytest
-from rules.kit import satisfiable, winning_tables
+from rules.kit import PlainPart, satisfiable, winning_tables
 from rules.test_brute_force import as_strategy, least_distance, random_game, random_rows, rules, wins
 from support import ROOT
 
 from synth.families.loader import load_game
 from synth.families.rules.volume_proofs import refute, volume_recipe
+from synth.formats.strict_certificates import read_certificate
 from synth.kernel.calls import Then
-from synth.kernel.certificate import check_certificate, read_certificate
+from synth.kernel.certificate import check_certificate
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Goal
-from synth.kernel.games.rules.part import RulesPart
 from synth.prose.proofs import why_impossible
 
 LADDER = ROOT / "results" / "ladder"
@@ -47,7 +47,7 @@ def guessing_game(seed):
         return "decide", spot, tuple(rests)
 
     tree = "adversary", 0, tuple(play(0, random.choice(layers[0])) for _ in range(random.randint(2, 5)))
-    return random, tree, widths, RulesPart(Then(rules, (tree,)))
+    return random, tree, widths, PlainPart(Then(rules, (tree,)))
 
 
 def models(part, goal):
@@ -86,7 +86,7 @@ def noisy(game, seed):
 def test_plays_in_step_are_counted_as_the_exact_model_allows():
     met = Counter()
     for seed in range(30):
-        part = RulesPart(Then(noisy, (seed,)))
+        part = PlainPart(Then(noisy, (seed,)))
         winnable = winning_tables(part) is not None
         plain, *_, whole = models(part, Goal())
         assert not winnable or all(satisfiable(each.model) for each in models(part, Goal())), seed

@@ -10,11 +10,11 @@ from typing import Annotated, Any, Literal
 
 from synth.formats.shapes import Count, Shape, validate
 from synth.formats.specs import overridden
+from synth.formats.spelling import loosen, suggest
 from synth.formats.text import read_toml
 from synth.kernel.analyses.group_theory import rules
 from synth.kernel.analyses.group_theory.rules import Checkpoint, Guess, Knowledge, Membership, Question
-from synth.kernel.cells import loosen
-from synth.kernel.errors import InputError, counted, suggest
+from synth.kernel.errors import InputError, counted
 
 MAX_PLAYERS = 26
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from synth.analyses.matrices.numbers import readings
+from synth.formats.spelling import loosen, suggest
 from synth.kernel.analyses.matrix import Mix
-from synth.kernel.cells import loosen
-from synth.kernel.errors import InputError, abridge, counted, suggest
+from synth.kernel.errors import InputError, abridge, counted
 from synth.prose.analyses import spoken
 
 # A bare comma comes late, since it may be a decimal mark.

@@ -8,11 +8,11 @@ from math import prod
 from synth.analyses.evidence import Stored, evidence_file
 from synth.analyses.records import OddsAnswer, asked
 from synth.formats.folders import RECORD
+from synth.frontend.part import RulesPart
 from synth.frontend.size import samples
 from synth.kernel.analyses.odds.checker import at_most, weighed
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Game, Part
-from synth.kernel.games.rules.part import RulesPart
 
 # A spec's rules are written to be plain, not quick to explore, so they get a lower limit than a rules file.
 MAX_SPEC_PLAYS = 3_000_000

@@ -15,13 +15,13 @@ from synth.analyses.odds.optimiser import Incumbent, improve
 from synth.analyses.records import OddsAnswer
 from synth.formats.certificates import certificate_files
 from synth.formats.tables import read_strategy, strategy_files
+from synth.frontend.part import RulesPart
 from synth.kernel.analyses.odds.checker import explored_part, file_name, weighed
 from synth.kernel.analyses.odds.model import RECIPE
 from synth.kernel.analyses.odds.tree import Moves, OddsTree
 from synth.kernel.errors import InputError, TooLarge, Undecided
 from synth.kernel.game import Game, Goal, Part
 from synth.kernel.games.rules.graph import Explored
-from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.tables import Strategy, Table
 from synth.runtime.deadline import NEVER, Deadline
 from synth.runtime.processes import TICK, Processes

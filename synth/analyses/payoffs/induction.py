@@ -9,14 +9,15 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from synth.formats.spelling import loosen, suggest
 from synth.frontend.agreement import require_agreement
 from synth.frontend.graphs import explored
 from synth.frontend.plays import Runner
 from synth.frontend.rules import Rules
 from synth.kernel.analyses.payoffs import Payoffs, expected, mover, payoffs_of, replay_payoffs
 from synth.kernel.calls import Mistake, Then
-from synth.kernel.cells import Cell, loosen
-from synth.kernel.errors import InputError, abridge, suggest
+from synth.kernel.cells import Cell
+from synth.kernel.errors import InputError, abridge
 from synth.kernel.games.rules.explore import WHO
 from synth.kernel.games.rules.graph import WIN, Explored
 from synth.kernel.tables import Table, open_schema

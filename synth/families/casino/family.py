@@ -13,7 +13,8 @@ from synth.kernel.errors import TooLarge
 from synth.kernel.game import Goal
 from synth.kernel.games.casino import bounds, rules
 from synth.kernel.games.casino.graph import CasinoGraph
-from synth.kernel.games.casino.part import MAX_FLAT_ROUNDS, Casino, FlatCasino
+from synth.kernel.games.casino.part import Casino, FlatCasino
+from synth.kernel.games.casino.rules import MAX_FLAT_ROUNDS
 from synth.kernel.tables import Strategy
 
 _RECIPE = {"name": bounds.NAME, "version": bounds.VERSION}

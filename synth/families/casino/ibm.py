@@ -11,7 +11,8 @@ from synth.families.casino.partner import best_partner
 from synth.formats.text import read_text
 from synth.kernel.errors import InputError, Rejected, TooLarge, abridge, counted
 from synth.kernel.game import Game
-from synth.kernel.games.casino.part import MAX_FLAT_ROUNDS, Casino, FlatCasino
+from synth.kernel.games.casino.part import Casino, FlatCasino
+from synth.kernel.games.casino.rules import MAX_FLAT_ROUNDS
 from synth.kernel.games.mulligan.setting import sequences
 from synth.kernel.tables import Strategy
 

@@ -1,7 +1,7 @@
 """The rules of casinos too long to list Bob's sequences. They serve only to watch a play."""
 
-from synth.kernel.calls import Context
 from synth.kernel.games.casino.endless import MAX_BITS, MAX_LEVEL
+from synth.kernel.games.mulligan.rules import Context
 from synth.kernel.games.mulligan.setting import COLOURS
 
 MASTER, SLAVE, RESERVE, END = "master_play", "slave_play", "reserve", "end"

@@ -9,7 +9,8 @@ from synth.kernel.calls import Then
 from synth.kernel.errors import InputError, TooLarge
 from synth.kernel.game import Game, digest_of
 from synth.kernel.games.casino.endless import EndlessCasino
-from synth.kernel.games.casino.part import MAX_FLAT_ROUNDS, MAX_ROUNDS, FlatCasino, GraphCasino
+from synth.kernel.games.casino.part import MAX_ROUNDS, FlatCasino, GraphCasino
+from synth.kernel.games.casino.rules import MAX_FLAT_ROUNDS
 
 
 class CasinoSpec(Shape):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from synth.families.mulligan.history_counts import Answer, Proof, Reply, Split
 from synth.formats.cases import count_leaf, count_lines, split
-from synth.kernel.certificate import CASES, COUNTING, Certificate
-from synth.kernel.checker import LOWERING, opposite
+from synth.kernel.certificate import Certificate
+from synth.kernel.checker import CASES, COUNTING, LOWERING, opposite
 from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.encoding import MulliganEncoding
 from synth.kernel.games.mulligan.histories import UNNAMED

@@ -8,7 +8,8 @@ from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
-from synth.kernel.errors import abridge, suggest
+from synth.formats.spelling import suggest
+from synth.kernel.errors import abridge
 from synth.kernel.games.mulligan.setting import Card
 
 MAX_CARDS = 1_000

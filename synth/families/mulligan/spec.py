@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 from synth.families.mulligan.deck import Deck, SpecMistake, read_deck, tier_cases
 from synth.formats.shapes import Count, Shape, as_document, validate
-from synth.kernel.errors import InputError, TooLarge, suggest
+from synth.formats.spelling import suggest
+from synth.kernel.errors import InputError, TooLarge
 from synth.kernel.game import Game, digest_of
 from synth.kernel.games.mulligan.part import MulliganPart
 from synth.kernel.games.mulligan.setting import Case, Setting

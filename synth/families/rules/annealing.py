@@ -10,9 +10,9 @@ from math import exp
 from random import Random
 
 from synth.families.rules.decoder import openings, with_last_moves
+from synth.frontend.part import RulesPart
 from synth.kernel.cells import Cell
 from synth.kernel.games.rules.graph import LOSS, WIN, reachable
-from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.tables import Strategy
 from synth.solvers.orbits import orbits
 

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from synth.families.rules.decoder import policy_of, widened, winning
+from synth.frontend.part import RulesPart
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import TooLarge
 from synth.kernel.game import Goal
 from synth.kernel.games.rules import histories
 from synth.kernel.games.rules.histories import EMPTY, HistoriesFormulation
-from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.model import Linear
 from synth.kernel.tables import Strategy
 from synth.solvers.engine import BRANCH_AND_BOUND, DESCENT, FEASIBILITY_JUMP, Query, Solved

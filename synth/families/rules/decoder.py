@@ -4,13 +4,14 @@ from collections.abc import Container, Mapping, Sequence
 
 from synth.families.family import Problem
 from synth.formats.cases import count_lines
-from synth.kernel.certificate import COUNTING, Certificate
+from synth.frontend.part import RulesPart
+from synth.kernel.certificate import Certificate
+from synth.kernel.checker import COUNTING
 from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal
-from synth.kernel.games.rules.encoding import RulesFormulation
+from synth.kernel.games.rules.exact import RulesFormulation
 from synth.kernel.games.rules.formula import RELEASED
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Graph, reachable
-from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.reduce import ILLEGAL, Reduced
 from synth.kernel.games.rules.restriction import kept_columns, project
 from synth.kernel.referee import Policy

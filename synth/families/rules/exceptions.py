@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from synth.families.family import Problem
 from synth.families.rules.decoder import problem_of
-from synth.kernel.cells import ANY, Cell
+from synth.frontend.part import RulesPart
+from synth.kernel.cells import Cell
 from synth.kernel.game import Goal
-from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.model import Linear
-from synth.kernel.tables import Situation, Strategy, Table
+from synth.kernel.tables import ANY, Situation, Strategy, Table
 
 
 def fewest_exceptions(part: RulesPart, goal: Goal, listed: Strategy) -> tuple[Problem, Linear]:

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from synth.families.rules.decoder import arising, problem_of
+from synth.frontend.part import RulesPart
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import FACTORED, factored, lex_leader
 from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.encoding import BY_TABLE
-from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.tables import Strategy
 from synth.solvers.automorphisms import generators
 from synth.solvers.engine import SAT, Query, Solved

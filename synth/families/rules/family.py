@@ -8,12 +8,12 @@ from synth.families.family import Direct, Encoded, Family, Job, Problem
 from synth.families.relabelling import Relabelling
 from synth.families.rules.decoder import arising, by_induction, problem_of
 from synth.families.rules.structure import FEW_ROWS, Structure
+from synth.frontend.part import RulesPart
 from synth.frontend.rules import Rules
 from synth.frontend.size import smaller_settings
 from synth.kernel.certificate import Certificate
 from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal
-from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.model import Linear
 from synth.kernel.referee import Policy
 from synth.kernel.tables import Strategy

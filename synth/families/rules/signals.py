@@ -3,8 +3,8 @@
 from itertools import chain
 
 from synth.families.rules.decoder import arising, openings
+from synth.frontend.part import RulesPart
 from synth.kernel.games.rules.graph import LOSS, WIN, Graph
-from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.tables import Strategy
 from synth.solvers.matching import match
 

@@ -9,9 +9,9 @@ from typing import TypeAlias
 from synth.families.relabelling import Drawing
 from synth.families.renamings import Renamings, Row, renamings
 from synth.families.rules.decoder import arising, policy_of, widened
+from synth.frontend.part import RulesPart
 from synth.kernel.game import Goal
-from synth.kernel.games.rules.encoding import RulesFormulation
-from synth.kernel.games.rules.part import RulesPart
+from synth.kernel.games.rules.exact import RulesFormulation
 from synth.kernel.games.rules.restriction import kept_columns, project
 from synth.kernel.model import Constraint
 from synth.kernel.tables import Strategy

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from synth.formats.cases import count_lines
+from synth.frontend.part import RulesPart
 from synth.kernel.certificate import Certificate
 from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal
 from synth.kernel.games.rules import horizon
-from synth.kernel.games.rules.part import RulesPart
 from synth.kernel.games.rules.volume import Volume
 from synth.kernel.model import Linear, Model
 from synth.solvers.engine import BRANCH_AND_BOUND, LP, SAT_SYMMETRY, Query, Refuted

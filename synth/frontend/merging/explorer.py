@@ -15,9 +15,10 @@ from synth.frontend.kept_state import Watch
 from synth.frontend.merging.rewrite import Resumable, rewrite
 from synth.frontend.merging.source import Unmergeable, refuse_prying, sees_layout
 from synth.frontend.merging.states import MERGED, Freezer, Site, thawed
+from synth.frontend.names import UsersExplorer
 from synth.frontend.rules import Obstacle, Rules
 from synth.kernel.calls import Call, Mistake, Then, is_flat
-from synth.kernel.games.rules.explore import Explorer, Frame, Segment
+from synth.kernel.games.rules.explore import Frame, Segment
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored
 
 MAX_ENDINGS = 4096
@@ -50,7 +51,7 @@ class Note:
     recurs: bool = False
 
 
-class MergingExplorer(Explorer):
+class MergingExplorer(UsersExplorer):
     """Raises Obstacle if nothing can be merged. `obstacles` counts what kept single states from merging.
 
     `stack` has the sites and live variables of the functions that wait for a helper to return.

@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from synth.kernel.calls import Call, Mistake, exact_number
-from synth.kernel.cells import decode
 from synth.kernel.errors import Undecided
 from synth.kernel.games.rules.explore import WHO
 from synth.kernel.games.rules.graph import WIN, Explored
+from synth.kernel.literals import decode
 from synth.kernel.tables import Strategy
 
 Payoffs: TypeAlias = Mapping[str, Fraction]

@@ -16,10 +16,11 @@ from synth.formats.certificates import read_certificate
 from synth.formats.document import Grid
 from synth.formats.folders import read_folder
 from synth.formats.shapes import Shape, validate
+from synth.formats.strict_certificates import CERTIFICATE
 from synth.formats.text import read_text, split_rows
-from synth.kernel.certificate import CERTIFICATE, Certificate
+from synth.formats.verdict import Verdict
+from synth.kernel.certificate import Certificate
 from synth.kernel.errors import InputError, Rejected
-from synth.kernel.game import Verdict
 from synth.kernel.games.mulligan.cover import MAX_CARDS, Group, check_cover, group_name
 from synth.prose import studies as prose
 from synth.strategies.checking import Check, check_folder

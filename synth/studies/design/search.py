@@ -10,9 +10,9 @@ import tomli_w
 
 from synth.formats.folders import RECORD, game_record, read_folder, stored_record, table_folders
 from synth.formats.text import csv_bytes
+from synth.formats.verdict import Verdict
 from synth.kernel.cells import encode
 from synth.kernel.errors import InputError, counted
-from synth.kernel.game import Verdict
 from synth.kernel.games.mulligan.cover import MAX_CARDS
 from synth.prose.studies import EASIER_GAME, conclusion
 from synth.runtime.deadline import NEVER, Deadline, check_time_limit

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, islice
 from typing import Any
 
-from synth.kernel.game import Verdict
+from synth.formats.verdict import Verdict
 from synth.kernel.games.mulligan.cover import Group, group_name, images, relaxed_spec
 from synth.prose.studies import EASIER_GAME
 from synth.studies.design.brief import Brief

@@ -28,10 +28,10 @@ class GroupModel:
         self.is_social = {g: model.integer(("is_social", g), 1) for g in letters}
         self.reaches: dict[tuple[str, int], Linear] = {}
         for p in players:
-            self._equal(total(self.personal[p, g] for g in letters), 1)
-            self._equal(total(self.social[p, g] for g in letters), SOCIAL_GROUPS)
+            model.equal(total(self.personal[p, g] for g in letters), 1)
+            model.equal(total(self.social[p, g] for g in letters), SOCIAL_GROUPS)
         for g, is_social in self.is_social.items():
-            self._equal(total(self.personal[p, g] for p in players), 1 - is_social)
+            model.equal(total(self.personal[p, g] for p in players), 1 - is_social)
             model.at_most(2 * is_social, total(self.social[p, g] for p in players))
             for p in players:
                 model.at_most(self.social[p, g], is_social)
@@ -62,12 +62,12 @@ class GroupModel:
             self.model.at_most(reaches[g, n], reaches[g, n - 1])
         reaches[g, len(players) + 1] = Linear()
         size_if_social = self.is_social[g] + total(reaches[g, n] for n in range(2, len(players) + 1))
-        self._equal(total(self.social[p, g] for p in players), size_if_social)
+        self.model.equal(total(self.social[p, g] for p in players), size_if_social)
 
     def _require(self, fact: Fact) -> None:
         if isinstance(fact, Checkpoint):
             # Any count past the number of guesses is as false as the first such.
-            self._equal(
+            self.model.equal(
                 total(1 - self.right(g) for g in fact.guesses), min(fact.wrong, len(fact.guesses) + 1)
             )
             return
@@ -78,7 +78,3 @@ class GroupModel:
             self.model.at_most(
                 1, {"groups": personal + social, "social": social, "personal": personal}[fact.relation]
             )
-
-    def _equal(self, one: Linear, other: Linear | int) -> None:
-        self.model.at_most(one, other)
-        self.model.at_most(other, one)

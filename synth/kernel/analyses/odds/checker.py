@@ -14,16 +14,13 @@ from synth.kernel.errors import Rejected
 from synth.kernel.game import Game, Goal, Part
 from synth.kernel.games.rules.explore import Explorer
 from synth.kernel.games.rules.graph import Explored
-from synth.kernel.games.rules.part import RulesPart
-from synth.kernel.referee import Referee, Replay, follow
+from synth.kernel.referee import Replay
 from synth.kernel.tables import Strategy
 
 
 def weighed(part: Part, tables: Strategy) -> Replay:
     """The tables' replay with its odds, by the game's own rules and with no use of the explored graph."""
-    if isinstance(part, RulesPart):
-        return part.verify(tables, weigh=True)
-    return Referee(part.schemas, follow(tables), weigh=True).replay(part.start)
+    return part.weigh(tables)
 
 
 def at_most(
@@ -43,9 +40,7 @@ def at_most(
 
 
 def explored_part(part: Part) -> Explored:
-    if isinstance(part, RulesPart):
-        return part.explored
-    return Explorer().explore(Then(_without_folders, part.start))
+    return part.explored or Explorer().explore(Then(_without_folders, part.start))
 
 
 def file_name(table: str) -> str:
@@ -53,7 +48,7 @@ def file_name(table: str) -> str:
 
 
 def _without_folders(game: Any, rules: Any, args: tuple[object, ...]) -> object:
-    """A chain keeps a part's tables in a folder, and the explorer takes plain names only."""
+    """A chain keeps a part's tables in a folder, and the search knows them by their plain names."""
 
     def decide(table: str, options: Iterable[object], /, **seen: object) -> object:
         return game.decide(file_name(table), options, **seen)

@@ -12,10 +12,10 @@ from fractions import Fraction
 from itertools import accumulate, zip_longest
 
 from synth.kernel.calls import Then
-from synth.kernel.cells import decode
 from synth.kernel.encoding import Encoding, Formulation, Recipe, require_recipe
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Goal, Part
+from synth.kernel.literals import decode
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Column, Schema, Strategy, Table
 

@@ -10,9 +10,10 @@ from itertools import accumulate, product
 from operator import gt, or_
 from typing import NamedTuple, TypeAlias
 
-from synth.kernel.cells import decode, encode
+from synth.kernel.cells import encode
 from synth.kernel.errors import Rejected, counted
 from synth.kernel.games.casino.rules import GRAPH
+from synth.kernel.literals import decode
 from synth.kernel.tables import Table
 
 MAX_COUNT = 10**12

@@ -5,11 +5,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from synth.kernel.calls import Then
-from synth.kernel.games.casino import rules
-from synth.kernel.games.casino.flat import Rows as Rows
-from synth.kernel.games.casino.flat import winning_rows
+from synth.kernel.encoding import Recipe, require_recipe
+from synth.kernel.games.casino import bounds, rules
+from synth.kernel.games.casino.flat import Rows, winning_rows
 from synth.kernel.games.casino.graph import CasinoGraph, read_splits
-from synth.kernel.games.casino.rules import MAX_FLAT_ROUNDS as MAX_FLAT_ROUNDS
 from synth.kernel.games.mulligan.part import MulliganPart
 from synth.kernel.games.mulligan.setting import Setting
 from synth.kernel.referee import Replay
@@ -33,7 +32,13 @@ class Casino(MulliganPart):
     def encoding(self) -> "CasinoEncoding":
         from synth.kernel.games.casino.encoding import CasinoEncoding
 
-        return CasinoEncoding(self.rounds, self.mulligans)
+        return CasinoEncoding(self.setting)
+
+    def check_own(self, kind: str, recipe: Recipe, proof: str) -> int | None:
+        if kind != bounds.KIND:
+            return super().check_own(kind, recipe, proof)
+        require_recipe(recipe, bounds.NAME, bounds.VERSION)
+        return bounds.check_bounds(proof, self.rounds, self.mulligans)
 
 
 class FlatCasino(Casino):

@@ -19,7 +19,7 @@ REDUCTIONS = ("counting", "dominance", "pooling")
 PASTS, MAX_WORD_ROUNDS = {("slave_play", "bob_so_far"), ("slave_play", "master_so_far")}, 6
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class MulliganFormulation(Formulation):
     counts: CountingModel
 

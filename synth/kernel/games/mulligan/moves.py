@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, fields
 from itertools import product
 from typing import Any
 
-from synth.kernel.cells import decode, encode
+from synth.kernel.cells import encode
 from synth.kernel.errors import TooLarge
 from synth.kernel.games.mulligan.setting import COLOURS, Card, Setting, sequences
+from synth.kernel.literals import decode
 from synth.kernel.tables import Situation, Strategy, Table
 
 MAX_NAMED = 200_000

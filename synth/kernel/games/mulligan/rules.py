@@ -1,9 +1,20 @@
 """The rules of the Mulligan game, and the tables that they consult."""
 
-from synth.kernel.calls import Context
+from collections.abc import Iterable
+from typing import Protocol, TypeVar
+
 from synth.kernel.cells import encode
 from synth.kernel.games.mulligan.setting import COLOURS, Card, Setting, sequences
 from synth.kernel.tables import Column, Schema
+
+Option = TypeVar("Option")
+
+
+class Context(Protocol):
+    """As much of `game` as the built-in rules use."""
+
+    def adversary(self, name: str, options: Iterable[Option]) -> Option: ...
+    def decide(self, table: str, options: Iterable[Option], /, **seen: object) -> Option: ...
 
 
 def rules(game: Context, setting: Setting) -> bool:

@@ -9,7 +9,6 @@ from synth.kernel.cells import encode
 from synth.kernel.errors import abridge
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored, InformationSet, node_of
 from synth.kernel.games.rules.known_calls import KnownCalls
-from synth.kernel.games.rules.names import check_seen_names, check_table_name
 from synth.kernel.host import ITERATORS, MAX_CALLS, Endless, Host, Stop
 from synth.kernel.tables import Situation
 from synth.kernel.then import key_of, on_entry, require_progress
@@ -113,9 +112,8 @@ class Explorer:
             return self._gap
         if not self.payoffs:
             return WIN if outcome is True or (outcome is not False and team_won(outcome)) else LOSS
-        if (number := self._ends.setdefault(end := self.payoffs(outcome), len(self._ends))) == len(
-            self.found.ends
-        ):
+        number = self._ends.setdefault(end := self.payoffs(outcome), len(self._ends))
+        if number == len(self.found.ends):
             self.found.ends.append(end)
         return self.found.graph.add(node_of(("end", (), number, ())))
 
@@ -206,7 +204,7 @@ class Explorer:
             return -2 - number
         seen = call.seen | {WHO: encode(call.player)} if self.payoffs else call.seen
         if found.columns.get(call.name) != (names := tuple(sorted(seen))):
-            self._add_table(call.name, names)
+            self.add_table(call.name, names)
         situation = tuple(map(seen.__getitem__, names))
         number = self._decisions.setdefault((call.name, situation), len(found.decisions))
         if number == len(found.decisions):
@@ -223,15 +221,11 @@ class Explorer:
             )
         return number
 
-    def _add_table(self, table: str, names: tuple[str, ...]) -> None:
+    def add_table(self, table: str, names: tuple[str, ...]) -> None:
         columns = self.found.columns
         if table in columns:
             raise Mistake(
                 f"{table} sees ({', '.join(names)}) here, but ({', '.join(columns[table])}) elsewhere. "
                 "A table keeps the same seen names throughout"
             )
-        # A spec's own tables may lie in folders.
-        if not self.choose:
-            check_table_name(table, columns)
-            check_seen_names(names)
         columns[table] = names

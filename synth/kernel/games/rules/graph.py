@@ -1,18 +1,20 @@
 """A game as a graph in which identical subgames are one node."""
 
-import hashlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from itertools import chain
 from operator import itemgetter
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from synth.kernel.calls import Call, Offers, Options
+from synth.kernel.calls import Call, Kind, Options
 from synth.kernel.tables import Schema, Situation, open_schema
 
 LOSS, WIN = 0, 1
+# For each kind and name of call, the distinct options that it offered, in the order first met.
+Offers: TypeAlias = dict[tuple[Kind, str], list[Options]]
 
 
 class InformationSet(NamedTuple):
@@ -103,19 +105,6 @@ class Explored:
         }
 
     @cached_property
-    def digest(self) -> str:
-        """The same for the same game, however its source is worded."""
-        digest = hashlib.sha256(ascii(sorted(self.columns.items())).encode())
-        # Many decisions share their options, and many nodes their children.
-        spelt, listed = lru_cache(1 << 12)(ascii), lru_cache(1 << 12)(str)
-        for table, situation, options in self.decisions:
-            digest.update(f"({table!a}, {situation!a}, {spelt(options.cells)})".encode())
-        for kind, children, decision, odds in self.graph.nodes:
-            digest.update(f"{kind}{listed(children)}{decision}{odds or '()'}".encode())
-        digest.update(f"root {self.graph.root}".encode())
-        return digest.hexdigest()
-
-    @cached_property
     def calls(self) -> Offers:
         offers: dict[tuple[Any, str], dict[object, Options]] = {}
         for call in self.picks:
@@ -138,3 +127,12 @@ def reachable(start: int, children: Callable[[int], Iterable[int]]) -> list[int]
     while latest := set(chain.from_iterable(map(children, latest))) - found:
         found |= latest
     return sorted(found)
+
+
+@lru_cache(1 << 12)
+def branches(children: tuple[int, ...]) -> dict[int, tuple[int, ...]]:
+    """The options that lead to each child."""
+    options = defaultdict(list)
+    for option, child in enumerate(children):
+        options[child].append(option)
+    return {child: tuple(each) for child, each in options.items()}

@@ -8,13 +8,13 @@ Any winning tables give a solution. `--near` is not modelled, which only relaxes
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from synth.kernel.encoding import Formulation, Recipe, require_recipe
 from synth.kernel.errors import TooLarge
-from synth.kernel.games.rules.graph import LOSS, WIN, Graph
+from synth.kernel.games.rules.free import informed
+from synth.kernel.games.rules.graph import LOSS, WIN
 from synth.kernel.games.rules.reduce import Reduced
 from synth.kernel.model import Linear, Model, total
 
@@ -28,22 +28,6 @@ class Outcome(NamedTuple):
 
     tasks: tuple[int, ...]
     kinds: tuple[int, ...]
-
-
-def informed(graph: Graph, live: Sequence[int]) -> set[int]:
-    """The decisions whose nodes all lie in one run of the team's moves, with one way in.
-
-    They are taken to be free at each node. That would only relax the game for any other decision too.
-    """
-    heads, runs = {graph.root: graph.root}, defaultdict(set)
-    for at in reversed(live):
-        kind, children, decision, _ = graph.nodes[at]
-        if kind == "decide":
-            runs[decision].add(heads[at])
-        for child in set(children):
-            head = heads[at] if kind == "decide" else child
-            heads[child] = head if heads.get(child, head) == head else child
-    return {decision for decision, each in runs.items() if len(each) == 1}
 
 
 class Histories:
@@ -93,10 +77,8 @@ class Histories:
                 self.won[history].append(task)
             elif kind == "decide":
                 for option, child in enumerate(children):
-                    if (
-                        child != LOSS
-                        and (place := (child, self._after(history, decision, option))) not in seen
-                    ):
+                    place = child != LOSS and (child, self._after(history, decision, option))
+                    if place and place not in seen:
                         seen.add(place)
                         places.append(place)
             elif at != LOSS:
@@ -121,7 +103,7 @@ class Histories:
         self.outcomes[history] = Outcome(tuple(self.won[history]), tuple(kinds))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class HistoriesFormulation(Formulation):
     """`counts` has the variable for each kind and outcome."""
 

@@ -6,41 +6,27 @@ play stops at that node. Any winning tables give a solution. `--near` is not mod
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import TypeAlias
+from collections.abc import Sequence
 
 from synth.kernel.encoding import Formulation, Recipe, require_recipe
 from synth.kernel.errors import Rejected, TooLarge
-from synth.kernel.games.rules.graph import LOSS, WIN, reachable
-from synth.kernel.games.rules.volume import Region, Volume, branches
-from synth.kernel.model import Linear, Model, Name, total
+from synth.kernel.games.rules.cubes import ALWAYS, Cube, cubes_through, imply
+from synth.kernel.games.rules.graph import LOSS, WIN, branches, reachable
+from synth.kernel.games.rules.volume import Region, Volume
+from synth.kernel.model import Linear, Model, total
 
 NAME, VERSION = "rules-volume", 1
 MAX_HORIZONS, MAX_CUBES = 12, 500_000
 
-# Says that each of some decisions takes one of some options.
-Cube: TypeAlias = frozenset[tuple[int, tuple[int, ...]]]
-ALWAYS: Cube = frozenset()
 
-
-@dataclass(frozen=True)
-class VolumeFormulation(Formulation):
-    """`bounds` has, for each constraint that is a volume bound, its horizon and its region."""
-
-    volume: Volume
-    bounds: dict[int, tuple[int, Region]]
-
-
-def formulate(volume: Volume, recipe: Recipe) -> VolumeFormulation:
+def formulate(volume: Volume, recipe: Recipe) -> "VolumeFormulation":
     require_recipe(recipe, NAME, VERSION, "horizons")
     horizons = recipe["horizons"]
     if type(horizons) is not list or not all(type(each) is int and each >= 0 for each in horizons):
         raise Rejected("The horizons must be a list of depths.")
     if not 0 < len(horizons) <= MAX_HORIZONS or horizons != sorted(set(horizons)):
         raise Rejected(f"There must be 1 to {MAX_HORIZONS} horizons, in rising order.")
-    encoder = _HorizonEncoder(volume, horizons)
-    return VolumeFormulation(encoder.model, volume, encoder.bounds)
+    return VolumeFormulation(volume, horizons)
 
 
 def within(volume: Volume, horizon: int) -> tuple[list[int], tuple[int, ...]]:
@@ -55,7 +41,9 @@ def within(volume: Volume, horizon: int) -> tuple[list[int], tuple[int, ...]]:
     return [at for at in live if not stops(at)], tuple(filter(stops, live))
 
 
-class _HorizonEncoder:
+class VolumeFormulation(Formulation):
+    """`bounds` has, for each constraint that is a volume bound, its horizon and its region."""
+
     def __init__(self, volume: Volume, horizons: Sequence[int]) -> None:
         self.volume, self.model = volume, Model()
         self.bounds: dict[int, tuple[int, Region]] = {}
@@ -69,7 +57,8 @@ class _HorizonEncoder:
         opened = {decision for decision, depth in depths.items() if depth < horizons[-1]}
         opened.update(decision for each in sums.values() for decision in each.decisions)
         for decision in sorted(opened, key=lambda at: (depths.get(at, 0), at)):
-            self._declare(decision)
+            table, situation, options = volume.game.decisions[decision]
+            self.moves[decision] = self.model.one_of([("move", table, *situation, c) for c in options.cells])
         for horizon in horizons:
             passed, stops = within(volume, horizon)
             regions = [r for r in volume.regions(stops) if sum(volume.needs[at] for at in r.nodes) > r.room]
@@ -84,34 +73,18 @@ class _HorizonEncoder:
             waived = 1 - self._reach(horizons[-1], at, ways[at])
             sums[at].require(self.model, lambda decision, option: self.moves[decision][option], waived)
 
-    def _declare(self, decision: int) -> None:
-        table, situation, options = self.volume.game.decisions[decision]
-        names: list[Name] = [("move", table, *situation, cell) for cell in options.cells]
-        self.moves[decision] = self.model.one_of(names)
-
     def _ways(self, passed: list[int], targets: set[int]) -> dict[int, set[Cube]]:
-        """For each target, cubes under which a play from the root reaches it.
-
-        A cube also allows the options under which the rest of it leads to the target anyway. That hides the
-        order in which the rules ask for moves, and so shows which moves are interchangeable.
-        """
+        """For each target, cubes under which a play from the root reaches it."""
         ways = {at: {at: {ALWAYS}} for at in targets}
         size = 0
         for at in passed:
-            kind, children, decision, _ = self.volume.nodes[at]
-            routes = defaultdict(list)
-            for child, options in branches(children).items():
+            node, routes = self.volume.nodes[at], defaultdict(list)
+            for child, options in branches(node.children).items():
                 for target, cubes in ways.get(child, {}).items():
                     routes[target].append((options, cubes))
             ways[at] = {}
             for target, each in routes.items():
-                ways[at][target] = ours = set()
-                for cube in set().union(*(cubes for _, cubes in each)):
-                    if kind == "decide":
-                        allowed = [o for options, cubes in each if _implies(cube, cubes) for o in options]
-                        if len(allowed) < len(children):
-                            cube |= {(decision, tuple(sorted(allowed)))}
-                    ours.add(cube)
+                ways[at][target] = ours = cubes_through(node, each, _implies)
                 if (size := size + len(ours) * len(each)) > MAX_CUBES:
                     raise TooLarge("The game has too many ways to reach that horizon.")
         return ways.get(self.volume.game.graph.root, {})
@@ -125,24 +98,6 @@ class _HorizonEncoder:
         reach = self.model.integer(("reach", horizon, at), 1)
         imply(self.model, self.moves, cubes, list(reach.terms))
         return reach
-
-
-def imply(
-    model: Model,
-    moves: dict[int, list[int]],
-    cubes: Iterable[Cube],
-    some: list[int],
-    given: Sequence[int] = (),
-) -> None:
-    """Where one of the cubes holds and the `given` variables are 1, so is one of `some`."""
-    for cube in sorted(map(sorted, cubes)):
-        true, false = list(some), list(given)
-        for decision, options in cube:
-            if len(options) == 1:
-                false.append(moves[decision][options[0]])
-            else:
-                true += [move for option, move in enumerate(moves[decision]) if option not in options]
-        model.clause(true, false)
 
 
 def _implies(cube: Cube, cubes: set[Cube]) -> bool:

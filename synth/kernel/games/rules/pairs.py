@@ -15,9 +15,8 @@ from operator import and_
 
 from synth.kernel.encoding import Formulation
 from synth.kernel.errors import TooLarge
-from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Graph, node_of, reachable
-from synth.kernel.games.rules.horizon import ALWAYS, Cube, imply
-from synth.kernel.games.rules.volume import branches
+from synth.kernel.games.rules.cubes import ALWAYS, Cube, cubes_through, imply
+from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Graph, branches, node_of, reachable
 from synth.kernel.model import Model
 
 NAME, VERSION = "rules-pairs", 1
@@ -25,7 +24,7 @@ MAX_STEPS, MAX_DEPTH, MAX_CUBES = 1_000_000, 250, 1_000
 _TOO_LARGE = "The game is too tangled to compare its plays in pairs."
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class PairsFormulation(Formulation):
     """`moves` has the variable for each option of each decision that is not last."""
 
@@ -117,11 +116,9 @@ class _Pairs:
         ways = list(zip(firsts, seconds, strict=True))
         ends = {way: self.both(*way) for way in dict.fromkeys(ways)}
         children = tuple(map(ends.__getitem__, ways))
-        return (
-            children[0]
-            if len(set(children)) == 1
-            else self.diagram.add(node_of(("decide", children, first, ())))
-        )
+        if len(set(children)) == 1:
+            return children[0]
+        return self.diagram.add(node_of(("decide", children, first, ())))
 
 
 def _stretches(diagram: Graph, top: int) -> Iterator[frozenset[Cube]]:
@@ -135,15 +132,8 @@ def _stretches(diagram: Graph, top: int) -> Iterator[frozenset[Cube]]:
         [top] = waiting
         ways: dict[int, set[Cube]] = {WIN: set(), top: {ALWAYS}}
         for at in reversed(passed):
-            _, children, decision, _ = nodes[at]
-            routes = [(options, ways[child]) for child, options in branches(children).items()]
-            ways[at] = {_widened(cube, decision, routes) for _, cubes in routes for cube in cubes}
+            routes = [(options, ways[child]) for child, options in branches(nodes[at].children).items()]
+            ways[at] = cubes_through(nodes[at], routes, lambda cube, cubes: any(map(cube.issuperset, cubes)))
             if len(ways[at]) > MAX_CUBES:
                 raise TooLarge(_TOO_LARGE)
         yield frozenset(ways[passed[0]])
-
-
-def _widened(cube: Cube, decision: int, routes: list[tuple[tuple[int, ...], set[Cube]]]) -> Cube:
-    """With each option under which the cube leads on. That hides the order in which moves are asked for."""
-    allowed = [options for options, cubes in routes if any(map(cube.issuperset, cubes))]
-    return cube if len(allowed) == len(routes) else cube | {(decision, tuple(sorted(sum(allowed, ()))))}

@@ -3,6 +3,7 @@
 from functools import cache, cached_property
 
 from synth.kernel.game import Goal
+from synth.kernel.games.rules.free import private
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Graph, Node, node_of, reachable
 from synth.kernel.games.rules.pseudo_boolean import find_pseudo_booleans
 from synth.kernel.tables import Strategy
@@ -78,30 +79,5 @@ class Reduced:
 
     @cached_property
     def private(self) -> set[int]:
-        """The decisions of which one strategy's plays can meet only one node.
-
-        A run of decisions with one way in, its head, is crossed by a single path. Depth grows along that
-        path, so it meets at most one of the nodes that share a head and a depth.
-        """
-        nodes = self.graph.nodes
-        places: dict[int, tuple[int, int]] = {}
-        first_place: dict[int, tuple[int, int]] = {}
-        shared = set(self.near) if self.budgeted else set()
-        shared.update(decision for each in self.pseudo_booleans.values() for decision in each.decisions)
-        heads = {self.graph.root}
-        for at in reversed(self.live):
-            kind, children, decision, _ = nodes[at]
-            if kind != "decide":
-                heads.update(children)
-                continue
-            head, depth = place = (at, 0) if at in heads else places[at]
-            if first_place.setdefault(decision, place) != place:
-                shared.add(decision)
-            if sum(children) <= WIN:
-                continue
-            for child in set(children):
-                other_head, other_depth = places.get(child, place)
-                if other_head != head:
-                    heads.add(child)
-                places[child] = head, other_depth if other_depth > depth else depth + 1
-        return set(first_place) - shared
+        counted = [decision for each in self.pseudo_booleans.values() for decision in each.decisions]
+        return private(self.graph, self.live, [*counted, *self.near] if self.budgeted else counted)

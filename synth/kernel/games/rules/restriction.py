@@ -1,7 +1,7 @@
 """The explored game as it is for tables that may not look at some of their columns."""
 
 from synth.kernel.calls import Options
-from synth.kernel.cells import Cell, decode
+from synth.kernel.cells import Cell
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Graph, InformationSet, Node
 from synth.kernel.tables import Situation
@@ -18,11 +18,11 @@ def restricted(explored: Explored, goal: Goal) -> Explored:
     if not kept:
         return explored
     keys = [(table, project(kept, table, situation)) for table, situation, _ in explored.decisions]
-    moves: dict[tuple[str, Situation], set[Cell]] = {}
-    for key, decision in zip(keys, explored.decisions, strict=True):
-        moves.setdefault(key, set()).update(decision.options.cells)
+    moves: dict[tuple[str, Situation], dict[Cell, object]] = {}
+    for key, (_, _, options) in zip(keys, explored.decisions, strict=True):
+        moves.setdefault(key, {}).update(zip(options.cells, options.values, strict=True))
     numbers = {key: at for at, key in enumerate(moves)}
-    decisions = [InformationSet(*key, Options(map(decode, cells))) for key, cells in moves.items()]
+    decisions = [InformationSet(*key, Options(offered.values())) for key, offered in moves.items()]
     own = {}
     rows = (goal.given, goal.near) if goal.within is not None else (goal.given,)
     for at, (table, situation, _) in enumerate(explored.decisions):

@@ -11,7 +11,7 @@ from operator import add
 from typing import NamedTuple, TypeAlias
 
 from synth.kernel.errors import TooLarge
-from synth.kernel.games.rules.graph import LOSS, WIN, reachable
+from synth.kernel.games.rules.graph import LOSS, WIN, branches, reachable
 from synth.kernel.games.rules.reduce import Reduced
 
 MAX_ENTRIES, STEPS_PER_NODE, MAX_LOCKSTEP = 20_000_000, 10, 100
@@ -110,10 +110,7 @@ class Volume:
                 if kind == "decide":
                     move = (decision, options[0]) if len(options) == 1 else None
                 other_depth, other_move = arrivals.get(child, (depth, move))
-                arrivals[child] = (
-                    max(depth, other_depth),
-                    move if move == other_move else None,
-                )
+                arrivals[child] = max(depth, other_depth), move if move == other_move else None
         return depths, owners
 
     def _measure_rooms(self) -> dict[int, int]:
@@ -199,12 +196,3 @@ class _Endings:
 
 class _TooTangled(Exception):
     """Plays in lockstep would pass through too many positions."""
-
-
-@lru_cache(1 << 12)
-def branches(children: tuple[int, ...]) -> dict[int, tuple[int, ...]]:
-    """The options that lead to each child."""
-    options = defaultdict(list)
-    for option, child in enumerate(children):
-        options[child].append(option)
-    return {child: tuple(each) for child, each in options.items()}

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Collection
 
+from synth.formats.spelling import loosen
+from synth.formats.strict_tables import DELIMITERS
 from synth.kernel.calls import Mistake
-from synth.kernel.cells import encode, loosen
+from synth.kernel.cells import encode
 from synth.kernel.errors import TooLarge
-from synth.kernel.tables import DELIMITERS, MOVE
+from synth.kernel.games.rules.explore import Explorer
+from synth.kernel.tables import MOVE
 
 MAX_TABLES = 1_000
 MAX_NAME_BYTES = 120
@@ -16,7 +19,18 @@ _UNSAFE_FILE = re.compile(
 )
 
 
-def check_table_name(name: str, others: Collection[str]) -> None:
+class UsersExplorer(Explorer):
+    """It also refuses names that could not be saved."""
+
+    def add_table(self, table: str, names: tuple[str, ...]) -> None:
+        # A trace may be of a spec, whose own tables may lie in folders.
+        if not self.choose and table not in self.found.columns:
+            _check_table_name(table, self.found.columns)
+            _check_seen_names(names)
+        super().add_table(table, names)
+
+
+def _check_table_name(name: str, others: Collection[str]) -> None:
     if len(others) >= MAX_TABLES:
         raise TooLarge(
             f"The game passes the limit of {MAX_TABLES:,} tables. "
@@ -33,7 +47,7 @@ def check_table_name(name: str, others: Collection[str]) -> None:
             raise Mistake(f"the tables {other!r} and {name!r} differ only in letter case or spaces")
 
 
-def check_seen_names(names: tuple[str, ...]) -> None:
+def _check_seen_names(names: tuple[str, ...]) -> None:
     for name in names:
         if loosen(name) == MOVE:
             raise Mistake(f"a seen value cannot be called {name!r}, as that is the table's last column")

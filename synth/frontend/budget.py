@@ -1,0 +1,124 @@
+"""How many runs a walk may take, and so whether it merges states. Either way it finds the same game."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from math import inf
+from typing import TypeVar
+
+from synth.frontend.rules import Obstacle, Rules
+from synth.frontend.size import LONG_PLAY, MAX_RUNS, Branches, Size, require_room
+from synth.kernel.errors import TooLarge
+from synth.kernel.games.rules.explore import Explorer
+from synth.kernel.host import Endless
+from synth.runtime.collector import collecting_seldom
+from synth.runtime.progress import report
+
+Result = TypeVar("Result")
+# A game is not merged if that would shrink it by less.
+GAIN = 2
+# With less, starting a process and joining its share cost more than they save.
+RUNS_PER_SHARE = 10_000
+CIRCLE_RUNS = 5_000
+
+
+class _Outgrown(TooLarge):
+    """The rules as written take more runs than they were allowed."""
+
+
+@dataclass
+class Budget:
+    """A walk's limit, and its progress. With an infinite one, the user has asked for any number of runs.
+
+    One that `foresees` ends as soon as the walk's progress suggests that it will be passed by far.
+    """
+
+    runs: float
+    obstacle: str = ""
+    foresees: bool = False
+    shares: int = 1
+    due: int = 1_000
+
+    def spend(self, runs: int, states: int, path: Iterable[tuple[int, int]], obstacle: str = "") -> None:
+        """`path` has, for each call so far, how many of its branches are finished, and how many it has."""
+        obstacle = obstacle or self.obstacle
+        if self.runs < inf:
+            require_room(runs, states, obstacle)
+        if runs > self.runs and not self.obstacle:
+            raise _Outgrown
+        if runs > self.due:
+            self.due, finished, share = runs + min(runs // 16, 20_000), 0.0, 1.0
+            for done, branches in path:
+                share /= branches
+                finished += share * done
+            if self.foresees and runs > 2 * self.runs * finished:
+                raise _Outgrown
+            stage = f"Exploring the rules without merging ({obstacle})" if obstacle else None
+            report(stage, finished=finished, obstacle=obstacle or None)
+
+    def __call__(self, explorer: Explorer) -> None:
+        frames = (frame for segment in explorer.segments[:20] for frame in segment.frames[:20])
+        states = max(len(explorer.folded), len(explorer.found.graph.nodes))
+        path = ((len(frame.results), len(frame.branches)) for frame in frames)
+        self.spend(explorer.runs, states, path, getattr(explorer, "obstacle", ""))
+
+
+@collecting_seldom()
+def natively_or_merged(
+    rules: Rules,
+    choose: Branches | None,
+    native: Callable[[Budget], Result],
+    merged: Callable[[int], tuple[Result, int]],
+    floor: int,
+) -> Result:
+    """A game of at most `floor` runs is never merged. Which it is depends on counts alone.
+
+    `merged` is told how many shares are worth it, and gives the game's number of plays too.
+    """
+    if rules.unmerged:
+        return native(Budget(inf))
+    size = Size(rules, choose)
+    if size.long:
+        _look_for_circle(rules, choose)
+    # Each state of `game.then` is run once, so the plays say little of the runs.
+    has_then = "then" in rules.reach.words
+    if has_then or size.plays <= floor:
+        with suppress(_Outgrown):
+            shares = 1 if has_then else min(size.first_options, size.plays // RUNS_PER_SHARE)
+            return native(Budget(floor, foresees=not has_then, shares=shares))
+    from synth.frontend.merging.estimate import merged_runs
+
+    try:
+        runs = merged_runs(rules, choose)
+        shares = min(size.first_options, runs // RUNS_PER_SHARE)
+        if floor < size.least_plays <= size.plays <= GAIN * runs:
+            with suppress(TooLarge):
+                return native(Budget(2 * GAIN * runs, foresees=True, shares=shares))
+        found, plays = merged(shares)
+        return found if plays > floor else native(Budget(MAX_RUNS))
+    except Obstacle as obstacle:
+        runs = merged_runs(rules, choose, obstacle)
+        return native(Budget(MAX_RUNS, str(obstacle), shares=min(size.first_options, runs // RUNS_PER_SHARE)))
+
+
+class Ticker:
+    """Spends a budget, and looks for a circle once a play is very long."""
+
+    def __init__(self, rules: Rules, budget: Budget) -> None:
+        self.rules, self.budget, self.looked = rules, budget, False
+
+    def __call__(self, explorer: Explorer) -> None:
+        self.budget(explorer)
+        if len(explorer.frames) > LONG_PLAY and not self.looked:
+            self.looked = True
+            _look_for_circle(self.rules, explorer.choose)
+
+
+def _look_for_circle(rules: Rules, choose: Branches | None) -> None:
+    """Only a very long play's states can show that it returns to one. Finding none proves nothing."""
+    from synth.frontend.merging.explorer import MergingExplorer
+
+    if rules.reload:
+        rules = rules.reload()
+    with suppress(_Outgrown, Obstacle, Endless):
+        rules.supervised(lambda: MergingExplorer(rules, choose, tick=Budget(CIRCLE_RUNS)).merged())
