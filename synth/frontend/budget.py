@@ -7,10 +7,12 @@ from math import inf
 from typing import TypeVar
 
 from synth.frontend.rules import Obstacle, Rules
-from synth.frontend.size import LONG_PLAY, MAX_RUNS, Branches, Size, require_room
+from synth.frontend.size import LONG_PLAY, MAX_RUNS, Branches, Size, require_room, samples
+from synth.kernel.calls import Then
 from synth.kernel.errors import TooLarge
 from synth.kernel.games.rules.explore import Explorer
 from synth.kernel.host import Endless
+from synth.kernel.referee import Referee
 from synth.runtime.collector import collecting_seldom
 from synth.runtime.progress import report
 
@@ -20,6 +22,7 @@ GAIN = 2
 # With less, starting a process and joining its share cost more than they save.
 RUNS_PER_SHARE = 10_000
 CIRCLE_RUNS = 5_000
+VAST_RUNS, WIDE = 1_000_000, 16
 
 
 class _Outgrown(TooLarge):
@@ -61,6 +64,23 @@ class Budget:
         states = max(len(explorer.folded), len(explorer.found.graph.nodes))
         path = ((len(frame.results), len(frame.branches)) for frame in frames)
         self.spend(explorer.runs, states, path, getattr(explorer, "obstacle", ""))
+
+    def refereed(self, referee: Referee) -> None:
+        path = ((turn.at, turn.size or 1 << 30) for tally in referee.stack[:20] for turn in tally.turns[:20])
+        self.spend(referee.runs, len(referee.counted), path)
+
+
+def is_vast(rules: Rules) -> bool:
+    """Only where moves have many options can a search skip much of the game."""
+    try:
+        probes = rules.supervised(lambda: samples(Then(rules), 3))
+        if not any(each.plays > max(VAST_RUNS, WIDE ** len(each.play)) for each in probes):
+            return False
+        from synth.frontend.merging.estimate import merged_runs
+
+        return merged_runs(rules, None) > VAST_RUNS
+    except (TooLarge, Obstacle):
+        return True
 
 
 @collecting_seldom()

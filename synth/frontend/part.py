@@ -1,16 +1,14 @@
 """A rules file as a part of a game, whose walks are supervised, and merged if they must be."""
 
 from collections.abc import Mapping
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from synth.frontend.budget import Budget, natively_or_merged
+from synth.frontend.budget import Budget, is_vast, natively_or_merged
 from synth.frontend.graphs import explored, merged_graph
-from synth.frontend.rules import Obstacle, Rules
-from synth.frontend.size import samples
+from synth.frontend.rules import Rules
 from synth.frontend.traces import Moves, replay_of
 from synth.kernel.calls import Then
-from synth.kernel.errors import TooLarge
 from synth.kernel.game import Part
 from synth.kernel.games.rules.graph import Explored
 from synth.kernel.referee import Referee, Replay, follow
@@ -21,7 +19,6 @@ if TYPE_CHECKING:
 
 # The referee's runs are cheaper than the explorer's, since it builds nothing.
 NATIVE_PLAYS = 250_000
-VAST_RUNS, WIDE = 1_000_000, 16
 
 
 class RulesPart(Part):
@@ -51,16 +48,7 @@ class RulesPart(Part):
 
     @cached_property
     def _vast(self) -> bool:
-        """Only where moves have many options can a search skip much of the game."""
-        try:
-            probes = self.rules.supervised(lambda: samples(self.start, 3))
-            if not any(each.plays > max(VAST_RUNS, WIDE ** len(each.play)) for each in probes):
-                return False
-            from synth.frontend.merging.estimate import merged_runs
-
-            return merged_runs(self.rules, None) > VAST_RUNS
-        except (TooLarge, Obstacle):
-            return True
+        return is_vast(self.rules)
 
     def check_own(self, kind: str, recipe: Mapping[str, Any], proof: str) -> int | None:
         from synth.kernel.games.rules.counterplay import KIND, RECIPE, check_counterplay
@@ -86,7 +74,7 @@ class RulesPart(Part):
 
         def native(budget: Budget) -> Replay:
             def walk(start: Then, backwards: bool) -> Replay:
-                tick = partial(_spend, budget)
+                tick = budget.refereed
                 return Referee(schemas, policy, weigh=weigh, backwards=backwards, tick=tick).replay(start)
 
             return self.rules.judged(walk, lambda it: (it.plays, it.lost, it.odds, it.used))
@@ -99,8 +87,3 @@ class RulesPart(Part):
             return (found := replay_of(traced, moves, weigh)), found.plays
 
         return natively_or_merged(self.rules, Moves(schemas, policy), native, merged, NATIVE_PLAYS)
-
-
-def _spend(budget: Budget, referee: Referee) -> None:
-    path = ((turn.at, turn.size or 1 << 30) for tally in referee.stack[:20] for turn in tally.turns[:20])
-    budget.spend(referee.runs, len(referee.counted), path)

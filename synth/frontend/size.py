@@ -4,7 +4,6 @@ Knuth's estimate of a tree's size is the product of the branches along a random 
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from math import log10
 from random import Random
 from typing import NamedTuple, TypeAlias
@@ -74,13 +73,14 @@ def smaller_settings(rules: Rules) -> list[dict[str, int]]:
     """Values of whole-number parameters at which the game has few plays: one alone if it can be, or all."""
     numbers = {name: value for name, value in rules.keywords.items() if type(value) is int and value > 2}
 
-    def largest(settings: Callable[[int], dict[str, int]], top: int) -> dict[str, int]:
+    def largest(*names: str) -> dict[str, int]:
         found, size = {}, 2
-        while size < top:
+        while size < max(numbers[name] for name in names):
+            settings = {name: min(size, numbers[name]) for name in names}
             try:
-                if Size(Rules(rules.func, **rules.keywords | settings(size))).plays > FEW_PLAYS:
+                if Size(Rules(rules.func, **rules.keywords | settings)).plays > FEW_PLAYS:
                     break
-                found = settings(size)
+                found = settings
             except TooLarge:
                 break
             # The rules may not allow so small a value.
@@ -89,17 +89,8 @@ def smaller_settings(rules: Rules) -> list[dict[str, int]]:
             size += 1 + size // 8
         return found
 
-    alone = [largest(partial(_alone, name), top) for name, top in numbers.items()]
-    if any(alone) or len(numbers) < 2:
-        return [each for each in alone if each]
-    together = largest(
-        lambda size: {name: min(size, top) for name, top in numbers.items()}, max(numbers.values())
-    )
-    return [together] if together else []
-
-
-def _alone(name: str, value: int) -> dict[str, int]:
-    return {name: value}
+    alone = [settings for name in numbers if (settings := largest(name))]
+    return [together] if not alone and len(numbers) > 1 and (together := largest(*numbers)) else alone
 
 
 def require_room(runs: int, states: int, obstacle: str, estimated: str = "") -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from synth.kernel.errors import Rejected
+from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Goal
 from synth.kernel.model import Model
 
@@ -31,6 +31,20 @@ class Encoding(ABC):
     @abstractmethod
     def exact_recipe(self, goal: Goal) -> Recipe:
         """A recipe whose model has a solution only if a strategy meets the goal, too."""
+
+
+@dataclass(frozen=True)
+class NoModel(Encoding):
+    """For a `game` that only its own `kind` of proof can refute."""
+
+    game: str
+    kind: str
+
+    def formulate(self, recipe: Recipe, goal: Goal) -> Formulation:
+        raise Rejected(f"A certificate for {self.game} must be of kind {self.kind!r}.")
+
+    def exact_recipe(self, goal: Goal) -> Recipe:
+        raise TooLarge(f"There is no constraint model of {self.game}.")
 
 
 def require_recipe(recipe: Recipe, name: str, version: int, *settings: str) -> None:

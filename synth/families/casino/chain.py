@@ -10,8 +10,7 @@ from functools import cache
 from synth.kernel.cells import Cell, encode
 from synth.kernel.errors import InputError, TooLarge
 from synth.kernel.game import MAIN, Game
-from synth.kernel.games.casino.flat import Rows
-from synth.kernel.games.casino.part import MAX_ROUNDS
+from synth.kernel.games.casino.part import MAX_ROUNDS, Rows
 from synth.kernel.games.mulligan.part import MulliganPart
 from synth.kernel.games.mulligan.setting import Setting, sequences
 from synth.kernel.tables import Strategy

@@ -7,7 +7,7 @@ round finds the table whose worst play has the fewest misses.
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from synth.kernel.games.casino.flat import Rows
+from synth.kernel.games.casino.part import Rows
 from synth.kernel.games.mulligan.setting import COLOURS
 
 

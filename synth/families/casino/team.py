@@ -10,8 +10,8 @@ from typing import NamedTuple, Protocol
 
 from synth.families.casino.rules import SLAVE
 from synth.kernel.cells import Cell
-from synth.kernel.games.casino.flat import Rows
 from synth.kernel.games.casino.graph import CasinoRow, Counts
+from synth.kernel.games.casino.part import Rows
 from synth.kernel.games.mulligan.setting import COLOURS, OTHER_COLOUR
 from synth.kernel.tables import Situation
 

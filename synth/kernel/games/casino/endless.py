@@ -12,9 +12,9 @@ from fractions import Fraction
 from itertools import accumulate, zip_longest
 
 from synth.kernel.calls import Then
-from synth.kernel.encoding import Encoding, Formulation, Recipe, require_recipe
-from synth.kernel.errors import Rejected, TooLarge
-from synth.kernel.game import Goal, Part
+from synth.kernel.encoding import NoModel, Recipe, require_recipe
+from synth.kernel.errors import Rejected
+from synth.kernel.game import Part
 from synth.kernel.literals import decode
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Column, Schema, Strategy, Table
@@ -61,8 +61,9 @@ class Cycle:
         return len(self.histories) - 1 + self.opening * (self.rounds - self.mulligans)
 
 
-class EndlessCasino(Part, Encoding):
+class EndlessCasino(Part):
     family = "endless"
+    encoding = NoModel("the endless casino", KIND)
 
     def __init__(self, rounds: int, mulligans: int, start: Then) -> None:
         # A block can cost no more than its rounds.
@@ -72,10 +73,6 @@ class EndlessCasino(Part, Encoding):
     @property
     def schemas(self) -> Mapping[str, Schema]:
         return {CYCLE.name: CYCLE}
-
-    @property
-    def encoding(self) -> Encoding:
-        return self
 
     def verify(self, strategy: Strategy) -> Replay:
         self.cycle(strategy)
@@ -101,12 +98,6 @@ class EndlessCasino(Part, Encoding):
         if (level := cycle.short_level()) is not None:
             raise Rejected(f"The cycle fails. A block leaves too few histories at level {level} or above.")
         return cycle
-
-    def formulate(self, recipe: Recipe, goal: Goal) -> Formulation:
-        raise Rejected(f"A certificate for the endless casino must be of kind {KIND!r}.")
-
-    def exact_recipe(self, goal: Goal) -> Recipe:
-        raise TooLarge("The endless casino has no constraint model.")
 
     def check_own(self, kind: str, recipe: Recipe, proof: str) -> None:
         if kind != KIND:

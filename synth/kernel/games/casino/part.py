@@ -2,21 +2,19 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any, TypeAlias
 
 from synth.kernel.calls import Then
-from synth.kernel.encoding import Recipe, require_recipe
+from synth.kernel.cells import Cell
+from synth.kernel.encoding import NoModel, Recipe, require_recipe
 from synth.kernel.games.casino import bounds, rules
-from synth.kernel.games.casino.flat import Rows, winning_rows
 from synth.kernel.games.casino.graph import CasinoGraph, read_splits
 from synth.kernel.games.mulligan.part import MulliganPart
-from synth.kernel.games.mulligan.setting import Setting
+from synth.kernel.games.mulligan.setting import COLOURS, Setting, sequences
 from synth.kernel.referee import Replay
-from synth.kernel.tables import Schema, Strategy, Table
+from synth.kernel.tables import Schema, Situation, Strategy, Table
 
-if TYPE_CHECKING:
-    from synth.kernel.games.casino.encoding import CasinoEncoding
-
+Rows: TypeAlias = dict[Situation, Cell]
 MAX_ROUNDS = 200
 _FLAT_TABLES = ("master_plays", "slave_play")
 
@@ -27,12 +25,6 @@ class Casino(MulliganPart):
     def __init__(self, rounds: int, mulligans: int) -> None:
         super().__init__(Setting.without_cards(rounds, mulligans))
         self.rounds, self.mulligans = rounds, mulligans
-
-    @cached_property
-    def encoding(self) -> "CasinoEncoding":
-        from synth.kernel.games.casino.encoding import CasinoEncoding
-
-        return CasinoEncoding(self.setting)
 
     def check_own(self, kind: str, recipe: Recipe, proof: str) -> int | None:
         if kind != bounds.KIND:
@@ -47,13 +39,28 @@ class FlatCasino(Casino):
         return {name: Table(self.schemas[name], rows) for name, rows in pairs}
 
     def verify(self, strategy: Strategy) -> Replay:
+        """A quick replay, which only ever confirms a win. Wildcards, gaps and losses go to the referee."""
         master, slave = (strategy[name].rows if name in strategy else {} for name in _FLAT_TABLES)
-        if used := winning_rows(master, slave, self.rounds, self.mulligans):
-            return Replay(1 << self.rounds, 0, None, self.strategy(*used))
-        return super().verify(strategy)
+        master_used: Rows = {}
+        slave_used: Rows = {}
+        legal = set(sequences(self.rounds))
+        for bob in sequences(self.rounds):
+            if (plays := master.get((bob,))) not in legal:
+                return super().verify(strategy)
+            master_used[bob,], misses = plays, 0
+            for now in range(self.rounds):
+                if (colour := slave.get(seen := (bob[:now], plays[:now]))) not in COLOURS:
+                    return super().verify(strategy)
+                slave_used[seen] = colour
+                misses += not bob[now] == plays[now] == colour
+            if misses > self.mulligans:
+                return super().verify(strategy)
+        return Replay(1 << self.rounds, 0, None, self.strategy(master_used, slave_used))
 
 
 class GraphCasino(Casino):
+    encoding: Any = NoModel(f"a casino of over {rules.MAX_FLAT_ROUNDS} rounds", bounds.KIND)
+
     def __init__(self, rounds: int, mulligans: int, start: Then) -> None:
         super().__init__(rounds, mulligans)
         self.start = start

@@ -1,8 +1,9 @@
 """Dominance and pooling: the deck as the counting model sees it. docs/soundness.md proves both."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from synth.kernel.games.mulligan.setting import Card, Case, Setting
@@ -77,43 +78,38 @@ def _undominated(
     return stand_ins, {card: holding[card] for card in cards if stand_ins[card] == card}
 
 
-def _split_cases(holding: dict[Card, list[Case]]) -> dict[Card, tuple[list[Case], tuple[Case, ...]]]:
-    """For each card, the cases that hold it alone, and those that it shares."""
+def _pools(
+    holding: dict[Card, list[Case]], price: Callable[[Case], int], poolable: Callable[[list[Case]], bool]
+) -> Iterator[tuple[tuple[Card, ...], tuple[Case, ...], tuple[Case, ...]]]:
+    """Groups of cards, with the cases that they share and the cheapest that holds each card alone.
+
+    A card whose own cases are not `poolable` is a group by itself, and all of its cases count as shared.
+    """
     sizes = Counter(case for cases in holding.values() for case in cases)
-    return {
-        card: ([case for case in cases if sizes[case] == 1], tuple(case for case in cases if sizes[case] > 1))
-        for card, cases in holding.items()
-    }
+    pools: dict[tuple[tuple[Case, ...], int], dict[Card, Case]] = {}
+    for card, cases in holding.items():
+        if poolable(own := [case for case in cases if sizes[case] == 1]):
+            shared, cheapest = tuple(case for case in cases if sizes[case] > 1), min(own, key=price)
+            pools.setdefault((shared, price(cheapest)), {})[card] = cheapest
+        else:
+            yield (card,), tuple(cases), ()
+    for (shared, _), members in pools.items():
+        yield tuple(members), shared, tuple(members.values())
 
 
 def _bob_groups(holding: dict[Card, list[Case]], pooling: bool) -> list[BobGroup]:
-    groups = []
-    pools: dict[tuple[tuple[Case, ...], int], dict[Card, Case]] = {}
-    for card, (own, shared) in _split_cases(holding).items():
-        if pooling and own:
-            cheapest = min(own, key=lambda case: case.cost)
-            pools.setdefault((shared, cheapest.cost), {})[card] = cheapest
-        else:
-            groups.append(BobGroup(_label([card]), (card,), tuple(holding[card]), ()))
-    for (shared, _), members in pools.items():
-        groups.append(BobGroup(_label(list(members)), tuple(members), shared, tuple(members.values())))
-    return groups
+    pools = _pools(holding, lambda case: case.cost, lambda own: pooling and bool(own))
+    return [BobGroup(_label(cards), cards, shared, own) for cards, shared, own in pools]
 
 
 def _pick_groups(holding: dict[Card, list[Case]], pooling: bool) -> list[PickGroup]:
-    alone = {case: Listener(case.name, (case,)) for cases in holding.values() for case in cases}
-    groups = []
-    pools: dict[tuple[tuple[Case, ...], int], dict[Card, Case]] = {}
-    for card, (own, shared) in _split_cases(holding).items():
-        # With two cases of its own, a card would have to suit both at once, which counts cannot say.
-        if pooling and len(own) == 1:
-            pools.setdefault((shared, own[0].mulligans), {})[card] = own[0]
-        else:
-            groups.append(PickGroup(_label([card]), (card,), tuple(alone[case] for case in holding[card])))
-    for (shared, _), members in pools.items():
-        pool = Listener(_label([case.name for case in members.values()]), tuple(members.values()))
-        groups.append(PickGroup(_label(list(members)), tuple(members), (pool, *(alone[c] for c in shared))))
-    return groups
+    listener = cache(lambda *cases: Listener(_label([case.name for case in cases]), cases))
+    # With two cases of its own, a card would have to suit both at once, which counts cannot say.
+    pools = _pools(holding, lambda case: case.mulligans, lambda own: pooling and len(own) == 1)
+    return [
+        PickGroup(_label(cards), cards, (*([listener(*own)] if own else []), *map(listener, shared)))
+        for cards, shared, own in pools
+    ]
 
 
 def _label(members: Sequence[Hashable]) -> str:
