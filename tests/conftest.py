@@ -13,3 +13,10 @@ def recursion_limit():
     before = sys.getrecursionlimit()
     yield
     sys.setrecursionlimit(before)
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """The API may start a process for the sake of the hash seed, and a test's patches would not reach it."""
+    monkeypatch.setattr("synth.frontend.hash_order.hashing_modules", lambda sources: None)
+    monkeypatch.setattr("synth.api.can_fork", lambda: True)

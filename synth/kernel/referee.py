@@ -269,7 +269,7 @@ def among(move: object, options: Any) -> tuple[object, Any]:
     if not options:
         raise Mistake(NO_OPTIONS)
     if type(options) is range:
-        return None, move if type(move) is int and move in options else MISSING
+        return None, number if type(number := plain(move)) is int and number in options else MISSING
     listed = options if type(options) in (tuple, list) else as_sequence(options)
     try:
         if (option := listed[listed.index(move)]) is move and type(move) in (int, bool, str):

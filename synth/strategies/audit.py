@@ -2,6 +2,7 @@
 
 While nothing that the functions can reach has changed, no call can know of another. Otherwise each situation
 is asked about again later: a table at a time, in the opposite order, and with all that changed put back.
+State that cannot be seen or put back makes them opaque. Then all answers are kept, and must form tables.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,22 +17,23 @@ if TYPE_CHECKING:
     from synth.strategies.functions import Mover
 
 Result = TypeVar("Result")
-BATCH = 50_000
+# The first batch is audited whatever the functions do. The digests of `MAX_KEPT` answers take 600 MB.
+FIRST_BATCH, BATCH, MAX_KEPT = 5_000, 50_000, 5_500_000
 
 
 class Audit:
     def __init__(self, functions: Sequence[Callable[..., object]], rules: Callable[..., object]) -> None:
-        # Rules that were passed from Python may share their variables with the functions.
-        shared = (
-            [rules.func, *rules.keywords.values()] if isinstance(rules, Rules) and not rules.reload else []
-        )
+        # Rules share their variables if they were passed from Python, and any file shares the libraries.
+        shares = isinstance(rules, Rules) and (not rules.reload or rules.reach.bound)
+        shared = [rules.func, *rules.keywords.values()] if isinstance(rules, Rules) and shares else []
         self.code = Rules(*(*functions, *shared) or [len])
-        self.watch = Watch(reach := self.code.reach)
-        # A file or a library could carry a secret unseen.
-        self.suspect = reach.has_blind_spots
-        self.may_be_due = self.suspect or bool(reach.places)
+        self.watch = Watch(self.code.reach)
+        self.suspect = self.opaque = self.code.reach.has_blind_spots
         self.asked: dict[Mover, dict[object, tuple[dict[str, Any], object]]] = {}
+        self.digests: dict[int, int] = {}
         self.count = 0
+        # Whether each answer of the whole check passes through here.
+        self.hears_all = True
 
     def run(self, walk: Callable[[], Result]) -> Result:
         """Raises InputError if, in the course of the walk, a function's move depended on anything else."""
@@ -44,8 +46,12 @@ class Audit:
         return self.code.supervised(audited)
 
     def is_due(self) -> bool:
-        self.suspect = self.suspect or not self.watch.look() or self.watch.partial
-        return self.suspect
+        if not self.suspect and self.watch.places:
+            self.suspect = not self.watch.look() or self.watch.partial
+        if self.suspect or self.count < FIRST_BATCH:
+            return True
+        self.hears_all = False
+        return False
 
     def note(self, mover: "Mover", given: dict[str, Any], move: object) -> None:
         answers = self.asked.setdefault(mover, {})
@@ -58,9 +64,10 @@ class Audit:
 
     def _ask_again(self) -> None:
         with self.watch.aside():
+            self.opaque = self.opaque or bool(self.watch.stuck())
             while self.asked:
                 mover, answers = self.asked.popitem()
-                for given, before in reversed(answers.values()):
+                for situation, (given, before) in reversed(answers.items()):
                     self.watch.forget()
                     try:
                         again = _written(mover.function(**given))
@@ -68,6 +75,20 @@ class Audit:
                         again = f"{type(error).__name__}"
                     if again != before:
                         raise self._refusal(mover, given, before, again)
+                    self._keep(mover, situation, given, again)
+
+    def _keep(self, mover: "Mover", situation: object, given: dict[str, Any], move: str) -> None:
+        if not self.opaque and self.count > BATCH:
+            self.hears_all = False
+        elif self.digests.setdefault(hash((mover.name, situation)), hash(move)) != hash(move):
+            raise self._refusal(mover, given, move, "something else")
+        elif self.opaque and (not self.hears_all or len(self.digests) > MAX_KEPT):
+            library = self.code.reach.library
+            cause = abridge(self.watch.stuck() or [library[2] if library else "Python's own internals"])
+            raise mover.refusal(
+                f"these functions use {cause}, which could carry a secret unseen, and they meet too many "
+                "situations to compare all their answers. Keep any state in plain variables."
+            )
 
     def _refusal(self, mover: "Mover", given: dict[str, Any], before: object, again: object) -> InputError:
         kept = self.watch.kept()

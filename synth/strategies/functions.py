@@ -208,7 +208,7 @@ class Mover:
         return given
 
     def __call__(self, given: dict[str, Any]) -> Any:
-        audited = self.audit.may_be_due and self.audit.is_due()
+        audited = self.audit.is_due()
         try:
             move = self.function(**given)
         except MemoryError:

@@ -143,7 +143,7 @@ def _streamed(
     """None if tables serve better: the game merges well, or it is small and lost, and so is worth a study."""
     rules = part.start.function
     assert isinstance(rules, Rules)
-    plays, widest, first = _size(part, functions, rules)
+    plays, widest, most_shares = _size(part, functions, rules)
     tried, deadline = Streamed(0, None, True), limit or Deadline.after(SAMPLE_SECONDS)
 
     def try_more() -> Streamed:
@@ -162,7 +162,7 @@ def _streamed(
         return None
     if plays <= MAX_RUNS or rules.unmerged:
         with suppress(_Ended):
-            shares = max(1, min(core_count(), first, plays // PLAYS_PER_SHARE))
+            shares = max(1, min(core_count(), most_shares, plays // PLAYS_PER_SHARE))
             found = _on_each_core(partial(_every_play, part, functions, rules, plays), shares)
             return None if found.loss and plays <= PLAYS_PER_SHARE else found
     while not (tried.loss or deadline.passed) and (limit or tried.plays < SAMPLES):
@@ -171,7 +171,7 @@ def _streamed(
 
 
 def _size(part: Part, functions: Functions, rules: Rules) -> tuple[int, int, int]:
-    """About how many plays there are, the most options of one pick, and those of a play's first call."""
+    """About how many plays there are, the most options of one pick, and the most shares to check in."""
     audit = functions.audit(part)
 
     def probe(number: int) -> _Referee:
@@ -181,7 +181,9 @@ def _size(part: Part, functions: Functions, rules: Rules) -> tuple[int, int, int
 
     probes = audit.run(lambda: rules.supervised(lambda: list(map(probe, range(PROBES)))))
     widest = max((size for each in probes for size in each.sizes), default=1)
-    return sum(prod(each.sizes) for each in probes) // PROBES, widest, probes[0].first_options
+    # One audit must hear all that opaque functions answer.
+    shares = 1 if audit.opaque else probes[0].first_options
+    return sum(prod(each.sizes) for each in probes) // PROBES, widest, shares
 
 
 def _merges(part: Part, functions: Functions, rules: Rules, plays: int) -> bool:
@@ -211,6 +213,7 @@ def _every_play(
     part: Part, functions: Functions, rules: Rules, plays: int, share: int, shares: int
 ) -> Streamed:
     audit, began = functions.audit(part), time.monotonic()
+    audit.hears_all = shares == 1
 
     def tick(referee: Referee) -> None:
         if referee.runs * shares > 2 * MAX_RUNS and not rules.unmerged:

@@ -5,6 +5,7 @@ from itertools import combinations, combinations_with_replacement, permutations,
 from pathlib import Path
 from random import Random
 
+import numpy
 import pytest
 from support import synth as command
 
@@ -12,7 +13,7 @@ import synth
 from synth.families.loader import load_game
 from synth.frontend.pools import drawn, found_in
 from synth.kernel.referee import MISSING
-from synth.strategies import functions, streaming
+from synth.strategies import audit, functions, streaming
 
 METHODS = Path(__file__).parents[2] / "results" / "methods"
 COINS = {"coins": 64}
@@ -23,13 +24,18 @@ def saved(folder, text, name="mine.py"):
     return folder / name
 
 
+def begun(iterator):
+    next(iterator)
+    return iterator
+
+
 def copying(game, n=300):
     secret = game.adversary("secret", range(n))
     word = game.decide("send", range(2), secret=secret)
     return game.decide("guess", range(n), word=word) == secret
 
 
-def test_halving_passes_in_shares_and_a_late_slip_is_told(tmp_path, monkeypatch):
+def test_halving_passes_in_shares_and_a_late_slip_is_told(tmp_path, monkeypatch, in_process):
     monkeypatch.setattr(streaming, "PLAYS_PER_SHARE", 100)
     sizes = {"items": 1001, "questions": 10, "lies": 0}
     check = synth.check("liar", METHODS / "halving.py", parameters=sizes)
@@ -39,7 +45,7 @@ def test_halving_passes_in_shares_and_a_late_slip_is_told(tmp_path, monkeypatch)
     assert (check.valid, check.losing_play[0]) == (False, "The adversary picks secret = 999.")
 
 
-def test_options_past_the_limit_are_read_as_they_are_needed(monkeypatch):
+def test_options_past_the_limit_are_read_as_they_are_needed(monkeypatch, in_process):
     monkeypatch.setattr("synth.kernel.referee.LISTED", 5)
 
     def rules(game, twice=False):
@@ -61,18 +67,22 @@ def test_options_past_the_limit_are_read_as_they_are_needed(monkeypatch):
         lambda: combinations_with_replacement([3, 1, 2], 2),
         lambda: permutations([0, True, 2], 2),
         lambda: product("ab", [0, 1, 2]),
+        lambda: permutations([1, True, 2], 2),
+        lambda: product([True, 1], [1, True]),
+        lambda: begun(combinations("abcd", 2)),
     ],
 )
 def test_pools_agree_with_listing(make):
     listed, random = list(make()), Random(0)
     assert {drawn(make(), random.randrange) for _ in range(200)} == {(each, len(listed)) for each in listed}
     assert (drawn(make(), lambda n: 0)[0], drawn(make(), lambda n: n - 1)[0]) == (listed[0], listed[-1])
+    assert found_in(make(), numpy.array(listed[0]))[1] is MISSING
     items = [*"abcd", 0, 1, True, 2, 3]
     for move in [*product(items, repeat=2), *product(items, repeat=1), "ab", None, ["a", "b"]]:
         assert (found_in(make(), move)[1] is not MISSING) == (repr(move) in map(repr, listed)), move
 
 
-def test_too_many_plays_are_sampled_and_never_valid(monkeypatch):
+def test_too_many_plays_are_sampled_and_never_valid(monkeypatch, in_process):
     monkeypatch.setattr(streaming, "SAMPLES", 400)
     check = synth.check("coin-flip", METHODS / "xor.py", parameters=COINS)
     assert (check.valid, check.verdict, check.sampled, check.plays) == (False, "unknown", True, 400)
@@ -100,6 +110,8 @@ CHANNELS = {
     "attribute": ("", "guess.s = secret", "guess.s"),
     "neighbour": ("import near", "near.S = secret", "near.S"),
     "library": ("import math", "math.s = secret", "math.s"),
+    "defaults": ("", "guess.__defaults__ = (secret,)", "guess.__defaults__[0]"),
+    "label": ("", "guess.__doc__ = secret", "guess.__doc__"),
     "environment": ("import os", "os.environ['S'] = str(secret)", "int(os.environ['S'])"),
     "file": (
         "import pathlib\nS = pathlib.Path(__file__ + '.s')",
@@ -145,6 +157,46 @@ def test_the_rules_may_not_whisper_and_luck_is_no_move():
         synth.check(rules, {"guess": lambda: told[0]})
     with pytest.raises(synth.InputError, match="unseeded"):
         synth.check(rules, {"guess": lambda seen: seen if Random().random() < 2 else 0})
+
+
+@pytest.fixture
+def small_batches(monkeypatch, in_process):
+    """Each secret then has a batch, and a share, in which the functions answer consistently."""
+    monkeypatch.setattr(audit, "FIRST_BATCH", 2)
+    monkeypatch.setattr(audit, "BATCH", 2)
+    monkeypatch.setattr(streaming, "PLAYS_PER_SHARE", 1)
+
+
+def test_a_rules_file_may_not_whisper_through_a_library(tmp_path, monkeypatch, small_batches):
+    monkeypatch.setattr("math.s", 0, raising=False)
+    rules = "import math\ndef rules(game):\n math.s = game.adversary('s', range(200)) // 150\n"
+    game = saved(tmp_path, rules + " return game.decide('guess', [0, 1]) == math.s", "game.py")
+    with pytest.raises(synth.InputError, match="may depend only"):
+        synth.check(game, saved(tmp_path, "import math\ndef guess(): return math.s"))
+
+
+def test_answers_are_compared_across_batches_and_shares(tmp_path, monkeypatch, small_batches):
+    monkeypatch.setenv("S", "0")
+    send = "import os\ndef send(secret):\n os.environ['S'] = str(secret)\n return 0\n"
+    path = saved(tmp_path, send + "def guess(word): return int(os.environ['S'])")
+    monkeypatch.setattr(streaming, "PROBES", 1)
+    with pytest.raises(synth.InputError, match="may depend only"):
+        synth.check(copying, path, parameters={"n": 2})
+
+
+def test_a_library_is_refused_only_if_its_answers_are_too_many_to_compare(tmp_path, monkeypatch, in_process):
+    path = saved(
+        tmp_path, "import json\nsend = lambda secret: json.loads(str(secret))\nguess = lambda word: word"
+    )
+    assert synth.check(copying, path, parameters={"n": 2}).valid
+    monkeypatch.setattr(audit, "MAX_KEPT", 3)
+    with pytest.raises(synth.InputError, match="use json, which could carry a secret"):
+        synth.check(copying, path, parameters={"n": 2})
+
+
+def test_a_numpy_integer_is_a_move():
+    moves = {"send": lambda secret: numpy.int64(secret), "guess": lambda word: numpy.int8(word)}
+    assert synth.check(copying, moves, parameters={"n": 2}).valid
 
 
 def test_caches_and_counters_are_no_secrets(tmp_path):
