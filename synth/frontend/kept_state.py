@@ -55,6 +55,10 @@ class Watch:
         self._plain = {key for key, it in self.changed.items() if it.is_plain and it.is_plain()}
         return sorted({place.name for place in self.changed.values()})
 
+    def stuck(self) -> list[str]:
+        """The names of the changed places that cannot be put back."""
+        return sorted({place.name for place in self.changed.values() if not place.write})
+
     def forget(self, entry: dict[object, Place] | None = None) -> None:
         """Puts back what has changed: as it was at first, or as it is in `entry`."""
         self.look()

@@ -25,6 +25,9 @@ _ATOMS = frozenset({int, bool, str, float, bytes, range, NoneType, CodeType})
 _BY_NAME = {"globals", "eval", "exec", "__globals__"}
 _INDIRECT = {*_BY_NAME, "setattr", "delattr", "vars", "__dict__", "__setattr__"}
 _IMPORTERS = {"import_module", "__import__", "modules", "eval", "exec"}
+# Addresses, frames, and the parts of a function that are no place.
+_UNWATCHED = {"id", "hash", "f_back", "__defaults__", "__kwdefaults__", "__annotations__", "__code__"}
+_LABELS = {"__doc__", "__name__", "__qualname__", "__module__"}
 # Python's own notes on a class.
 _BOOKKEEPING = {"_abc_impl", "__annotations__", "__dataclass_fields__", "__dataclass_params__"}
 _SURROUNDINGS = {"logging", "IPython", "ipykernel"}
@@ -67,7 +70,7 @@ class Reach:
     A variable is a place only if that code assigns it. `mentions` has the first line with each name.
     """
 
-    def __init__(self, root: object, package: str) -> None:
+    def __init__(self, root: object, package: str, has_file: bool = False) -> None:
         self.package = package
         self.places: dict[tuple[int, str], Place] = {}
         self.held: dict[object, object] = {}
@@ -88,12 +91,18 @@ class Reach:
         self.outside = ""
         self._search(root)
         self.files = {function.__code__.co_filename for function in self.own}
+        # With `game.then`, a play goes on in the copy that it began in.
+        self.reloads = has_file and "then" not in self.words
         for cached in self._caches:
+            if cached.cache_info().maxsize:
+                self._bounded(cached)
             for holder in (cached, *gc.get_referents(cached)):
                 if holder is not vars(cached) and (place := self.places.get(key := (id(holder), ""))):
                     self.places[key] = place._replace(is_plain=partial(_is_plain, cached))
         self._owners += [it for word, it in self._methods if word in self.words and type(it) is FunctionType]
         indirect = not _INDIRECT.isdisjoint(self.words)
+        # The names that the code may bind for longer than a call.
+        self.bound = frozenset(self.words if indirect else self.assigned)
         for space, words in self._variables:
             for word in words if indirect else words & self.assigned:
                 self._note(
@@ -105,9 +114,8 @@ class Reach:
                 self._note(owner, name, vars(owner).copy, partial(_set_attributes, owner), _same_entries)
             else:
                 # Libraries keep notes of their own there, so only what the rules could store is watched.
-                stored = frozenset(self.words if indirect else self.assigned)
-                read = partial(_attributes, owner, stored)
-                self._note(owner, name, read, partial(_set_attributes, owner, only=stored), _same_entries)
+                read = partial(_attributes, owner, self.bound)
+                self._note(owner, name, read, partial(_set_attributes, owner, only=self.bound), _same_entries)
         for value, name in self._constants:
             if indirect or (isinstance(value, Enum) and self.assigned):
                 self._content(value, name)
@@ -117,6 +125,12 @@ class Reach:
             if self._is_own_class(owner):
                 heirs = partial(type.__subclasses__, owner)
                 self._note(owner, f"the subclasses of {owner.__name__}", heirs, None, eq, key="subclasses")
+
+    def _bounded(self, cache: Any) -> None:
+        """Its dict is tied to a list of links, so it can be emptied, but only a new load refills it."""
+        first = cache.cache_info().misses
+        empty = None if first and self.reloads else lambda misses: misses != first or cache.cache_clear()
+        self._note(cache, getattr(cache, "__name__", "a cache"), lambda: cache.cache_info().misses, empty, eq)
 
     def _search(self, root: object) -> None:
         # Holding each object keeps its id unique.
@@ -143,7 +157,14 @@ class Reach:
     @property
     def has_blind_spots(self) -> bool:
         """Whether the code may depend on what is no place here: a library's state, or an address."""
-        return bool(self.library or {"id", "hash"} & self.words)
+        return bool(self.library or _UNWATCHED & self.words or _LABELS & self.bound)
+
+    def only_advances(self, name: str) -> bool:
+        """Whether the code names it only in the statement `next(name)`, and so never learns its value."""
+        steps = [it for own in self.own for _, it, _ in instructions(own.__code__) if it.opname != "PRECALL"]
+        uses = [steps[at - 1 : at + 3] for at, it in enumerate(steps) if it.argval == name]
+        shapes = {(use[0].argval, *(it.opname for it in use[2:])) for use in uses if use}
+        return shapes == {("next", "CALL", "POP_TOP")}
 
     def is_library(self, module: object) -> bool:
         return is_library(module, self.package)
@@ -208,15 +229,6 @@ class Reach:
             self._owners += [it for it in value.__mro__ if not it.__flags__ & _IMMUTABLE_TYPE]
             self._methods += [it for base in value.__mro__ for it in vars(base).items()]
         elif type(value) is _CACHED and value.cache_info().maxsize:
-            # A bounded cache's dict is tied to a list of links, so it can be emptied, but not refilled.
-            if not value.cache_info().currsize:
-                self._note(
-                    value,
-                    name,
-                    lambda: value.cache_info().currsize,
-                    lambda n: None if n else value.cache_clear(),
-                    eq,
-                )
             for each in gc.get_referents(value):
                 if type(each) is not dict or any("_lru_" not in type(it).__name__ for it in each.values()):
                     yield name, each

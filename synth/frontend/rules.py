@@ -39,7 +39,8 @@ class Rules(partial[object]):
     def reach(self) -> Reach:
         """As it was before the first play."""
         package = str(getattr(self.func, "__module__", "")).partition(".")[0]
-        return Reach((self.func, *self.args, *self.keywords.values()), "" if package == "synth" else package)
+        root = self.func, *self.args, *self.keywords.values()
+        return Reach(root, "" if package == "synth" else package, bool(self.reload))
 
     @property
     def lasting(self) -> Container[object]:
@@ -70,11 +71,10 @@ class Rules(partial[object]):
             result = rules.supervised(lambda: walk(watch.warm(Then(rules)), False))
             if kept := watch.kept():
                 require_same(rules, watch.cold(Then(rules)), False)
-            if (
-                any(not place.write for place in watch.changed.values())
-                and (anew := self._reloading()) is not None
-            ):
-                require_same(rules, anew, False)
+            if watch.stuck() and self.reload and rules.reach.reloads:
+                require_same(rules, _reloading(self.reload), False)
+            elif read := [it for it in watch.stuck() if not rules.reach.only_advances(it)]:
+                raise self._unrepeatable(Unrepeatable("a play reads what others have used up"), read)
             # What cannot be seen or put back usually shows when the plays come in the opposite order.
             if watch.changed or watch.partial or rules.reach.has_blind_spots:
                 require_same(other := self.fresh(), Then(other), True)
@@ -83,20 +83,6 @@ class Rules(partial[object]):
             # A function from a notebook outlives this game, and the next must find it as it was.
             if rules is self:
                 watch.put_back()
-
-    def _reloading(self) -> Then | None:
-        """The game with the file loaded again for each run, or in a long walk for one run in many."""
-        if not (reload := self.reload) or "then" in self.reach.words:
-            return None
-        copy, runs = self, count()
-
-        def run(game: object) -> object:
-            nonlocal copy
-            if (number := next(runs)) < RELOADS or number % 100 == 0:
-                copy = reload()
-            return copy(game)
-
-        return Then(run)
 
     def supervised(self, walk: Callable[[], Result]) -> Result:
         """Refuses the clock and luck, stops an endless play, and places an error at the user's line."""
@@ -129,3 +115,16 @@ class Rules(partial[object]):
     ) -> SynthError:
         changes = f". The rules change {abridge(kept)}" * bool(kept)
         return at_line(*(line or self.mention(*kept[:1])), f"{error}{changes}")
+
+
+def _reloading(reload: Callable[[], Rules]) -> Then:
+    """The game with the file loaded again for each run, or in a long walk for one run in many."""
+    copy, runs = reload(), count()
+
+    def run(game: object) -> object:
+        nonlocal copy
+        if (number := next(runs)) < RELOADS or number % 100 == 0:
+            copy = reload()
+        return copy(game)
+
+    return Then(run)

@@ -51,7 +51,7 @@ def small_cubes(monkeypatch):
     monkeypatch.setattr(cube_and_conquer, "FIRST_TURN", 0)
     monkeypatch.setattr(cube_and_conquer, "PATIENCE", {"proof": 1e12, "strategy": 1e12})
     monkeypatch.setattr(cube_and_conquer, "CONFLICTS", 5)
-    monkeypatch.setattr("synth.search.solve.shorter", lambda *_: None)
+    monkeypatch.setattr("synth.search.short_proofs.shorter", lambda *_: None)
 
 
 def leaves(folder):

@@ -1,5 +1,6 @@
 """Slight changes of state are refused, counters and logs are not, and others' data is left alone."""
 
+import itertools
 import json
 
 import numpy as np
@@ -55,6 +56,41 @@ def test_counters_and_logs_change_no_verdict(tmp_path, kind):
     )
     part = written(tmp_path, source).parts[0]
     assert part.verify(winning_tables(part)).lost == 0
+
+
+def test_a_counter_that_is_read_and_cannot_be_reloaded_is_refused(tmp_path):
+    """Any one play is won in a fresh copy, and nearly all are lost in a used one, in either order."""
+    source = """
+        import itertools
+        RUNS = itertools.count()
+        def rules(game): return game.then(last, game.adversary("n", range(3)))
+        def last(game, n): return next(RUNS) == 0
+    """
+    with pytest.raises(InputError, match="The rules change RUNS"):
+        _ = written(tmp_path, source).schemas
+    runs, ticks = itertools.count(), itertools.count()
+
+    def harmless(game):
+        next(ticks)
+        return game.decide("bit", [0, 1]) == 1
+
+    with pytest.raises(InputError, match="The rules change runs"):
+        synth.solve(lambda game: game.decide("bit", [0, 1]) == 1 and next(runs) == 0, workers=1)
+    assert synth.solve(harmless, workers=1).verdict == "strategy"
+
+
+def test_a_bounded_cache_that_starts_filled_is_watched(tmp_path):
+    source = """
+        from functools import lru_cache
+        @lru_cache(8)
+        def name(pair): return repr(pair)
+        name((5, 5))
+        def rules(game):
+            n = game.adversary("n", range(9))
+            return name((True if n == 4 else 1, 0)) == "(1, 0)"
+    """
+    with pytest.raises(InputError, match="The rules change name"):
+        _ = written(tmp_path, source).schemas
 
 
 def test_a_log_that_is_read_after_game_then_is_refused(tmp_path):

@@ -66,7 +66,8 @@ def _counted(numbers: Any) -> tuple[int, int, int]:
     """Of a range, or a reversed one: the number before its first, how many it has, and its step."""
     if type(numbers) is not range:
         numbers = numbers.__reduce__()[1][0]
-    return numbers.start - numbers.step, len(numbers), numbers.step
+    # `len` overflows on a vast range.
+    return numbers.start - numbers.step, numbers.index(numbers[-1]) + 1 if numbers else 0, numbers.step
 
 
 def _add(terms: tuple[Any, ...], term: Any) -> tuple[Any, ...]:

@@ -19,7 +19,7 @@ from synth.kernel.then import key_of, on_entry, require_progress
 
 KIND, RECIPE = "counterplay", {"name": "rules-counterplay", "version": 1}
 MAX_ROWS = 200
-_CASE = re.compile(r"((?: *[0-9]{1,9}\b)*) *(?:/((?: *[0-9]{1,9}\b)+))?\s*")
+_CASE = re.compile(r"((?: *+[0-9]{1,9}\b)*+) *+(?:/((?: *+[0-9]{1,9}\b)++))?\s*+")
 
 
 class _Branch(NamedTuple):
