@@ -16,7 +16,6 @@ from synth.kernel.certificate import Certificate
 from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal, Part
 from synth.kernel.model import Linear, Model, Name
-from synth.kernel.referee import Policy, replay
 from synth.kernel.tables import Situation, Strategy
 from synth.solvers.engine import Engine
 
@@ -24,13 +23,13 @@ OwnPart = TypeVar("OwnPart", bound=Part)
 
 
 class Problem(NamedTuple):
-    """A model to solve. `decode` turns a solution into moves, and a relaxation has none.
+    """A model to solve. `decode` turns a solution into tables, or into None if it wins no game.
 
     A certificate cites the `recipe`. A streamliner, which is a model narrower than the game, has none.
     """
 
     model: Model
-    decode: Callable[[Sequence[int]], Policy] | None
+    decode: Callable[[Sequence[int]], Strategy | None]
     recipe: Recipe | None = None
 
 
@@ -100,11 +99,7 @@ class Family(ABC, Generic[OwnPart]):
 
     def problem(self, recipe: Recipe, goal: Goal) -> Problem:
         """The model for a recipe of the encoding's. Override it to decode solutions."""
-        return Problem(self.part.encoding.formulate(recipe, goal).model, None, recipe)
-
-    def rows(self, policy: Policy) -> Strategy:
-        """The rows that the policy's plays call on."""
-        return replay(self.part.start, self.part.schemas, policy).used
+        return Problem(self.part.encoding.formulate(recipe, goal).model, lambda solution: None, recipe)
 
     def without_exploring(self, seconds: float) -> Strategy | Certificate | None:
         """A try at a game that is too large to explore."""

@@ -207,11 +207,9 @@ class Tree:
     def _tables(self, solution: Solved) -> Won:
         enter(Stage.REPLAYING)
         part, goal, problem = self.part, self.goal, family_of(self.part).problem(self.claim.recipe, self.goal)
-        if not problem.decode:
+        if (found := problem.decode(solution.values[: len(problem.model.highs)])) is None:
             raise Undecided(f"The model named in {self.work.folder} does not decide this game.")
-        policy = problem.decode(solution.values[: len(problem.model.highs)])
         try:
-            found = family_of(part).rows(policy)
             return checked_tables(self.game, part, found, goal.given, SOLVER, goal.ignore)
         except Rejected as rejection:
             raise Undecided(f"The checker rejected what {SOLVER} found: {rejection}") from None

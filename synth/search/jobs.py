@@ -95,7 +95,7 @@ def run_job(part: Part, goal: Goal, job: Job, seed: int) -> Finding:
     return found.under(goal, part) if isinstance(found, Certificate) else found
 
 
-def _solved(part: Part, job: Encoded, seed: int) -> Finding:
+def _solved(part: Part, job: Encoded, seed: int) -> Finding | None:
     if (problem := job.build()) is None:
         return Moot()
     model, decode, recipe = problem
@@ -103,8 +103,8 @@ def _solved(part: Part, job: Encoded, seed: int) -> Finding:
     report(searching([job.name]), step=Stage.SEARCHING, size=size)
     query = Query(seed=seed, with_proof=job.finds != "strategy", work=job.work)
     match answer := job.engine.solve(model, query):
-        case Solved(values) if decode:
-            return family_of(part).rows(decode(values))
+        case Solved(values) if job.finds != "proof":
+            return decode(values)
         case Refuted() if recipe:
             return job.engine.certificate(answer, part.name, recipe) or answer
         case GaveUp():

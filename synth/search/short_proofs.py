@@ -38,7 +38,6 @@ def _small_tree(part: Part, certificate: Certificate, goal: Goal) -> Certificate
     model = part.encoding.formulate(certificate.recipe, goal).model
     if sum(len(terms) for terms, _ in model.constraints) <= MAX_TERMS:
         for engine in (LP, BRANCH_AND_BOUND):
-            answer = engine.solve(model, Query(work=MAX_STEPS))
-            if found := engine.certificate(answer, part.name, certificate.recipe):
+            if found := engine.prove(model, Query(work=MAX_STEPS), part.name, certificate.recipe):
                 return found.under(goal, part)
     return None

@@ -165,9 +165,7 @@ class Simplest:
         (model, decode, _), exceptions = built
         tuning = f"{cpsat.LOCAL_SEARCH * local} max_deterministic_time: {length}"
         answer = cpsat.solve(model, replace(query, maximize=exceptions * -1), tuning)
-        if not isinstance(answer, Solved) or decode is None:
-            return None
-        return self.family.rows(decode(answer.values)), answer
+        return (tables, answer) if isinstance(answer, Solved) and (tables := decode(answer.values)) else None
 
     def _consider(self, found: Strategy, solver: str) -> None:
         """Keeps the tables of the short form, so that `explain` finds in them the form that was measured."""

@@ -1,8 +1,8 @@
 """Branch and bound: split on weighted sums until a solution shows or Farkas multipliers close each case."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import count
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, islice
 from math import floor, gcd, inf, lcm
 from typing import TypeAlias
 
@@ -17,30 +17,18 @@ SCALE = lcm(*range(1, 17)) << 20
 
 # A case's assumptions, outermost first.
 Case: TypeAlias = tuple[Constraint, ...]
-# The sums to split a case on, best first, given the relaxation's value for each variable.
-Splits: TypeAlias = Callable[[Case, Sequence[float]], Iterable[Linear]]
 
 
 def solve(model: Model, query: Query = PLAIN) -> Answer:
-    """Splits on the most undecided variable, of `query.branch_on` if any is."""
-
-    def variables(case: Case, values: Sequence[float]) -> Iterator[Linear]:
-        for among in (query.branch_on, range(len(values))):
-            if among:
-                yield Linear({max(among, key=lambda at: (_doubt(values[at]), at)): 1})
-
-    return search(model, variables, query.work)
-
-
-def search(model: Model, splits: Splits, most_cases: int | None = None) -> Answer:
     """Goes depth first, which is the order in which a tree of cases is written.
 
-    Sums that are whole in the relaxation are passed over. `most_cases` counts splits as well as leaves.
+    It splits on the first of `query.sums` that is not whole in the relaxation, or else on the most undecided
+    variable. `query.work` counts splits as well as leaves.
     """
     relaxation = _Cases(model)
     cases: list[Case] = [()]
     proof = []
-    for _ in count() if most_cases is None else range(most_cases):
+    for _ in islice(count(), query.work):
         if not relaxation.solve_case(case := cases.pop()):
             return GaveUp("a case's relaxation was not solved")
         if relaxation.falls_short():
@@ -49,7 +37,8 @@ def search(model: Model, splits: Splits, most_cases: int | None = None) -> Answe
             proof.append(count_leaf(multipliers))
         else:
             values = [variable.solution_value() for variable in relaxation.variables]
-            if (cut := next(_cuts(splits(case, values), values), None)) is None:
+            sums = _undecided(query.branch_on, values) if query.sums is None else query.sums
+            if (cut := next(_cuts(sums, values), None)) is None:
                 return _rounded(model, values)
             proof.append(split(cut))
             cases += [(*case, opposite(cut)), (*case, cut)]
@@ -60,6 +49,11 @@ def search(model: Model, splits: Splits, most_cases: int | None = None) -> Answe
 
 def _doubt(value: float) -> float:
     return abs(value - round(value))
+
+
+def _undecided(preferred: Sequence[int], values: Sequence[float]) -> Iterator[Linear]:
+    for among in filter(None, (preferred, range(len(values)))):
+        yield Linear({max(among, key=lambda at: (_doubt(values[at]), at)): 1})
 
 
 def _cuts(sums: Iterable[Linear], values: Sequence[float]) -> Iterator[Constraint]:

@@ -5,13 +5,16 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from math import inf, prod
+from typing import Any
 
 import pysolvers
 from pysat.solvers import Cadical300
 
 from synth.formats.cnf import Cnf
-from synth.kernel.checker import lex_leader, tighten
+from synth.kernel.checker import FACTORED, LOWERING, factored, lex_leader, tighten
+from synth.kernel.encoding import Recipe
 from synth.kernel.errors import Undecided
 from synth.kernel.model import Model
 from synth.solvers.automorphisms import generators
@@ -30,8 +33,17 @@ def solve(model: Model, query: Query = PLAIN) -> Answer:
 def with_lex_leader(model: Model, query: Query) -> Answer:
     if not (symmetries := generators(model)):
         return GaveUp("there is no symmetry to break")
-    answer = solve(lex_leader(model, symmetries), query)
-    return replace(answer, symmetries=symmetries) if isinstance(answer, Refuted) else answer
+    return _citing(solve(lex_leader(model, symmetries), query), symmetries=symmetries)
+
+
+def refuting(model: Model, query: Query, lowering: Recipe = LOWERING) -> Answer:
+    """For a model that is likely to have no solution. Symmetries come first, since factoring hides some."""
+    model = lex_leader(model, symmetries := generators(model))
+    answer = solve(factored(model) if lowering == FACTORED else model, replace(query, expect_none=True))
+    return _citing(answer, symmetries=symmetries, lowering=lowering)
+
+
+with_factoring = partial(refuting, lowering=FACTORED)
 
 
 def with_fixing(model: Model, query: Query) -> Answer:
@@ -40,8 +52,11 @@ def with_fixing(model: Model, query: Query) -> Answer:
     tight = tighten(model, count := tightest_count(model))
     if len(tight.constraints) == len(model.constraints):
         return GaveUp("no count is tight")
-    answer = solve(tight, query)
-    return replace(answer, tightening=count) if isinstance(answer, Refuted) else answer
+    return _citing(solve(tight, query), tightening=count)
+
+
+def _citing(answer: Answer, **changes: Any) -> Answer:
+    return replace(answer, **changes) if isinstance(answer, Refuted) else answer
 
 
 def solve_clauses(cnf: Cnf, query: Query, with_activity: bool = False) -> Answer:

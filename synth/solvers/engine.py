@@ -26,7 +26,8 @@ class Query:
 
     The rest is advice, which an engine takes as far as it can. `work` is a budget of conflicts, steps or
     cases that, unlike `seconds`, gives the same answer on every machine. `hint` is a solution to start from,
-    and `branch_on` are the variables to split on first. `expect_none` says that a solution is unlikely.
+    and `expect_none` says that one is unlikely. `branch_on` are the variables to split on first, unless there
+    are `sums`, which are all that may be split on.
     """
 
     assume: Sequence[Linear] = ()
@@ -39,6 +40,7 @@ class Query:
     seconds: float | None = None
     hint: Sequence[int] = ()
     branch_on: Sequence[int] = ()
+    sums: Sequence[Linear] | None = None
 
 
 PLAIN = Query()
@@ -55,12 +57,13 @@ class Solved(NamedTuple):
 class Refuted:
     """The solver's word that there is no solution, with the text of a proof if it has one.
 
-    `symmetries` and `tightening` are what the proof adds to the model first, as in a certificate.
+    The rest is what was done to the model first, as in a certificate.
     """
 
     proof: str | None = None
     symmetries: list[list[list[int]]] = field(default_factory=list)
     tightening: list[list[int]] = field(default_factory=list)
+    lowering: Recipe = field(default_factory=lambda: LOWERING)
 
 
 @dataclass(frozen=True)
@@ -104,10 +107,13 @@ class Engine(NamedTuple):
         """What the answer claims of the model that `recipe` names, if it is a "no" with a proof."""
         if not isinstance(answer, Refuted) or answer.proof is None or self.proof is None:
             return None
-        lowering = None if self.proof == COUNTING else LOWERING
+        lowering = None if self.proof == COUNTING else answer.lowering
         return Certificate(
             self.proof, part, recipe, answer.proof, lowering, answer.symmetries, tightening=answer.tightening
         )
+
+    def prove(self, model: Model, query: Query, part: str, recipe: Recipe) -> Certificate | None:
+        return self.certificate(self.solve(model, query), part, recipe)
 
     def load(self) -> None:
         """Done before a fork, this is paid for once. A solver that will not load fails again in its job."""
@@ -119,6 +125,8 @@ class Engine(NamedTuple):
 SAT = Engine("CaDiCaL", "cadical:solve", CLAUSAL, "sat")
 SAT_SYMMETRY = Engine("CaDiCaL with symmetry breaking", "cadical:with_lex_leader", CLAUSAL, "sat")
 SAT_FIXING = Engine("CaDiCaL after reduced-cost fixing", "cadical:with_fixing", CLAUSAL, "sat", ("lp",))
+SAT_REFUTING = Engine("CaDiCaL", "cadical:refuting", CLAUSAL)
+SAT_FACTORED = Engine("CaDiCaL on factored clauses", "cadical:with_factoring", CLAUSAL)
 CP = Engine("CP-SAT", "cpsat:solve", flag="cp")
 FEASIBILITY_JUMP = Engine("CP-SAT local search", "cpsat:local_search", flag="cp")
 DESCENT = Engine("local search", "descent:solve")

@@ -18,7 +18,7 @@ from synth.kernel.game import Goal
 from synth.kernel.model import Model, total
 from synth.prose.explanation import NO_SHORT_ARGUMENT, argument_of
 from synth.render.document import as_text
-from synth.solvers.branch_and_bound import search
+from synth.solvers.engine import BRANCH_AND_BOUND, Query
 
 
 def words(game, certificate=None):
@@ -106,4 +106,4 @@ def test_a_split_on_a_sum_does_what_takes_many_splits_on_variables():
     chosen = total(model.integer(("x", at), 1) for at in range(15))
     model.at_most(2 * chosen, 15)
     model.at_most(15, 2 * chosen)
-    assert check_cases(model, search(model, lambda case, values: [chosen], most_cases=3).proof) == 2
+    assert check_cases(model, BRANCH_AND_BOUND.solve(model, Query(work=3, sums=[chosen])).proof) == 2

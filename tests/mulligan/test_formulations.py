@@ -13,7 +13,6 @@ from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.encoding import REDUCTIONS
 from synth.kernel.games.mulligan.moves import Moves, moves_of
 from synth.kernel.games.mulligan.setting import sequences
-from synth.kernel.referee import replay
 from synth.kernel.tables import Table
 from synth.kernel.verdicts import departures
 from synth.solvers import cadical, cpsat
@@ -27,7 +26,7 @@ def winning_tables(part, formulation, solve=cadical.solve):
     answer = solve(formulation.model)
     if not isinstance(answer, Solved):
         return None
-    replayed = replay(part.start, part.schemas, formulation.decode(answer.values))
+    replayed = part.verify(formulation.decode(answer.values))
     assert replayed.lost == 0
     return replayed.used
 

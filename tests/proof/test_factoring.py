@@ -9,14 +9,16 @@ from rules.kit import satisfiable
 from rules.test_brute_force import as_strategy, least_distance, random_game, random_rows
 from support import ROOT, synth
 
+from synth.families.family import Encoded, family_of
 from synth.families.loader import load_game
-from synth.families.rules import factored_clauses
 from synth.kernel.certificate import check_certificate
 from synth.kernel.checker import LOWERING, factored
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.encoding import BY_TABLE
 from synth.kernel.model import Linear, Model
+from synth.search.jobs import run_job
+from synth.solvers.engine import SAT_FACTORED
 
 
 def solutions(model):
@@ -51,11 +53,14 @@ def test_verdicts_agree_with_trying_every_strategy():
     assert 20 < sum(verdicts) < 100
 
 
-def test_the_job_finds_either_answer_and_tampering_is_rejected(monkeypatch):
-    monkeypatch.setattr(factored_clauses, "SHRINKAGE", 0)
+def by_factoring(part, goal):
+    return run_job(part, goal, Encoded(SAT_FACTORED, lambda: family_of(part).problem(BY_TABLE, goal)), seed=0)
+
+
+def test_the_job_finds_either_answer_and_tampering_is_rejected():
     won, lost = (load_game("hats", {"graph": graph}) for graph in ("cycle", "path"))
-    assert won.parts[0].verify(factored_clauses.by_factoring(won.parts[0], Goal())).lost == 0
-    certificate = factored_clauses.by_factoring(lost.parts[0], Goal())
+    assert won.parts[0].verify(by_factoring(won.parts[0], Goal())).lost == 0
+    certificate = by_factoring(lost.parts[0], Goal())
     check_certificate(lost, certificate, Goal())
     for game, changes in [
         (won, {}),

@@ -10,7 +10,6 @@ from synth.frontend.part import RulesPart
 from synth.kernel.checker import check_refutation
 from synth.kernel.game import Goal, Part
 from synth.kernel.games.rules.explore import Explorer
-from synth.kernel.referee import replay
 from synth.solvers import cadical
 from synth.solvers.engine import Solved
 
@@ -54,6 +53,6 @@ def winning_tables(part, goal=None):
     if not isinstance(answer, Solved):
         check_refutation(Cnf(formulation.model).clauses, answer.proof)
         return None
-    played = replay(part.start, part.schemas, formulation.decode(answer.values))
+    played = part.verify(formulation.decode(answer.values))
     assert played.lost == 0, played.loss
     return played.used

@@ -10,7 +10,6 @@ from synth.families.loader import load_game, load_spec
 from synth.formats.specs import parse_settings
 from synth.kernel.checker import break_symmetries, check_count
 from synth.kernel.model import Linear, Model
-from synth.kernel.referee import replay
 from synth.solvers import lp, matching
 from synth.solvers.automorphisms import generators
 from synth.solvers.engine import MATCHING, Query, Solved
@@ -107,7 +106,7 @@ def test_nine_cards_are_refuted_by_a_count_however_the_trick_is_written(tmp_path
 def test_a_matching_finds_the_card_trick():
     part = bundled("fitch-cheney hand=4 deck=9")
     formulation = formulated(part)
-    played = replay(part.start, part.schemas, formulation.decode(MATCHING.solve(formulation.model).values))
+    played = part.verify(formulation.decode(MATCHING.solve(formulation.model).values))
     assert (played.plays, played.lost) == (126, 0)
 
 

@@ -9,15 +9,22 @@ import pytest
 from rules.kit import PlainPart, satisfiable
 from rules.test_brute_force import least_distance, random_tree, rules
 
+from synth.families.family import Encoded, family_of
 from synth.families.loader import load_game
-from synth.families.rules.separation import RECIPE, by_pairs
 from synth.kernel.calls import Then
 from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Goal
+from synth.search.jobs import run_job
+from synth.solvers.engine import SAT_REFUTING
 
 LADDER = Path(__file__).parents[2] / "results" / "ladder"
 WIDTHS = [2, 3, 2, 2]
+RECIPE = {"name": "rules-pairs", "version": 1}
+
+
+def by_pairs(part, goal):
+    return run_job(part, goal, Encoded(SAT_REFUTING, lambda: family_of(part).problem(RECIPE, goal)), seed=0)
 
 
 def named(game, plays):

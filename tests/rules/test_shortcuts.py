@@ -1,17 +1,16 @@
 """What spares work at each leaf must give what the long way does."""
 
-from random import Random
-
 import numpy as np
 import pytest
+from rules.kit import winning_tables
 
 from synth.families.loader import load_game
-from synth.families.rules.decoder import arising
+from synth.families.rules.decoder import winning
 from synth.kernel.calls import Mistake
 from synth.kernel.cells import encode
 from synth.kernel.games.rules.known_calls import KnownCalls
 from synth.kernel.literals import decode
-from synth.kernel.referee import replay
+from synth.kernel.referee import follow
 from synth.kernel.then import spelling_of
 
 
@@ -37,10 +36,7 @@ def test_tuples_of_numbers_are_read_as_they_were_written(value):
 
 @pytest.mark.parametrize("name", ["hats", "fitch-cheney", "liar"])
 def test_the_graph_gives_the_rows_that_a_replay_uses(name):
-    part, random = load_game(name).parts[0], Random(0)
-    rows = {(it.table, it.situation): random.choice(it.options.cells) for it in part.explored.decisions}
-
-    def policy(*row):
-        return rows[row]
-
-    assert arising(part, policy) == replay(part.start, part.schemas, policy).used
+    part = load_game(name).parts[0]
+    tables = winning_tables(part)
+    assert winning(part, follow(tables)) == tables
+    assert winning(part, lambda table, situation: part.schemas[table].move.cells[0]) is None

@@ -7,12 +7,13 @@ from functools import cache
 from itertools import compress
 from typing import Any, NamedTuple
 
-from synth.kernel.cells import Cell, encode
+from synth.kernel.cells import encode
 from synth.kernel.games.mulligan.histories import CountingModel
 from synth.kernel.games.mulligan.moves import COLUMNS, Moves, silent_columns
 from synth.kernel.games.mulligan.reductions import BobGroup, Listener, PickGroup
+from synth.kernel.games.mulligan.rules import schemas
 from synth.kernel.games.mulligan.setting import COLOURS, Card, Case, Setting, sequences
-from synth.kernel.tables import Situation
+from synth.kernel.tables import Strategy, Table
 
 
 class _History(NamedTuple):
@@ -138,24 +139,18 @@ def _chosen(counts: CountingModel, solution: Sequence[int], table: str, situatio
     return next((move for move, choice in made.items() if choice.value(solution)), None)
 
 
-class Rows(dict[str, dict[Situation, Cell]]):
-    """A policy that lists each table's rows, and only those that some play calls on."""
-
-    def __call__(self, table: str, situation: Situation) -> Cell | None:
-        return self[table].get(situation)
-
-
-def policy_of(moves: Moves, setting: Setting) -> Rows:
+def tables_of(moves: Moves, setting: Setting) -> Strategy:
+    """With only the Slave's plays that the Master leads him to."""
     reached = {
         (told, bob[:length], master[:length])
         for (_, bob, told), master in moves.master_plays.items()
         for length in range(setting.rounds)
     }
     moves = replace(moves, slave_play={row: play for row, play in moves.slave_play.items() if row in reached})
-    silent, cell, rows = silent_columns(setting), cache(encode), Rows()
-    for kind, table in moves.tables().items():
-        kept = [column not in silent for column in COLUMNS[kind]]
-        rows[setting.table(kind)] = {
-            tuple(map(cell, compress(row, kept))): cell(move) for row, move in table.items()
-        }
-    return rows
+    silent, cell = silent_columns(setting), cache(encode)
+    tables = {name: Table(schema) for name, schema in schemas(setting).items()}
+    for kind, made in moves.tables().items():
+        if (name := setting.table(kind)) in tables:
+            kept = [column not in silent for column in COLUMNS[kind]]
+            tables[name].rows |= {tuple(map(cell, compress(row, kept))): cell(made[row]) for row in made}
+    return tables

@@ -1,7 +1,7 @@
 """A Slave who plays one word for each case, with as few exceptions as can be found."""
 
 from synth.families.family import Problem
-from synth.families.mulligan.decoder import decode_counts, policy_of
+from synth.families.mulligan.decoder import decode_counts, tables_of
 from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.histories import CountingModel
 from synth.kernel.games.mulligan.moves import Moves
@@ -54,4 +54,4 @@ def fewest_exceptions(part: MulliganPart, goal: Goal) -> tuple[Problem, Linear]:
                 most = model.highest(count)
                 exceptions.append(model.integer(("against", listener.label, bob, past, colour, left), most))
                 model.at_most(count, exceptions[-1] + is_rule * most)
-    return Problem(model, lambda values: policy_of(decode_counts(counts, values), setting)), total(exceptions)
+    return Problem(model, lambda values: tables_of(decode_counts(counts, values), setting)), total(exceptions)

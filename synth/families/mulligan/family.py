@@ -10,7 +10,7 @@ from synth.families.family import Build, Direct, Encoded, Family, Job, Problem
 from synth.families.mulligan import exceptions
 from synth.families.mulligan.copies import Embedding, likely_copies, one_copy, repeat
 from synth.families.mulligan.count_certificate import certify
-from synth.families.mulligan.decoder import Rows, decode_counts, policy_of
+from synth.families.mulligan.decoder import decode_counts, tables_of
 from synth.families.mulligan.history_counts import short_proof
 from synth.families.mulligan.symmetry import Symmetry, on_variables, promising_symmetries
 from synth.families.relabelling import Relabelling
@@ -25,8 +25,7 @@ from synth.kernel.games.mulligan.part import MulliganPart
 from synth.kernel.games.mulligan.reductions import reduce_deck
 from synth.kernel.games.mulligan.setting import COLOURS, Setting
 from synth.kernel.model import Linear, Model, Name
-from synth.kernel.referee import Policy
-from synth.kernel.tables import Situation, Strategy, Table
+from synth.kernel.tables import Situation, Strategy
 from synth.solvers.engine import DESCENT, FEASIBILITY_JUMP, LP, SAT, SAT_FIXING, Query, Solved
 from synth.solvers.orbits import fold
 
@@ -109,28 +108,21 @@ class MulliganFamily(Family[MulliganPart]):
         """Local search on each model in turn, and then on each for longer."""
         chance = Random(f"{seed} {tries} {even}")
         for steps, build in product(tries, map(cache, builders)):
-            if (problem := build()) and problem.decode:
+            if problem := build():
                 work = steps * (500 + len(problem.model.constraints))
                 hint = even_splits(problem.model, chance) if even else ()
                 answer = DESCENT.solve(
                     problem.model, Query(work=work, seed=chance.getrandbits(30), hint=hint)
                 )
                 if isinstance(answer, Solved):
-                    return self.rows(problem.decode(answer.values))
+                    return problem.decode(answer.values)
         return None
 
     def problem(self, recipe: Recipe, goal: Goal) -> Problem:
-        setting, counts = self.part.setting, self.part.encoding.formulate(recipe, goal).counts
-        if recipe["tiers"] != setting.tiers:
-            return Problem(counts.model, None, recipe)
-        return Problem(
-            counts.model, lambda solution: policy_of(decode_counts(counts, solution), setting), recipe
-        )
-
-    def rows(self, policy: Policy) -> Strategy:
-        if not isinstance(policy, Rows):
-            return super().rows(policy)
-        return {name: Table(schema, policy[name]) for name, schema in self.part.schemas.items()}
+        if recipe["tiers"] != (setting := self.part.setting).tiers:
+            return super().problem(recipe, goal)
+        counts = self.part.encoding.formulate(recipe, goal).counts
+        return Problem(counts.model, lambda values: tables_of(decode_counts(counts, values), setting), recipe)
 
     def short_certificate(self, goal: Goal) -> Certificate | None:
         return self._count()
@@ -158,10 +150,9 @@ class MulliganFamily(Family[MulliganPart]):
         return exceptions.column_sets(self.part)
 
     def symmetric(self, goal: Goal, found: Strategy) -> Strategy | None:
-        from synth.families.mulligan.symmetric_picks import symmetric_policy
+        from synth.families.mulligan.symmetric_picks import symmetric_strategy
 
-        policy = symmetric_policy(self.part.setting, goal, found)
-        return self.rows(policy) if policy else None
+        return symmetric_strategy(self.part.setting, goal, found)
 
     def fewest_exceptions(self, goal: Goal, listed: Strategy) -> tuple[Problem, Linear] | None:
         blind = (self.part.setting.table("slave_play"), "bob_so_far") in goal.ignore
@@ -230,8 +221,8 @@ def streamlined(setting: Setting, copies: int, symmetry: int | None) -> Problem 
         None if symmetry is None else fold(counts.model, [on_variables(counts.model, symmetries[symmetry])])
     )
 
-    def policy(solution: Sequence[int]) -> Policy:
+    def decode(solution: Sequence[int]) -> Strategy:
         moves = decode_counts(counts, folded.unfold(solution) if folded else solution)
-        return policy_of(repeat(moves, embeddings) if embeddings else moves, setting)
+        return tables_of(repeat(moves, embeddings) if embeddings else moves, setting)
 
-    return Problem((folded or counts).model, policy)
+    return Problem((folded or counts).model, decode)

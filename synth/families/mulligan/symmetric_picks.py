@@ -10,13 +10,12 @@ from dataclasses import dataclass
 from itertools import combinations, islice, product
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
-from synth.families.mulligan.decoder import policy_of
+from synth.families.mulligan.decoder import tables_of
 from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.moves import Moves, moves_of
 from synth.kernel.games.mulligan.rules import schemas
 from synth.kernel.games.mulligan.setting import OTHER_COLOUR, Card, Case, Setting, sequences
 from synth.kernel.model import Model
-from synth.kernel.referee import Policy
 from synth.kernel.tables import Strategy
 from synth.solvers.engine import SAT, Query, Solved
 from synth.solvers.orbits import Folded, fold, orbits
@@ -145,7 +144,7 @@ class Orbits:
         return change(self.rules[start])
 
 
-def symmetric_policy(setting: Setting, goal: Goal, found: Strategy) -> Policy | None:
+def symmetric_strategy(setting: Setting, goal: Goal, found: Strategy) -> Strategy | None:
     """Keeps the Slave that was found, if he plays one word for each case. Tries the largest group first."""
     plays = {(told, len(bob), play) for (told, bob, _), play in moves_of(setting, found).slave_play.items()}
     words: dict[str, str] = {}
@@ -167,7 +166,7 @@ def symmetric_policy(setting: Setting, goal: Goal, found: Strategy) -> Policy | 
     for generators in sorted(picks.groups(), key=lambda each: len(orbits(len(picks.model.highs), each))):
         folded = fold(picks.model, generators)
         if solutions := list(islice(_solutions(folded, picks.picks.values()), SOLUTIONS)):
-            return picks.policy(max(solutions, key=picks.plainness))
+            return picks.tables(max(solutions, key=picks.plainness))
     return None
 
 
@@ -234,7 +233,7 @@ class _Picks:
         kinds = [kind for bob, card, pick in made if (kind := plain_rule((bob, card), pick))]
         return len(kinds), -len(set(kinds))
 
-    def policy(self, values: Sequence[int]) -> Policy:
+    def tables(self, values: Sequence[int]) -> Strategy:
         moves = Moves()
         picked = {key[:2]: self.cards[key[2]] for key, at in self.picks.items() if values[at]}
         for (told, bob), guesses in self.guesses.items():
@@ -246,4 +245,4 @@ class _Picks:
                     moves.slave_play[told, bob[:now], master[:now]] = play
             for card in self.setting.bob_cards:
                 moves.master_card[card, bob] = picked[bob, self.named.get(card, "")]
-        return policy_of(moves, self.setting)
+        return tables_of(moves, self.setting)

@@ -13,7 +13,7 @@ from itertools import combinations_with_replacement, islice
 from math import comb, inf, prod
 from typing import TypeAlias
 
-from synth.families.rules.decoder import arising, widened
+from synth.families.rules.decoder import tables_of
 from synth.families.rules.stages import Stages
 from synth.frontend.part import RulesPart
 from synth.kernel.game import Goal
@@ -36,7 +36,11 @@ Positions: TypeAlias = dict[int, frozenset[int]]
 def belief_strategy(
     part: RulesPart, goal: Goal, bold: bool, stages: Stages | None = None, work: int | None = None
 ) -> Strategy | None:
-    """`work` counts the splits that it may try."""
+    """It takes positions that look alike to be alike, so None proves nothing. `work` counts splits.
+
+    A `bold` search also prunes by volume, as if each play needed an ending of its own, which holds of most
+    games in which a secret is to be named.
+    """
     explored = restricted(part.explored, goal)
     stages, decisions = stages or Stages(explored.graph), explored.decisions
     given = {
@@ -44,25 +48,10 @@ def belief_strategy(
         for at, (table, situation, options) in enumerate(decisions)
         if table in goal.given and (move := goal.given[table].move(situation)) is not None
     }
-    if (chosen := search(stages, given, bold, work or inf)) is None:
-        return None
-    chosen = given | chosen
-    rows = {
-        (table, seen): options.cells[chosen.get(at, 0)] for at, (table, seen, options) in enumerate(decisions)
-    }
-    policy = widened(lambda table, situation: rows.get((table, situation)), part.explored, goal)
-    return arising(part, policy)
-
-
-def search(stages: Stages, given: Move, bold: bool, work: float) -> Move | None:
-    """Options that win, for the decisions that matter. None proves nothing.
-
-    It takes positions that look alike to be alike. A `bold` search also prunes by volume, as if each play
-    needed an ending of its own, which holds of most games in which a secret is to be named.
-    """
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 4 * len(stages.of)))
     with suppress(_TooManyMoves):
-        return _BeliefSearch(stages, given, bold, work).run()
+        if (chosen := _BeliefSearch(stages, given, bold, work or inf).run()) is not None:
+            return tables_of(part, goal, decisions, dict.fromkeys(range(len(decisions)), 0) | given | chosen)
     return None
 
 

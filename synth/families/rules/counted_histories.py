@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from synth.families.rules.decoder import policy_of, widened, winning
+from synth.families.rules.decoder import completed
 from synth.frontend.part import RulesPart
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import TooLarge
@@ -37,10 +37,8 @@ def counted_strategy(part: RulesPart, goal: Goal, seed: int, work: int | None = 
     answer = (DESCENT if work else FEASIBILITY_JUMP).solve(formulation.model, Query(seed=seed, work=work))
     if not isinstance(answer, Solved):
         return None
-    chosen = _dealt(formulation, answer.values)
-    policy = policy_of(formulation.histories.game, chosen, formulation.histories.informed)
     # The model is a relaxation, so its solution may lose.
-    return winning(part, widened(policy, part.explored, goal))
+    return completed(part, goal, _dealt(formulation, answer.values), formulation.histories.informed)
 
 
 def _dealt(formulation: HistoriesFormulation, solution: Sequence[int]) -> dict[int, int]:
@@ -62,8 +60,6 @@ def counted_proof(part: RulesPart, goal: Goal) -> Certificate | None:
     """Splits on how many of the opening rows that look alike make each move."""
     if not (formulation := counted(part, goal)):
         return None
-    from synth.solvers.branch_and_bound import search
-
     found = formulation.histories
     sizes = [0] * len(found.forks)
     for history in reversed(range(len(sizes))):
@@ -77,5 +73,4 @@ def counted_proof(part: RulesPart, goal: Goal) -> Certificate | None:
             count = formulation.counts[found.kind_of[EMPTY, decision], found.outcomes[history]]
             alike[table, moves.cells[option], sizes[history]][count] = 1
     sums = sorted(map(Linear, alike.values()), key=lambda each: -len(each.terms))
-    answer = search(formulation.model, lambda case, values: sums, MOST_CASES)
-    return BRANCH_AND_BOUND.certificate(answer, part.name, RECIPE)
+    return BRANCH_AND_BOUND.prove(formulation.model, Query(work=MOST_CASES, sums=sums), part.name, RECIPE)

@@ -1,18 +1,20 @@
-"""Reading moves off a solution, those of the decisions that have no variable included."""
+"""From options chosen for a game's decisions to its tables, with moves for those that have no variable."""
 
 from collections.abc import Container, Mapping, Sequence
+from functools import partial
 
 from synth.families.family import Problem
 from synth.formats.cases import count_lines
 from synth.frontend.part import RulesPart
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import COUNTING
-from synth.kernel.encoding import Recipe
+from synth.kernel.encoding import Formulation, Recipe
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.exact import RulesFormulation
 from synth.kernel.games.rules.formula import RELEASED
-from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Graph, reachable
-from synth.kernel.games.rules.reduce import ILLEGAL, Reduced
+from synth.kernel.games.rules.graph import LOSS, WIN, Graph, InformationSet, reachable
+from synth.kernel.games.rules.pairs import PairsFormulation
+from synth.kernel.games.rules.reduce import ILLEGAL
 from synth.kernel.games.rules.restriction import kept_columns, project
 from synth.kernel.referee import Policy
 from synth.kernel.tables import Strategy, Table
@@ -21,31 +23,32 @@ from synth.kernel.tables import Strategy, Table
 def problem_of(part: RulesPart, recipe: Recipe, goal: Goal) -> Problem:
     """For any recipe that a certificate can cite."""
     formulation = part.encoding.formulate(recipe, goal)
-    if not isinstance(formulation, RulesFormulation):
-        return Problem(formulation.model, None, recipe)
-    return Problem(
-        formulation.model, lambda values: widened(decode(formulation, values), part.explored, goal), recipe
-    )
+    return Problem(formulation.model, partial(_decoded, part, goal, formulation), recipe)
 
 
-def widened(policy: Policy, explored: Explored, goal: Goal) -> Policy:
-    """A policy for `restricted(explored, goal)`, as one for the game itself."""
-    kept = kept_columns(explored, goal)
-    return (lambda table, situation: policy(table, project(kept, table, situation))) if kept else policy
+def _decoded(part: RulesPart, goal: Goal, model: Formulation, solution: Sequence[int]) -> Strategy | None:
+    if isinstance(model, PairsFormulation):
+        early = {at: [solution[each] for each in moves].index(1) for at, moves in model.moves.items()}
+        return with_last_moves(part, early)
+    if not isinstance(model, RulesFormulation):
+        return None
+    true = [atom for atom, variable in model.atoms.items() if solution[variable]]
+    chosen = {decision: option for decision, option in true if option != RELEASED}
+    released = {decision for decision, option in true if option == RELEASED}
+    return completed(part, goal, chosen, model.game.private, released)
 
 
-def arising(part: RulesPart, policy: Policy) -> Strategy:
-    """The rows that a policy's plays call on. Following the graph is far quicker than running the rules."""
-    return _followed(part, policy)[0]
+def tables_of(
+    part: RulesPart, goal: Goal, decisions: Sequence[InformationSet], moves: Mapping[int, int]
+) -> Strategy | None:
+    """`moves` has options for `decisions`, which are those of the game without the ignored columns."""
+    kept = kept_columns(part.explored, goal)
+    rows = {decisions[at][:2]: decisions[at].options.cells[option] for at, option in moves.items()}
+    return winning(part, lambda table, situation: rows.get((table, project(kept, table, situation))))
 
 
 def winning(part: RulesPart, policy: Policy) -> Strategy | None:
-    """Those rows, unless a play is lost."""
-    tables, met = _followed(part, policy)
-    return None if met[0] == LOSS else tables
-
-
-def _followed(part: RulesPart, policy: Policy) -> tuple[Strategy, list[int]]:
+    """The rows that a policy calls on, unless it loses. The graph is far quicker to follow than the rules."""
     explored = part.explored
     tables = {name: Table(schema) for name, schema in part.schemas.items()}
 
@@ -59,7 +62,7 @@ def _followed(part: RulesPart, policy: Policy) -> tuple[Strategy, list[int]]:
         tables[table].rows[situation] = move
         return (children[option],)
 
-    return tables, reachable(explored.graph.root, follow)
+    return None if reachable(explored.graph.root, follow)[0] == LOSS else tables
 
 
 def openings(graph: Graph) -> list[int]:
@@ -84,41 +87,27 @@ def with_last_moves(part: RulesPart, chosen: Mapping[int, int]) -> Strategy | No
         return ()
 
     reachable(explored.graph.root, follow)
-    moves = {**chosen, **{decision: min(options, default=0) for decision, options in right.items()}}
-    rows = {explored.decisions[at][:2]: explored.decisions[at].options.cells[moves[at]] for at in moves}
-    return winning(part, lambda *row: rows.get(row))
+    last = {decision: min(options, default=0) for decision, options in right.items()}
+    return tables_of(part, Goal(), explored.decisions, {**chosen, **last})
 
 
-def by_induction(part: RulesPart, goal: Goal) -> Strategy | Certificate:
+def by_induction(part: RulesPart, goal: Goal) -> Strategy | Certificate | None:
     """Where each row has one node, folding the graph settles the game. A lost game's model is one clause."""
     game = part.encoding.reduced(goal)
     if game.graph.root == LOSS:
         return Certificate(COUNTING, part.name, part.encoding.exact_recipe(goal), count_lines({0: 1}))
-    return arising(part, widened(policy_of(game, {}, range(len(game.decisions))), part.explored, goal))
+    return completed(part, goal, {}, range(len(game.decisions)))
 
 
-def decode(formulation: RulesFormulation, solution: Sequence[int]) -> Policy:
-    true = [atom for atom, variable in formulation.atoms.items() if solution[variable]]
-    chosen = {decision: option for decision, option in true if option != RELEASED}
-    released = {decision for decision, option in true if option == RELEASED}
-    return policy_of(formulation.game, chosen, formulation.game.private, released)
-
-
-def policy_of(
-    game: Reduced, chosen: Mapping[int, int], private: Container[int], released: Container[int] = ()
-) -> Policy:
-    moves = _moves(game, chosen, private, released)
-    rows = {
-        (table, situation): options.cells[moves[at]]
-        for at, (table, situation, options) in enumerate(game.decisions)
-    }
-    return lambda table, situation: rows.get((table, situation))
-
-
-def _moves(
-    game: Reduced, chosen: Mapping[int, int], private: Container[int], released: Container[int]
-) -> dict[int, int]:
-    """An option for every decision, from those that a solution chose."""
+def completed(
+    part: RulesPart,
+    goal: Goal,
+    chosen: Mapping[int, int],
+    private: Container[int],
+    released: Container[int] = (),
+) -> Strategy | None:
+    """Keeps the options that a solution chose, and gives each `private` decision one that then wins."""
+    game = part.encoding.reduced(goal)
     moves = {at: max(game.near.get(at, 0), 0) for at in range(len(game.decisions))}
     moves |= {at: option for at, option in game.given.items() if option != ILLEGAL}
     moves |= chosen
@@ -143,4 +132,4 @@ def _moves(
         return (children[moves[decision]],)
 
     reachable(game.graph.root, follow)
-    return moves
+    return tables_of(part, goal, game.decisions, moves)

@@ -1,21 +1,25 @@
 """Rules files: the jobs are chosen by the size and structure of the game's graph."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from synth.families import rules as methods
 from synth.families.family import Direct, Encoded, Family, Job, Problem
 from synth.families.relabelling import Relabelling
-from synth.families.rules.decoder import arising, by_induction, problem_of
+from synth.families.rules.decoder import by_induction, problem_of
 from synth.families.rules.structure import FEW_ROWS, Structure
 from synth.frontend.part import RulesPart
 from synth.frontend.rules import Rules
 from synth.frontend.size import smaller_settings
 from synth.kernel.certificate import Certificate
+from synth.kernel.checker import factored
 from synth.kernel.encoding import Recipe
+from synth.kernel.errors import TooLarge
 from synth.kernel.game import Goal
+from synth.kernel.games.rules import pairs
+from synth.kernel.games.rules.encoding import BY_TABLE
 from synth.kernel.model import Linear
-from synth.kernel.referee import Policy
 from synth.kernel.tables import Strategy
 from synth.runtime.collector import collecting_seldom
 from synth.solvers import engine
@@ -25,6 +29,8 @@ CONFLICTS, STEPS_PER_ROW, SPLITS_PER_NODE = 2_000, 10, 4
 # The favourites' head start, which grows with the time that it takes to build a model.
 LEAD, LEAD_PER_NODE = 0.3, 5e-5
 MANY_NODES = 8_000
+# Factoring pays where it leaves this many times fewer clauses.
+SHRINKAGE = 1.5
 
 
 class RulesFamily(Family[RulesPart]):
@@ -48,11 +54,7 @@ class RulesFamily(Family[RulesPart]):
                 name, lambda seed: methods.counted_histories.counted_strategy(part, goal, seed, work)
             )
 
-        def pairs(work: int | None = None) -> Job:
-            return Direct(
-                "CaDiCaL on pairs of plays", lambda _: methods.separation.by_pairs(part, goal, work)
-            )
-
+        paired = partial(Encoded, engine.SAT_REFUTING, partial(self._pairs, goal), on="pairs of plays")
         count = prover("counting plays", lambda _: methods.volume_proofs.plain_count(part, goal))
         # Where all move at once, a model is quicker to try than a count of very many plays.
         late = covering and size > MANY_NODES
@@ -65,7 +67,7 @@ class RulesFamily(Family[RulesPart]):
             (beliefs("belief-state search", True, SPLITS_PER_NODE * size), game.adaptive),
             (count, game.small or not (game.signals or game.design or late)),
             (exact(engine.MATCHING), covering),
-            (pairs(10 * CONFLICTS), game.few_pairs),
+            (paired(work=10 * CONFLICTS), game.few_pairs),
             (exact(engine.SAT, work=CONFLICTS if game.small else CONFLICTS // 10), game.small or covering),
             (exact(engine.WEIGHTING, finds="strategy", work=STEPS_PER_ROW * game.rows), covering),
             (count, late and not dense),
@@ -79,9 +81,7 @@ class RulesFamily(Family[RulesPart]):
             "simulated annealing", lambda seed: methods.annealing.annealed_strategy(part, seed)
         )
         formulas = finder("formula search", partial(self.formulas, goal, plain=False))
-        factored = Direct(
-            "CaDiCaL on factored clauses", lambda _: methods.factored_clauses.by_factoring(part, goal)
-        )
+        factoring = Encoded(engine.SAT_FACTORED, partial(self._factored, goal))
         other = not (covering or game.signals or game.design or game.adaptive)
         local = 5 if game.rows > FEW_ROWS and not game.adaptive else 1.5
         # Each job, whether it suits the game, whether it is a favourite, and its share of the time.
@@ -91,11 +91,11 @@ class RulesFamily(Family[RulesPart]):
             (count, late and dense, True, 2),
             (volumes, not (covering and dense), game.adaptive, 4),
             (exact(engine.LP, finds="proof"), True, False, 0.3),
-            (pairs(), game.design, True, 100),
+            (paired(), game.design, True, 100),
             (annealing, game.design, True, 6),
             (exact(engine.SAT_SYMMETRY), True, game.blind, 12 if game.blind else 1.5 if dense else 1),
             (exact(engine.SAT_FIXING), True, covering and not dense, 2 if dense or covering else 0.5),
-            (factored, dense, covering and not game.blind, 8),
+            (factoring, dense, covering and not game.blind, 8),
             (
                 exact(engine.SAT),
                 True,
@@ -119,8 +119,13 @@ class RulesFamily(Family[RulesPart]):
     def problem(self, recipe: Recipe, goal: Goal) -> Problem:
         return problem_of(self.part, recipe, goal)
 
-    def rows(self, policy: Policy) -> Strategy:
-        return arising(self.part, policy)
+    def _pairs(self, goal: Goal) -> Problem | None:
+        with suppress(TooLarge):
+            return self.problem({"name": pairs.NAME, "version": pairs.VERSION}, goal)
+        return None
+
+    def _factored(self, goal: Goal) -> Problem | None:
+        return self.problem(recipe, goal) if (recipe := self.factored_recipe(goal)) else None
 
     def without_exploring(self, seconds: float) -> Strategy | Certificate | None:
         search = partial(methods.lazy.lazy_finding, self.part.start, seconds)
@@ -137,7 +142,8 @@ class RulesFamily(Family[RulesPart]):
         return methods.volume_proofs.tree_of_counts(self.part, goal)
 
     def factored_recipe(self, goal: Goal) -> Recipe | None:
-        return methods.factored_clauses.factored_recipe(self.part, goal)
+        model = self.part.encoding.formulate(BY_TABLE, goal).model
+        return BY_TABLE if len(factored(model).constraints) * SHRINKAGE <= len(model.constraints) else None
 
     def align(self, rows: Strategy, target: Strategy) -> Relabelling:
         return methods.relabelling.symmetry_onto(self.part.explored, rows, target)

@@ -13,7 +13,7 @@ from itertools import groupby, product
 from operator import add, xor
 
 from synth.families.formulas import TIES, Formula, Variable, variables_of
-from synth.families.rules.decoder import arising
+from synth.families.rules.decoder import winning
 from synth.frontend.part import RulesPart
 from synth.kernel.cells import Cell
 from synth.kernel.game import Goal
@@ -50,7 +50,7 @@ def formula_strategy(part: RulesPart, goal: Goal, seed: int, plain: bool = False
     else:
         return None
     numbers = {(table, seen): at for at, (table, seen, _) in enumerate(explored.decisions)}
-    return arising(part, lambda table, seen: move(numbers[table, seen]))
+    return winning(part, lambda table, seen: move(numbers[table, seen]))
 
 
 def _shapes(explored: Explored, goal: Goal, plain: bool) -> Iterator[dict[str, _Template]]:

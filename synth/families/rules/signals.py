@@ -2,8 +2,9 @@
 
 from itertools import chain
 
-from synth.families.rules.decoder import arising, openings
+from synth.families.rules.decoder import openings, tables_of
 from synth.frontend.part import RulesPart
+from synth.kernel.game import Goal
 from synth.kernel.games.rules.graph import LOSS, WIN, Graph
 from synth.kernel.tables import Strategy
 from synth.solvers.matching import match
@@ -38,6 +39,5 @@ def matched_strategy(part: RulesPart, signals: dict[int, list[int]] | None) -> S
     moves = {}
     for (sender, readers), place in zip(signals.items(), found.places, strict=True):
         for at, child in ((sender, readers[place]), (readers[place], WIN)):
-            table, situation, options = decisions[nodes[at].decision]
-            moves[table, situation] = options.cells[nodes[at].children.index(child)]
-    return arising(part, lambda table, situation: moves.get((table, situation)))
+            moves[nodes[at].decision] = nodes[at].children.index(child)
+    return tables_of(part, Goal(), decisions, moves)

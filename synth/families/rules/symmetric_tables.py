@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from synth.families.relabelling import Drawing
 from synth.families.renamings import Renamings, Row, renamings
-from synth.families.rules.decoder import arising, policy_of, widened
+from synth.families.rules.decoder import completed
 from synth.frontend.part import RulesPart
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.exact import RulesFormulation
@@ -116,8 +116,7 @@ class _OrbitSearch:
         values = folded.unfold(answer.values)
         chosen = {decision: option for (decision, option), at in self.exact.atoms.items() if values[at]}
         chosen |= {at: [values[variable] for variable in self.options[at]].index(1) for at in tied}
-        policy = policy_of(game, chosen, game.private)
-        return arising(self.part, widened(policy, self.part.explored, self.goal))
+        return completed(self.part, self.goal, chosen, game.private)
 
     def renamed(self, table: str, group: Renamings) -> list[Permutation]:
         images = (

@@ -37,7 +37,7 @@ def refute(part: RulesPart, goal: Goal) -> Certificate | None:
             return tree
         last = recipe["horizons"][-1] == max(volume.depths.values())
         query = Query(work=None if last else CONFLICTS, expect_none=True)
-        if found := SAT_SYMMETRY.certificate(SAT_SYMMETRY.solve(model, query), part.name, recipe):
+        if found := SAT_SYMMETRY.prove(model, query, part.name, recipe):
             return found
     return None
 
@@ -71,12 +71,8 @@ def _by_sums(part: RulesPart, recipe: Recipe, model: Model) -> Certificate | Non
     """Splits on how many rows of a table make each move. That serves where they are interchangeable."""
     if any(name[0] != "move" for name in model.names):
         return None
-    from synth.solvers.branch_and_bound import search
-
     alike: dict[object, dict[int, int]] = defaultdict(dict)
     for variable, (_, table, *_, move) in enumerate(model.names):
         alike[table, move][variable] = 1
     sums = [Linear(terms) for terms in alike.values()]
-    return BRANCH_AND_BOUND.certificate(
-        search(model, lambda case, values: sums, MOST_CASES), part.name, recipe
-    )
+    return BRANCH_AND_BOUND.prove(model, Query(work=MOST_CASES, sums=sums), part.name, recipe)
