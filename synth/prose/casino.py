@@ -1,10 +1,12 @@
 """The casino in words. Its plays are told as the Mulligan game's are."""
 
 import random
+from collections.abc import Iterator
 from typing import Any
 
+from synth.families.casino.rules import MASTER
 from synth.formats.document import Block, Document, Grid, Items, Paragraph
-from synth.kernel.calls import Call, Kind, Options, Play, Step
+from synth.kernel.calls import Play
 from synth.kernel.cells import encode
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted
@@ -15,7 +17,8 @@ from synth.kernel.games.casino.rules import GRAPH
 from synth.kernel.games.mulligan.setting import COLOURS, sequences
 from synth.kernel.referee import Policy
 from synth.kernel.tables import Situation, Strategy
-from synth.prose.mulligan import MulliganStory
+from synth.prose.mulligan import MulliganStory, round_in_words
+from synth.prose.narration import Line
 from synth.prose.story import Story
 
 _RECURRENCE = (
@@ -145,27 +148,31 @@ class GraphStory(CasinoStory):
 
         return Team(self.part.graph(strategy)).policy
 
-    def narrate(self, play: Play) -> list[str]:
-        lines = super().narrate(as_listed(self.part.rounds, play))
-        # The second line announces all of the Master's plays, which here come one by one.
-        return lines[:1] + lines[2:]
+    def lines(self, play: Play) -> Iterator[Line]:
+        rounds, left = self.part.rounds, self.part.mulligans
+        if len(play) >= rounds:
+            bob = "".join(step.cell for step in play[:rounds])
+            yield Line(rounds, f"Bob will play {bob}. The team has {counted(left, 'Mulligan')}.")
+            yield from round_by_round(play, left)
 
     def outcome(self, play: Play) -> dict[str, int | str]:
-        return super().outcome(as_listed(self.part.rounds, play))
+        return {"mulligans_left": self.part.mulligans - sum(len(set(each)) > 1 for _, each in _rounds(play))}
 
 
 def story_of(part: Casino) -> Story:
     return GraphStory(part) if isinstance(part, GraphCasino) else CasinoStory(part)
 
 
-def as_listed(rounds: int, play: Play) -> Play:
-    """The same play, perhaps unfinished, as the Mulligan game's rules would have asked for it."""
-    if len(play) < rounds:
-        return []
-    master = play[rounds + 1 :: 2]
-    whole = [_joined("adversary", "bob_plays", play[:rounds]), _joined("decide", "master_plays", master)]
-    return whole + play[rounds::2][: len(master)] if master else whole[:1]
+def round_by_round(play: Play, left: int, block: int = 1, grant: int = 0) -> Iterator[Line]:
+    """The rounds of a play in which Bob has spelt out his plays. Each `block` of them opens with a grant."""
+    for now, (end, plays) in enumerate(_rounds(play)):
+        granted = grant * (now % block == 0)
+        left += granted - (len(set(plays)) > 1)
+        yield Line(end, round_in_words(now, plays, left, granted))
 
 
-def _joined(kind: Kind, name: str, steps: Play) -> Step:
-    return Step(Call(kind, name, Options(["".join(step.value for step in steps)]), {}), 0)
+def _rounds(play: Play) -> list[tuple[int, str]]:
+    """Where each round ends, and its plays: Bob's, the Master's and the Slave's."""
+    bob = (step.cell for step in play if step.call.kind != "decide")
+    ends = (at + 1 for at, step in enumerate(play) if step.call.name == MASTER)
+    return [(end, next(bob) + play[end - 1].cell + play[end - 2].cell) for end in ends]

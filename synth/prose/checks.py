@@ -1,13 +1,13 @@
 """What the referee and the certificate checker found, in words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import abridge, counted
 from synth.kernel.game import Part
 from synth.kernel.referee import Gap, Replay
-from synth.kernel.tables import Strategy
+from synth.kernel.tables import Situation, Strategy, Table
 from synth.prose.story import story_of
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 MERGED = "This verdict rests on merging equal states. `synth check --unmerged` confirms it without that."
 NO_CHAIN = "The published answer has no prologue or epilogue."
-MAX_NAMED = 3
+MAX_NAMED, _CITED = 3, 20
 
 
 def winning_reason(parts: Iterable[Part], replays: Mapping[str, Replay]) -> str:
@@ -48,6 +48,15 @@ def gap_in_words(gap: Gap | None) -> str:
     if gap.move is None:
         return f"{file} has no row for {situation}."
     return f"{file} gives {gap.move} for {situation}, but the options are {abridge(gap.options.cells)}."
+
+
+def cited(table: Table, rows: Sequence[Situation]) -> str:
+    """Where some rows stand, and what a single one says."""
+    file, numbers = f"{table.schema.name}.csv", sorted(table.lines[row] for row in rows if row in table.lines)
+    if len(rows) > 1:
+        return f"{file} rows {abridge(numbers, _CITED)}" if numbers else f"{file}, {len(rows):,} rows"
+    place = f"{file} row {numbers[0]}" if numbers else file
+    return f"{place}: {table.schema.describe(rows[0])} -> {table.rows[rows[0]] or '(empty)'}"
 
 
 def in_common(found: "Suspects", strategy: Strategy) -> tuple[str, ...]:

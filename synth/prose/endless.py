@@ -1,6 +1,7 @@
 """The endless casino, played and told."""
 
 import random
+from collections.abc import Iterator
 from itertools import count, zip_longest
 from math import ceil
 from typing import Any
@@ -17,7 +18,8 @@ from synth.kernel.games.casino.graph import CasinoRow
 from synth.kernel.games.mulligan.setting import COLOURS
 from synth.kernel.referee import Policy, Replay
 from synth.kernel.tables import Situation, Strategy
-from synth.prose.casino import HEIRS
+from synth.prose.casino import HEIRS, round_by_round
+from synth.prose.narration import Line
 from synth.prose.story import Story
 
 _COUNTS_WIDTH = 56
@@ -115,21 +117,11 @@ class EndlessStory(Story):
         team = Team(_Circuit(cycle))
         return lambda table, seen: str(cycle.reserve) if table == RESERVE else team.policy(table, seen)
 
-    def narrate(self, play: Play) -> list[str]:
-        if not play:
-            return []
-        left, (rounds, mulligans) = play[0].value, self.part.start.args
-        lines = [f"The team starts with a reserve of {left}. Give Bob's plays one by one, and then {END}."]
-        bob = [step.cell for step in play if step.call.kind == "adversary"]
-        moves = [step.cell for step in play[1 + len(bob) :]]
-        for now, (slave, master) in enumerate(zip(moves[::2], moves[1::2], strict=False)):
-            granted = mulligans * (now % rounds == 0)
-            won = bob[now] == master == slave
-            left += granted - (not won)
-            title = f"Round {now + 1}" + f", with {granted} granted" * bool(granted)
-            outcome = f"{'A match' if won else 'A miss'}, and {left} left."
-            lines.append(f"{title}: Bob {bob[now]}, Master {master}, Slave {slave}. {outcome}")
-        return lines
+    def lines(self, play: Play) -> Iterator[Line]:
+        if play:
+            reserve = f"The team starts with a reserve of {play[0].value}."
+            yield Line(1, f"{reserve} Give Bob's plays one by one, and then {END}.")
+            yield from round_by_round(play, play[0].value, *self.part.start.args)
 
 
 story_of = EndlessStory

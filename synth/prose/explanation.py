@@ -13,7 +13,7 @@ from synth.kernel.errors import abridge
 from synth.kernel.game import MAIN, Game, Goal, Part
 from synth.kernel.referee import Replay
 from synth.prose.checks import MERGED, conditions
-from synth.prose.forms import picks_in_words
+from synth.prose.forms import named, picks_in_words, shown
 from synth.prose.proofs import why_impossible
 from synth.prose.search import conflict_in_words
 from synth.prose.story import story_of
@@ -92,19 +92,24 @@ def _example(short: "ShortPart") -> list[str]:
     player, lines, worked = short.player, list[str](), 0
     some = (position.play for position in islice(player.random_plays(), 12))
     play = max(some, key=lambda play: (len({s.call.name for s in play}), len({s.cell for s in play})))
-    for at, step in enumerate(play):
-        lines += story_of(short.part).narrate(play[: at + 1])[len(lines) :]
-        if (call := step.call).kind != "decide":
+    start = 0
+    for end, text in story_of(short.part).lines(play):
+        lines.append(text)
+        steps, start = play[start:end], end
+        if not steps or (call := steps[-1].call).kind != "decide":
             continue
         form = short.forms[call.name]
         # A long method need not be shown over and over.
         if len(working := form.working(player.situation(call))) > _BRIEF and not form.derived:
             working *= (worked := worked + 1) <= _WORKED
         if working:
-            if form.derived and step is play[-1] and short.replay.plays <= _LISTED_PLAYS:
+            if form.derived and end == len(play) and short.replay.plays <= _LISTED_PLAYS:
                 alike = (each.play for each in player.every_play() if _decides(each.play, call))
                 working = f"what it sees fits only {abridge(map(picks_in_words, alike), 4)}"
-            lines[-1] = f"{lines[-1][:-1]}, since {working}."
+            which = (
+                f". It chooses {shown(steps[-1].cell)} for {named(call.seen.items())}" if steps[1:] else ","
+            )
+            lines[-1] = text[:-1] + which + f" since {working}."
     return [*lines, "The team wins."]
 
 

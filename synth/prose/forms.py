@@ -10,9 +10,9 @@ from synth.kernel.cells import LITERAL_OPENERS, Cell
 from synth.kernel.tables import Situation
 
 _ROOM = 88
-# What a sentence or a grid could swallow: nothing, marks alone, a separator, or one of the page's own words.
+# What a sentence or a grid could swallow: marks alone, a separator, or one of the page's own words.
 _MISREADABLE = re.compile(
-    r"""[\W_]*|.*[\s,;=|()\[\]{}'"].*|.*[.:]"""
+    r"""[\W_]+|.*[\s,;=|()\[\]{}'"].*|.*[.:]"""
     r"|always|and|except|for|from|if|is|means|mod|move|nothing|or|otherwise|to|unless|where|xor",
     re.IGNORECASE,
 )
@@ -40,6 +40,8 @@ class Form:
 
 def shown(cell: Cell) -> str:
     """A value as it stands in a sentence or a grid. Text is quoted if it could be read as anything else."""
+    if not cell:
+        return "(empty)"
     return repr(cell) if not cell.startswith(LITERAL_OPENERS) and _MISREADABLE.fullmatch(cell) else cell
 
 

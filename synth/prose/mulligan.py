@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby
+from itertools import count, groupby
 
 from synth.formats.document import Document, Items, Paragraph, listed
 from synth.kernel.calls import Play
@@ -13,6 +13,7 @@ from synth.kernel.games.mulligan.setting import Card, Case, Setting
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Strategy
 from synth.prose.forms import Form
+from synth.prose.narration import Line
 from synth.prose.picks import symmetric_picks
 from synth.prose.scheme import Scheme
 from synth.prose.story import Story
@@ -91,8 +92,8 @@ class MulliganStory(Story):
         doing = _DOING.get(table.rpartition("/")[2])
         return f"{start} {doing}" if doing else super().doing(table)
 
-    def narrate(self, play: Play) -> list[str]:
-        return _retell(self.part.setting, play)[0]
+    def lines(self, play: Play) -> Iterable[Line]:
+        return map(Line, count(1), _retell(self.part.setting, play)[0])
 
     def outcome(self, play: Play) -> dict[str, int | str]:
         """`mulligans_left` is counted after paying for the guess, and is negative if the team ran out."""
@@ -126,12 +127,9 @@ def _retell(setting: Setting, play: Play) -> tuple[list[str], dict[str, int | st
                 master = step.value
                 lines.append(f"The Master will play {master}.")
             case "slave_play":
-                colours = [COLOUR_NAMES[colour] for colour in (bob[now], master[now], step.value)]
+                left -= len(set(plays := bob[now] + master[now] + step.value)) > 1
+                lines.append(round_in_words(now, plays, left))
                 now += 1
-                left -= (missed := len(set(colours)) > 1)
-                miss = f"A miss: {left} left." if left >= 0 else "A miss with no Mulligan: the team dies."
-                result = miss if missed else "All match."
-                lines.append("Round {}: Bob {}, Master {}, Slave {}. {}".format(now, *colours, result))
             case "slave_guess":
                 guess = setting.guess_by_name[step.value]
                 result = "is right"
@@ -144,6 +142,14 @@ def _retell(setting: Setting, play: Play) -> tuple[list[str], dict[str, int | st
                 left, facts["guess_tier"] = left - guess.cost, guess.tier
                 lines.append(f"The Slave guesses {guess.name}, which {result}.")
     return lines, {**facts, "mulligans_left": left}
+
+
+def round_in_words(now: int, plays: str, left: int, granted: int = 0) -> str:
+    """`plays` are Bob's, the Master's and the Slave's, and leave that many Mulligans."""
+    title = f"Round {now + 1}" + f", with {granted} granted" * bool(granted)
+    miss = f"A miss: {left} left." if left >= 0 else "A miss with no Mulligan: the team dies."
+    result = miss if len(set(plays)) > 1 else "All match."
+    return "{}: Bob {}, Master {}, Slave {}. {}".format(title, *map(COLOUR_NAMES.get, plays), result)
 
 
 def _mulligans(cost: int) -> str:

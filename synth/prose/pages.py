@@ -13,7 +13,7 @@ from synth.kernel.cells import Cell
 from synth.kernel.errors import abridge, counted
 from synth.kernel.game import Game, Part
 from synth.kernel.tables import Situation, Strategy, Table
-from synth.prose.forms import Form
+from synth.prose.forms import Form, shown
 from synth.prose.story import story_of
 
 if TYPE_CHECKING:
@@ -137,7 +137,7 @@ def whole_move(table: Table, at: int, situation: Situation) -> str:
     for item in column.cells:
         if (move := table.move((*situation[:at], item, *situation[at + 1 :]))) is not None:
             items.setdefault(move, []).append(item)
-    return "; ".join(f"{move} for {column.name} {', '.join(items[move])}" for move in sorted(items))
+    return "; ".join(f"{shown(move)} for {column.name} {', '.join(items[move])}" for move in sorted(items))
 
 
 def difference_note(row: "Difference") -> str:

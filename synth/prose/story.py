@@ -1,6 +1,6 @@
 """A family's narration: how its game is stated, and its strategies played out and argued for a person."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -16,8 +16,8 @@ from synth.kernel.literals import cell_order, decode
 from synth.kernel.referee import Policy, Replay, follow
 from synth.kernel.tables import Strategy
 from synth.prose.forms import Form, shown
+from synth.prose.narration import PICKERS, Line, call_by_call
 
-_PICKERS = {"adversary": "The adversary", "chance": "Chance"}
 _PARTIAL = (
     "This account is partial: the whole game was not explored, so it has only the picks and moves that "
     "arise under the strategy below."
@@ -80,18 +80,12 @@ class Story:
     def policy(self, strategy: Strategy) -> Policy:
         return follow(strategy)
 
+    def lines(self, play: Play) -> Iterable[Line]:
+        """A play, perhaps unfinished, in sentences. Later picks change none of them."""
+        return call_by_call(play)
+
     def narrate(self, play: Play) -> list[str]:
-        """A play, perhaps unfinished, as lines for a person."""
-        lines = []
-        for step in play:
-            call = step.call
-            if call.kind == "decide":
-                facts = [f"{name} is {shown(cell)}" for name, cell in call.seen.items()]
-                known = "that " * bool(facts) + listed(facts)
-                lines.append(f"Knowing {known}, {call.name} chooses {shown(step.cell)}.")
-            else:
-                lines.append(f"{_PICKERS[call.kind]} picks {call.name} = {shown(step.cell)}.")
-        return lines
+        return [line.text for line in self.lines(play)]
 
     def outcome(self, play: Play) -> dict[str, int | str]:
         """What there is to say of a finished play besides who won, such as `mulligans_left`."""
@@ -113,7 +107,7 @@ def calls_in_words(calls: Offers, seen: Mapping[str, Sequence[str]], whole: bool
         narrower = min((offer.cells for offer in offers if len(offer.cells) < len(pooled)), default=())
         if kind != "decide":
             offer = _choice(pooled) + ", though not all are open in every play" * bool(narrower)
-            picks.setdefault((_PICKERS[kind], offer), []).append(name)
+            picks.setdefault((PICKERS[kind], offer), []).append(name)
         elif narrower:
             moves[name] = (
                 f"from options that depend on that: in one situation, {_choice(narrower)}. "

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, count, islice
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
-from synth.kernel.calls import Call
+from synth.kernel.calls import Play
 from synth.kernel.cells import Cell
 from synth.kernel.tables import Situation, Strategy
 from synth.prose.listing import item_column
@@ -39,11 +39,13 @@ class _Narrator(Player):
         super().__init__(standing.part, standing.written)
         self._items = {name: item_column(table.rows) for name, table in standing.arising.items()}
 
-    def cite(self, call: Call, move: str) -> str:
-        row, at = super().cite(call, move), self._items.get(call.name)
-        if at is None or len(self.strategy[call.name].schema.seen[at].cells) > _LISTED_ITEMS:
-            return row
-        return f"{row}\n{whole_move(self.strategy[call.name], at, self.situation(call))}"
+    def cite(self, moves: Play) -> str:
+        rows, call = super().cite(moves), moves[0].call if len(moves) == 1 else None
+        if call is None or (at := self._items.get(call.name)) is None:
+            return rows
+        if len((table := self.strategy[call.name]).schema.seen[at].cells) > _LISTED_ITEMS:
+            return rows
+        return f"{rows}\n{whole_move(table, at, self.situation(call))}"
 
 
 def side(standing: Standing, routes: Collection[Route] = ()) -> dict[str, Any] | None:
@@ -117,7 +119,8 @@ def _tree(player: Player, plays: Sequence[Position]) -> dict[str, Any]:
     for positions, start in groups:
         play, won, _, fault = positions[0]
         end = next((at for at in range(start + 1, len(play)) if play[at].call.kind != "decide"), len(play))
-        story = [lines.setdefault(line, len(lines)) for line in player.story(play[:end], max(start, 0))]
+        told = player.story(play[:end], max(start, 0))
+        story = [lines.setdefault((text, player.cite(moves)), len(lines)) for text, moves in told]
         if end == len(play):
             facts = story_of(player.part).outcome(play) if won else {}
             nodes.append({"story": story, "won": won, "fault": fault, "facts": facts})

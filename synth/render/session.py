@@ -17,8 +17,8 @@ def play_part(part: Part, strategy: Strategy, ask: Callable[[str], str], say: Ca
     player, told = Player(part, strategy), 0
     position = player.follow([])
     while True:
-        for text, row in player.story(position.play, told):
-            say(f"{text}\n    {row}" if row else text)
+        for text, moves in player.story(position.play, told):
+            say(f"{text}\n    {player.cite(moves)}" if moves else text)
         if position.asked is None:
             break
         told = len(position.play)

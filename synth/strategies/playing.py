@@ -9,7 +9,7 @@ from synth.kernel.calls import Call, Play, team_won
 from synth.kernel.cells import Cell
 from synth.kernel.game import Part
 from synth.kernel.tables import Situation, Strategy
-from synth.prose.checks import gap_in_words
+from synth.prose.checks import cited, gap_in_words
 from synth.prose.story import story_of
 from synth.strategies.standing import moves_of
 
@@ -86,21 +86,22 @@ class Player:
         while True:
             yield self.follow((), lambda call: chance.randrange(len(call.options.cells)))
 
-    def story(self, play: Play, start: int = 0) -> Iterator[tuple[str, str]]:
-        """Each sentence that the steps from `start` on add to the story, with the rows behind its moves."""
-        narrate, rows = story_of(self.part).narrate, list[str]()
-        told = len(narrate(play[:start])) if start else 0
-        for at, step in enumerate(play[start:], start):
-            if step.call.kind == "decide":
-                rows.append(self.cite(step.call, step.cell))
-            for text in narrate(play[: at + 1])[told:]:
-                yield text, "; ".join(dict.fromkeys(rows))
-                told, rows = told + 1, []
+    def story(self, play: Play, start: int = 0) -> Iterator[tuple[str, Play]]:
+        """Each sentence that the steps from `start` on add to the story, with the moves that it tells."""
+        told = 0
+        for end, text in story_of(self.part).lines(play):
+            if end > start:
+                yield text, [step for step in play[told:end] if step.call.kind == "decide"]
+            told = end
 
-    def cite(self, call: Call, move: str) -> str:
-        table = self.strategy.get(call.name)
-        row = table.row_for(self.situation(call)) if table else None
-        if table is None or row is None:
+    def cite(self, moves: Play) -> str:
+        """The rows behind the moves of one sentence, which are all of one table."""
+        if not moves:
+            return ""
+        table = self.strategy.get(moves[0].call.name)
+        rows = [
+            row for step in moves if table and (row := table.row_for(self.situation(step.call))) is not None
+        ]
+        if table is None or not rows:
             return f"worked out from {', '.join(f'{name}.csv' for name in self.strategy)}"
-        number = f" row {table.lines[row]}" if row in table.lines else ""
-        return f"{call.name}.csv{number}: {table.schema.describe(row)} -> {move}"
+        return cited(table, [*dict.fromkeys(rows)])

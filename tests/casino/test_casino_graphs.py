@@ -15,7 +15,7 @@ from synth.kernel.games.casino.graph import CasinoGraph, CasinoRow, read_splits
 from synth.kernel.games.casino.rules import GRAPH
 from synth.kernel.referee import follow, replay
 from synth.kernel.tables import Column, Schema, Table
-from synth.prose.casino import as_listed
+from synth.prose.casino import round_by_round
 from synth.prose.story import story_of
 
 
@@ -96,8 +96,8 @@ def test_the_round_by_round_rules_agree_with_the_flat_ones():
     policy = Team(find_graph(5, 2)).policy
     assert replay(Then(rules.rules, (5, 2)), schemas, policy).lost == 0
     loss = replay(Then(rules.rules, (5, 1)), schemas, policy).loss
-    told = story_of(casino(5, 1).parts[0]).narrate(as_listed(5, loss.play))
-    assert told[0].startswith("Bob will play") and told[-1].endswith("the team dies.")
+    told = [line.text for line in round_by_round(loss.play, 1)]
+    assert told[0].startswith("Round 1: Bob") and told[-1].endswith("the team dies.")
 
 
 @pytest.mark.parametrize(("rounds", "mulligans"), [(1, 0), (3, 1), (10, 3), (28, 7)])

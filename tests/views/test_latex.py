@@ -12,7 +12,7 @@ from synth.render.document import as_latex
 
 
 def suits(game):
-    """Name the suit: ♠ ≠ ♥, and suit → name."""
+    """Name the suit: ♠ ≠ ♥, and suit → name, or ''."""
     suit = game.adversary("suit", ("♠", "♥", "", "Ж", "🂡"))
     return game.decide("name", ("♠", "♥", "", "Ж", "🂡"), suit=suit) == suit
 
@@ -37,7 +37,7 @@ def test_symbols_and_the_empty_string_are_escaped():
 @pytest.mark.latex
 def test_the_pdf_shows_every_value(tmp_path):
     text = compiled(tmp_path, synth.explain(suits, synth.solve(suits), format="latex").text)
-    assert "picks suit: '', ⟨U+0416⟩, '♠', '♡' or '⟨U+1F0A1⟩'." in text and "suit → name" in text
+    assert "picks suit: (empty), ⟨U+0416⟩, '♠', '♡' or '⟨U+1F0A1⟩'." in text and "suit → name" in text
 
 
 @pytest.mark.latex

@@ -259,6 +259,21 @@ def test_a_rules_file_is_told_in_sentences(view, width):
     assert any("coin is" in line and "place chooses" in line for line in story(page))
 
 
+def test_a_run_of_calls_is_one_sentence_and_each_result_is_stated(view):
+    page = view(html("coins"))
+    lines = story(page)
+    results = "".join(re.findall(r"That adds (\w) to results\.", " ".join(lines)))
+    assert len(results) == 3 and lines[-1].startswith(f"Knowing that results is {results}, verdict chooses")
+    page.get_by_role("group", name="audit").get_by_role("button", name="True").click()
+    button(page, "(empty)").click()
+    *_, picked, weighing = story(page)
+    assert picked == "The adversary picks results = (empty)." and "''" not in page.inner_text("main")
+    assert weighing.startswith("Knowing that results is (empty), place chooses ")
+    assert sorted(map(int, re.findall(r"\d+", weighing))) == [*range(12)] and weighing.count("for coin") == 3
+    [note] = page.locator("#play small").all_inner_texts()
+    assert re.fullmatch(r"place.csv rows (\d+, ){11}\d+", note)
+
+
 @both_widths
 def test_the_mulligan_page_stands_alone(view, width):
     page = view(html("published"), width)

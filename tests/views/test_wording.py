@@ -98,11 +98,13 @@ def test_the_grid_has_the_figure_that_the_last_line_uses(tmp_path):
     assert "1 × 1 = 1" in page and "But 1 is less than 3" in page
 
 
-@pytest.mark.parametrize(
-    "value", ["", "b; c", "x y", "a,b", "a|b", "1", "-", "...", "and", "Otherwise", "no."]
-)
+@pytest.mark.parametrize("value", ["b; c", "x y", "a,b", "a|b", "1", "-", "...", "and", "Otherwise", "no."])
 def test_text_that_could_be_misread_is_quoted(value):
     assert shown(encode(value)) == repr(value)
+
+
+def test_empty_text_is_shown_as_in_a_row_and_cannot_be_forged():
+    assert (shown(encode("")), shown(encode("(empty)"))) == ("(empty)", "'(empty)'")
 
 
 def test_plain_values_are_not_quoted():
@@ -113,7 +115,7 @@ def test_plain_values_are_not_quoted():
 def test_lists_and_formulas_quote_their_values():
     values = ["a", "b; c", "b", "c", "d", "e", "1", 1]
     assert "yes for 1; 'b; c'" in table("x", {(x,): "yes" if x in ("b; c", 1) else "no" for x in values})
-    assert "0 means 1, 1 means '' and 2 means '1'" in table("x", {(0,): 1, (1,): "", (2,): "1"})
+    assert "0 means 1, 1 means (empty) and 2 means '1'" in table("x", {(0,): 1, (1,): "", (2,): "1"})
     assert "[x is 'b c']" in table("x", {("a",): 0, ("b c",): 1})
 
 
