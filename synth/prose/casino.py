@@ -34,6 +34,10 @@ _LEVELS = (
     "is the Mulligans then left. The grid counts histories by level, from level 0 up. The game starts at its "
     "first row, with the one empty history."
 )
+FILING = (
+    "The strategy may file a history below its true level, which does no harm, and from then on goes by the "
+    "level at which it is filed."
+)
 HEIRS = (
     "Once Bob has played, list the heirs, going through the levels from the top. Of a level's histories, "
     "take those after which the Slave was right, and extend each by Bob's colour; then the same ones, by the "
@@ -121,7 +125,7 @@ class GraphStory(CasinoStory):
         nodes = sorted(splits, key=lambda n: (-n.rounds_left, len(n.histories), n.histories[::-1]))
         rows = [(str(node.rounds_left), encode(node.histories), encode(splits[node])) for node in nodes]
         grid = Grid(("Rounds left", "Histories", "Red"), rows)
-        return [Paragraph(_LEVELS), Items(_GRAPH, numbered=True), grid]
+        return [Paragraph(f"{_LEVELS} {FILING}"), Items(_GRAPH, numbered=True), grid]
 
     def _moves(self, strategy: Strategy) -> dict[str, Any]:
         """Each row, the root first, with the places of the rows that follow Bob's Red and Black."""

@@ -18,7 +18,7 @@ from synth.kernel.games.casino.graph import CasinoRow
 from synth.kernel.games.mulligan.setting import COLOURS
 from synth.kernel.referee import Policy, Replay
 from synth.kernel.tables import Situation, Strategy
-from synth.prose.casino import HEIRS, round_by_round
+from synth.prose.casino import FILING, HEIRS, round_by_round
 from synth.prose.narration import Line
 from synth.prose.story import Story
 
@@ -62,9 +62,11 @@ class EndlessStory(Story):
     def strategy_in_words(self, strategy: Strategy) -> Document:
         cycle = self.part.cycle(strategy)
         steps = [
-            f"Start with a reserve of {counted(cycle.reserve, 'Mulligan')}. For the first "
-            f"{counted(cycle.opening * cycle.rounds, 'round')} the Slave plays Red, and each round doubles "
-            "the histories at the cost of one level. That gives at least those in the grid.",
+            f"Start with a reserve of {counted(cycle.reserve, 'Mulligan')}. The first "
+            f"{counted(cycle.opening * cycle.rounds, 'round')} are the opening, in which the grants come as "
+            f"usual, {cycle.opening * cycle.mulligans} in all. The Slave plays Red, and each round doubles "
+            "the histories. File them as if every round were a miss, which leaves them all at level "
+            f"{len(cycle.histories) - 1}. They are enough to fill the levels as in the grid.",
             "Keep the histories in one list, highest level first. After the opening, the Slave plays Red "
             "after those in the first half of each level, and Black after those in the second.",
             HEIRS,
@@ -79,7 +81,7 @@ class EndlessStory(Story):
         counts = zip_longest(cycle.histories, cycle.block()[-1], fillvalue=0)
         rows = [(str(level), f"{old:,}", f"{new:,}") for level, (old, new) in enumerate(counts)]
         grid = Grid(("level", "before a block", "after it"), rows)
-        return [_HISTORIES, Items(steps, numbered=True), grid, *_worked_block(cycle)]
+        return [_HISTORIES, Paragraph(FILING), Items(steps, numbered=True), grid, *_worked_block(cycle)]
 
     def script(self, strategy: Strategy) -> dict[str, Any]:
         """For the page's script, which cannot read such large counts as numbers."""
@@ -136,7 +138,8 @@ def _worked_block(cycle: Cycle) -> Document:
     bob, team, opening = _worked(cycle), Team(_Circuit(cycle)), cycle.opening * cycle.rounds
     master = team.master_plays(bob)
     misses = sum(not bob[now] == master[now] == "R" for now in range(opening))
-    start = cycle.reserve + cycle.opening * cycle.mulligans - misses
+    granted = cycle.opening * cycle.mulligans
+    start = cycle.reserve + granted - misses
     left, rows = start + cycle.mulligans, []
     for now, counts in enumerate(cycle.block()[1:], opening):
         plays = bob[now], master[now], str(team.slave_play(bob[:now], master[:now]))
@@ -144,10 +147,12 @@ def _worked_block(cycle: Cycle) -> Document:
         rows.append([str(now + 1), *plays, str(left), ", ".join(map(str, counts))])
     text = (
         f"In the opening Bob plays {bob[:opening] or 'nothing'} and the Master "
-        f"{master[:opening] or 'nothing'}, which leaves {counted(start, 'Mulligan')}. The next block starts "
-        f"with a grant of {cycle.mulligans}, and Bob stops at its end."
+        f"{master[:opening] or 'nothing'}, so that {misses} of its rounds miss. With the reserve and the grants, "
+        f"that leaves {cycle.reserve} + {granted} − {misses} = {counted(start, 'Mulligan')}. The next block "
+        f"starts with a grant of {cycle.mulligans}, and Bob stops at its end. The Mulligans left are the "
+        "team's true ones, and so may be more than the level at which its history is filed."
     )
-    header = ["Round", "Bob", "Master", "Slave", "Mulligans left", "Histories then, from level 0 up"]
+    header = ["Round", "Bob", "Master", "Slave", "Mulligans left", "Histories filed, from level 0 up"]
     # The counts of a long cycle would fill pages.
     width = len(header) - (len(rows[0][-1]) > _COUNTS_WIDTH)
     return [Heading("One block"), Paragraph(text), Grid(header[:width], [row[:width] for row in rows])]

@@ -175,6 +175,11 @@ def test_the_endless_casino_works_a_block_and_plays_it(view, width):
     assert [row[0] for row in rows] == ["21", "22", "23", "24", "25"]
     assert ROUND.findall(page.inner_text("#play"))[20:] == [tuple(row[1:4]) for row in rows]
     assert rows[-1][5].startswith("908944, 132959") and "new folder, DIR" in page.inner_text("#confirm")
+    text = page.inner_text("#explanation")
+    assert "file a history below its true level" in text and "the grants come as usual, 4 in all" in text
+    opening = ROUND.findall(page.inner_text("#play"))[:20]
+    misses = sum(len(set(plays)) > 1 for plays in opening)
+    assert f"leaves 20 + 4 − {misses} = {24 - misses} Mulligans" in text
 
 
 @both_widths
