@@ -149,6 +149,9 @@ def test_any_plays_of_bob_can_be_entered(view, width):
     assert "".join(bob for bob, _, _ in ROUND.findall(page.inner_text("#play"))) == word[:-1] + "R"
     field.fill("RX")
     assert "Only R and B" in page.inner_text("#play") and page.inner_text("#play .end") == "The team wins."
+    for typed, said in (("R" * 24, "24 letters, which is 1 too many."), ("R", "1 letter so far, of 23.")):
+        field.fill(typed)
+        assert f"That is {said}" in page.inner_text("#play")
 
 
 def test_a_long_flat_casino_is_light_and_whole(view):
@@ -220,6 +223,36 @@ def test_a_typed_value_is_the_one_picked(visit, tmp_path, width):
         page.keyboard.type(typed)
         page.keyboard.press("Tab")
         assert re.findall(r"\d+", story(page)[0]) == [typed] == [page.input_value("#play input")]
+
+
+@both_widths
+def test_a_value_that_is_not_on_offer_is_refused_in_words(view, width):
+    page = view(html("standard-52"), width)
+    field, status = page.locator("#play input").first, page.locator("#play .offer").first
+    card, before = field.input_value(), story(page)
+    field.click()
+    top = page.locator("#play .end").bounding_box()["y"]
+    page.keyboard.type("joker")
+    assert status.inner_text() == f"“joker” is not on offer, so {card} stays."
+    field.fill(card[:-1])
+    assert "Type or pick a whole one." in status.inner_text()
+    field.blur()
+    assert status.inner_text() == f"“{card[:-1]}” is not on offer, so {card} stays."
+    assert story(page) == before and page.locator("#play .end").bounding_box()["y"] == top
+    field.fill(card)
+    assert status.inner_text() == "one of 52"
+
+
+def test_a_value_outside_the_sample_is_refused_as_that(visit, tmp_path):
+    def rules(game):
+        return game.adversary("number", range(12_000)) >= game.decide("floor", (0, 1))
+
+    synth.solve(rules, out=tmp_path / "out")
+    page = visit(load_game(rules), tmp_path / "out")
+    offered = page.locator("#play option").evaluate_all("all => all.map((each) => each.value)")
+    missing = next(str(number) for number in range(10_000, 12_000) if str(number) not in offered)
+    page.locator("#play input").fill(missing)
+    assert f"“{missing}” is not in the sample" in page.inner_text("#play .offer")
 
 
 @pytest.fixture(scope="module")

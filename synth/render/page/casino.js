@@ -89,7 +89,7 @@ function casinoSide({ casino, plays }) {
       const result = missed ? `A miss: ${left} left.` : "All match.";
       return [`${title}: Bob ${COLOURS[bob[now]]}, Master ${COLOURS[master]}, Slave ${COLOURS[slave]}. ${result}`, row];
     });
-    const opening = [[`The team starts with ${reserve} Mulligan${reserve === 1 ? "" : "s"}.`]];
+    const opening = [[`The team starts with ${counted(reserve, "Mulligan")}.`]];
     const plan = [`The Master will play ${moves.map(({ master }) => master).join("")}.`];
     return [
       { story: opening, ask: "Bob's plays", chosen: bob, fits, rounds: endless ? null : rounds },
@@ -113,12 +113,18 @@ function wordChooser({ ask, chosen, fits, rounds }, choose) {
       toggles.replaceChildren(...[...word].map((_, now) => make("button", { title: `Round ${now + 1}`, onclick: turn(now) })));
     }
     [...toggles.children].forEach((button, now) => { button.className = COLOURS[(button.textContent = word[now])]; });
-    status.textContent = `${word.length} rounds are played below.`;
+    status.textContent = `The play below has ${counted(word.length, "round")}.`;
     if (input.isConnected) choose(word);
+  }
+  function misfit(word) {
+    const sofar = `That is ${counted(word.length, "letter")}`;
+    if (/[^RB]/.test(word)) return "Only R and B can be played.";
+    if (!rounds) return "Type at least one letter.";
+    return word.length > rounds ? `${sofar}, which is ${word.length - rounds} too many.` : `${sofar} so far, of ${rounds}.`;
   }
   function oninput() {
     if (fits(typed())) settle(typed());
-    else status.textContent = /[^RB]/.test(typed()) ? "Only R and B can be played." : `That is ${typed().length} letters so far.`;
+    else status.textContent = misfit(typed());
   }
   const [input] = field({ class: "word-field", value: chosen, "aria-label": ask, oninput }, []);
   settle(chosen);

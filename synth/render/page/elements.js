@@ -22,6 +22,7 @@ function make(tag, attributes = {}, ...children) {
 
 const note = (text) => make("p", { class: "note" }, text);
 const number = (count) => count.toLocaleString("en");
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const spoken = (name) => name.replaceAll("_", " ");
 const shown = (cell) => cell || "(empty)";
 const bodyRow = (cells, attributes) => make("tr", attributes, cells.map((cell) => make("td", {}, cell)));

@@ -22,7 +22,7 @@ function treeSide({ nodes, lines, plays, sampled }) {
       const kept = (end) => end.path.filter((cell, at) => cell === wanted[at]).length;
       const closest = () => node.ends.reduce((one, other) => (kept(other) > kept(one) ? other : one)).path[depth];
       const instead = () => (sampled ? closest() : cells[old?.cells?.indexOf(old.chosen)] ?? cells[0]);
-      steps.push({ ...node, cells, chosen: node.next.has(wanted[depth]) ? wanted[depth] : instead() });
+      steps.push({ ...node, cells, sampled, chosen: node.next.has(wanted[depth]) ? wanted[depth] : instead() });
     }
     return [...steps, node];
   }
@@ -97,18 +97,28 @@ function ending({ won, fault, endless }) {
 }
 
 // A drop-down would take "11" for two steps through the values that start with 1, so many values get a field.
-function typedChooser({ ask, cells, chosen }, choose) {
+function typedChooser({ ask, cells, chosen, sampled }, choose) {
+  const offer = `one of ${number(cells.length)}${sampled ? " in the sample" : ""}`;
+  const status = make("span", { class: "ask offer", role: "status" }, offer);
+  const refusal = (typed) => `“${typed.slice(0, 40)}” is not ${sampled ? "in the sample" : "on offer"}, so ${shown(chosen)} stays.`;
   function oninput() {
     const typed = input.value.trim(), alike = (cell) => shown(cell).toLowerCase() === typed.toLowerCase();
     const cell = cells.find((each) => shown(each) === typed) ?? cells.find(alike);
-    input.setAttribute("aria-invalid", cell === undefined);
+    const fitting = cells.filter((each) => shown(each).toLowerCase().includes(typed.toLowerCase())).length;
+    input.setAttribute("aria-invalid", !fitting);
+    if (cell !== undefined || !typed) status.textContent = offer;
+    else status.textContent = fitting ? `That is part of ${counted(fitting, "value")}. Type or pick a whole one.` : refusal(typed);
     if (cell !== undefined) choose(chosen = cell);
   }
   // A browser suggests only the values that fit the text, so the field is empty while it waits for some.
   const onfocus = () => Object.assign(input, { placeholder: shown(chosen), value: "" });
-  const onblur = () => { input.value = shown(chosen); input.removeAttribute("aria-invalid"); };
+  function onblur() {
+    if (status.textContent !== offer) status.textContent = refusal(input.value.trim());
+    input.value = shown(chosen);
+    input.removeAttribute("aria-invalid");
+  }
   const [input, list] = field({ value: shown(chosen), "aria-label": ask, oninput, onfocus, onblur }, cells.map(shown));
-  return [input, list, make("span", { class: "ask" }, `one of ${number(cells.length)}`)];
+  return [input, list, status];
 }
 
 function chooser(step, choose) {
