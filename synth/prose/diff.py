@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from synth.formats.document import listed
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
     from synth.strategies.standing import Standing
 
 EXAMPLES, MAX_SENTENCES, MAX_VALUES = 2, 5, 8
+_CONVENTIONS = "The published answer leaves a few details open, and they were settled to fit best."
 TRIED = {
     "deck": "renaming the cards as the deck allows, swapping colours, and reversing the Master's signals",
     "game": "every symmetry of the game that renames rows and moves within each table, for an exact fit only",
@@ -86,9 +86,7 @@ def relabelling_lines(diff: Diff) -> list[str]:
     for name, alignment in parts.items():
         doubt = "" if alignment.best or not alignment.details else " A closer fit may have been missed."
         lines.append(f"Chosen for B{f' ({name})' if len(parts) > 1 else ''}: {alignment.chosen}.{doubt}")
-    if way := diff.b.convention or diff.a.convention:
-        lines.append(f"Of the published answer's conventions, all were tried. Closest: {_describe(way)}.")
-    return lines
+    return lines + [_CONVENTIONS] * bool(diff.a.convention or diff.b.convention)
 
 
 def relabelling_rows(diff: Diff) -> list[tuple[str, ...]]:
@@ -98,7 +96,11 @@ def relabelling_rows(diff: Diff) -> list[tuple[str, ...]]:
         details = alignment.details
         changes = [*details.get("cards", {}).items(), *details.get("cases", {}).items()]
         changes += details.get("rows", ())
-        changes += [(f"Red and Black {when}", "swapped") for when in _swaps(details, 1 << 16)]
+        changes += [("Red and Black in every round", "swapped")] * details.get("colours_swapped", False)
+        changes += [
+            (f"Red and Black in round {now}" + f" after Bob's {listed(pasts, 'or')}" * bool(pasts), "swapped")
+            for now, pasts in _swaps(details).items()
+        ]
         changes += [
             (
                 f"The Master's signal in round {len(bob)}, when (in A's colours) "
@@ -160,17 +162,30 @@ def chosen(details: Mapping[str, Any]) -> str:
         return f"a symmetry of the game that changes {counted(len(rows), 'row')}; {example}"
     moved = details.get("cards") or details.get("cases", {})
     changes = [abridge((f"{old} -> {new}" for old, new in moved.items()), 2)]
-    changes.append(abridge((f"colours swapped {when}" for when in _swaps(details, 3)), 3))
+    changes += [f"colours swapped {when}" for when in [_swapped_when(details)] if when]
     changes += ["some of the Master's signals reversed"] * bool(details.get("free_bits_flipped"))
     return "; ".join(filter(None, changes)) or "nothing relabelled"
 
 
-def _swaps(details: Mapping[str, Any], most: int) -> Iterator[str]:
-    """When the colours are swapped, naming at most so many of Bob's pasts for a round."""
-    yield from ["in every round"] * details.get("colours_swapped", False)
-    for done, group in groupby(sorted(details.get("round_swapped_after", ()), key=len), len):
-        pasts = list(group)
-        yield f"in round {done + 1}" + f" after Bob's {abridge(pasts, most)}" * (len(pasts) < 1 << done)
+def _swaps(details: Mapping[str, Any]) -> dict[int, list[str]]:
+    """The rounds whose colours are swapped, each with Bob's plays before it, unless those do not matter."""
+    swaps = defaultdict(list)
+    for past in sorted(details.get("round_swapped_after", ()), key=len):
+        swaps[len(past) + 1].append(past)
+    return {now: pasts if len(pasts) < 1 << (now - 1) else [] for now, pasts in swaps.items()}
+
+
+def _swapped_when(details: Mapping[str, Any]) -> str:
+    def rounds(numbers: Sequence[int]) -> list[str]:
+        return [f"in round{'s' * (len(numbers) > 1)} {listed(numbers)}"] * bool(numbers)
+
+    swaps = _swaps(details)
+    pasts = [past for each in swaps.values() for past in each]
+    after = f"Bob's {pasts[0]}" if len(pasts) == 1 else "some of Bob's plays"
+    whens = ["in every round"] * details.get("colours_swapped", False)
+    whens += rounds([now for now in swaps if not swaps[now]])
+    whens += [f"{when} after {after}" for when in rounds([now for now in swaps if swaps[now]])]
+    return ", and ".join(whens)
 
 
 def summary(
@@ -179,7 +194,7 @@ def summary(
     """A sentence on each table, with those that are the same first. `images` are B's rows in A's labels."""
     changes = {
         "the cards are renamed": details.get("cards") or details.get("cases"),
-        "colours are swapped": any(_swaps(details, 0)),
+        "colours are swapped": _swapped_when(details),
     }
     once = " and ".join(change for change, is_made in changes.items() if is_made) or "B is relabelled"
     said: dict[str, list[str]] = {"the same": [], "different": []}

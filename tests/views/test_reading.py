@@ -278,6 +278,12 @@ def test_a_row_that_differs_leads_to_its_play(view, one_row_apart, width):
     assert 0 <= page.locator("#play h2").bounding_box()["y"] < 800
 
 
+def test_a_relabelling_is_summed_up_in_plain_words(view):
+    page = view(html("published", "mulligan"))
+    notes = " ".join(page.locator("#diff > .note").all_inner_texts())
+    assert notes.count("colours swapped") == 1 and "leaves a few details open" in notes and "=" not in notes
+
+
 def test_every_row_of_a_casino_diff_leads_to_its_play(visit, tmp_path):
     game = load_game("casino", setting := {"rounds": 18, "mulligans": 5})
     other = save(solved("casino", **setting)[1], tmp_path / "b")

@@ -45,6 +45,10 @@ def at_random(chance, rounds):
     [
         (lambda past: past == "", "colours swapped in round 1"),
         (lambda past: past == "RB", "colours swapped in round 3 after Bob's RB"),
+        (
+            lambda past: len(past) < 2 or past in ("BR", "RB", "RRR"),
+            "colours swapped in rounds 1 and 2, and in rounds 3 and 4 after some of Bob's plays",
+        ),
     ],
 )
 def test_one_swapped_round(is_swapped, chosen):
