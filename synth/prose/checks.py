@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 MERGED = "This verdict rests on merging equal states. `synth check --unmerged` confirms it without that."
 NO_CHAIN = "The published answer has no prologue or epilogue."
-MAX_NAMED, _CITED = 3, 20
+MAX_ROWS, MAX_TRAITS, _CITED = 8, 3, 20
 
 
 def winning_reason(parts: Iterable[Part], replays: Mapping[str, Replay]) -> str:
@@ -61,7 +61,7 @@ def cited(table: Table, rows: Sequence[Situation]) -> str:
 
 def in_common(found: "Suspects", strategy: Strategy) -> tuple[str, ...]:
     """Sentences on what every losing play has, and on what only losing plays have."""
-    lost, counts = found.lost, found.counts
+    lost = found.lost
     every = "The one losing play" if lost == 1 else "Every losing play"
 
     def predicate(trait: "Trait", s: str) -> str:
@@ -74,19 +74,24 @@ def in_common(found: "Suspects", strategy: Strategy) -> tuple[str, ...]:
         row = f"{table.schema.describe(trait.cells)} -> {table.rows[trait.cells]}"
         return f"use{s} {trait.name}.csv{number} ({row})"
 
-    shared = [trait for trait, count in counts.items() if count == lost]
-    choices = [predicate(trait, "s").removeprefix("has ") for trait in shared if trait.kind == "choice"]
+    def alone(trait: "Trait") -> str:
+        if trait in found.innocent:
+            return ", as some winning play does" * (lost == 1)
+        return ", and no winning play does" * (found.wins and trait.kind != "gap")
+
+    choices = [predicate(trait, "s").removeprefix("has ") for trait in found.shared if trait.kind == "choice"]
     lines = [f"{every} has {', '.join(choices)}."] if choices and lost > 1 else []
-    guilty = [t for t in counts if t not in found.innocent and (t.kind != "choice" or t not in shared)]
-    rows = [trait for trait in shared if trait.kind != "choice"]
-    # A row that winning plays use too may still be the wrong one, but a single play has many such rows.
-    named = [trait for trait in rows if trait in guilty]
-    partial = [] if named else sorted((t for t in guilty if counts[t] > 1), key=lambda trait: -counts[trait])
-    named += [trait for trait in rows if trait not in guilty and lost > 1][: MAX_NAMED - 1] + partial
-    for trait in named[:MAX_NAMED]:
-        who = every if counts[trait] == lost else f"{counts[trait]:,} of the {counted(lost, 'losing play')}"
-        alone = ", and no winning play does" * (found.wins and trait in guilty and trait.kind != "gap")
-        lines.append(f"{who} {predicate(trait, 's' * (counts[trait] == lost))}{alone}.")
+    # The latest move is the likeliest to be fatal, even if winning plays use its row too.
+    rows = [trait for trait in reversed(found.shared) if trait.kind != "choice"]
+    guilty = [trait for trait in rows if trait not in found.innocent]
+    # A single play has many rows that winning plays use, and that say nothing.
+    named = [*dict.fromkeys([*rows[:1], *guilty] if lost == 1 else [*guilty, *rows])]
+    lines += [f"{every} {predicate(trait, 's')}{alone(trait)}." for trait in named[:MAX_ROWS]]
+    if rest := len(named[MAX_ROWS:]):
+        lines.append(f"{every} uses {counted(rest, 'more row')}{' that no winning play does' * (lost == 1)}.")
+    for trait, count in [] if guilty else found.counts.most_common(MAX_TRAITS):
+        if count > 1:
+            lines.append(f"{count:,} of the {lost:,} losing plays {predicate(trait, '')}{alone(trait)}.")
     return tuple(lines)
 
 

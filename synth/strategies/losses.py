@@ -1,7 +1,9 @@
 """What the losing plays of a strategy have in common. They are counted on its trace, and never listed."""
 
 from collections import Counter
-from typing import Literal, NamedTuple
+from functools import reduce
+from operator import and_
+from typing import Literal, NamedTuple, TypeAlias
 
 from synth.frontend.traces import trace
 from synth.kernel.game import Part
@@ -20,12 +22,19 @@ class Trait(NamedTuple):
     cells: Situation = ()
 
 
+_Edges: TypeAlias = list[list[tuple[Trait | None, int]]]
+
+
 class Suspects(NamedTuple):
-    """`counts` says how many of the `lost` plays have a trait. Some winning play has each `innocent` one."""
+    """All the `lost` plays have the `shared` traits, which stand in the order of one of those plays.
+
+    Some winning play has each `innocent` trait. `counts` says how many plays have some of the others.
+    """
 
     lost: int
     wins: bool
-    counts: dict[Trait, int]
+    shared: list[Trait]
+    counts: Counter[Trait]
     innocent: set[Trait | None]
 
 
@@ -34,7 +43,7 @@ def suspects(part: Part, strategy: Strategy) -> Suspects:
     traced = trace(part.start, moves)
     wins, lost, innocent = [False, True], [1, 0], set[Trait | None]()
     # Only the edges that lead to a loss.
-    edges: list[list[tuple[Trait | None, int]]] = [[], []]
+    edges: _Edges = [[], []]
     for kind, children, label, _ in traced.graph.nodes[WIN + 1 :]:
         call = traced.call(label)
         traits: list[Trait | None] = [Trait("gap", call.name)]
@@ -49,8 +58,10 @@ def suspects(part: Part, strategy: Strategy) -> Suspects:
         lost.append(sum(lost[child] for _, child in pairs))
         edges.append([pair for pair in pairs if lost[pair[1]]])
 
+    root = traced.graph.root
+    shared = _shared(edges, root)
     # One play may meet a trait twice, so these are only sightings.
-    root, met = traced.graph.root, Counter[Trait]()
+    met = Counter[Trait]()
     routes = Counter({root: 1})
     for at in reversed(range(len(edges))):
         for trait, child in edges[at]:
@@ -64,5 +75,18 @@ def suspects(part: Part, strategy: Strategy) -> Suspects:
             below.append(sum(lost[child] if each == trait else below[child] for each, child in pairs))
         return below[root]
 
-    likely = [trait for trait, n in met.most_common() if n >= lost[root] or trait not in innocent]
-    return Suspects(lost[root], wins[root], {trait: count(trait) for trait in likely[:MAX_COUNTED]}, innocent)
+    likely = [trait for trait, _ in met.most_common() if trait not in innocent and trait not in shared]
+    counts = Counter({trait: count(trait) for trait in likely[:MAX_COUNTED]})
+    return Suspects(lost[root], wins[root], shared, counts, innocent)
+
+
+def _shared(edges: _Edges, root: int) -> list[Trait]:
+    """Any one play has them all, so each of its traits gets a bit."""
+    at, bits = root, dict[Trait | None, int]()
+    while edges[at]:
+        trait, at = edges[at][0]
+        bits[trait] = bits.pop(trait, 1 << len(bits))
+    always: list[int] = []
+    for pairs in edges:
+        always.append(reduce(and_, [bits.get(trait, 0) | always[child] for trait, child in pairs] or [0]))
+    return [trait for trait, bit in bits.items() if trait and always[root] & bit]

@@ -103,6 +103,35 @@ def test_losing_plays_share_the_wrong_row():
     assert "uses slave_play.csv (told=large:Q-red, bob_so_far=(empty), master_so_far=(empty) -> B)" in said
 
 
+def test_the_fatal_row_of_one_losing_play_comes_first():
+    part, guesses, tried = MULLIGAN.parts[0], PUBLISHED["slave_guess"].rows, set()
+    for situation, guess in product(
+        random.Random(0).sample(sorted(guesses), 12), ("large:K-red", "large:A-black")
+    ):
+        broken = with_row(PUBLISHED, "slave_guess", situation, guess)
+        if part.verify(broken).lost == 1:
+            first, *others = in_common(part, broken)
+            assert first.startswith("The one losing play uses slave_guess.csv") and f"-> {guess})" in first
+            assert any("master_plays.csv" in line for line in others)
+            tried.add(situation)
+    assert tried
+
+
+def test_rows_that_are_not_named_are_counted():
+    def rules(game):
+        side = game.adversary("side", (0, 1))
+        for turn in range(30):
+            game.decide("wait", (0,), side=side, turn=turn)
+        return game.decide("name", (0, 1)) == side
+
+    game = load_game(rules)
+    waits = dict.fromkeys(product("01", map(str, range(30))), "0")
+    tables = {"wait": Table(game.schemas["wait"], waits), "name": Table(game.schemas["name"], {(): "0"})}
+    fatal, latest, *others, rest = in_common(game.parts[0], tables)
+    assert fatal == "The one losing play uses name.csv ((nothing seen) -> 0), as some winning play does."
+    assert "turn=29" in latest and f"uses {29 - len(others)} more rows that no winning play does" in rest
+
+
 def coin_by_coin(game, left=40):
     return game.then(toss, left, game.adversary("first", range(3)))
 
