@@ -147,10 +147,10 @@ def _worked_block(cycle: Cycle) -> Document:
         rows.append([str(now + 1), *plays, str(left), ", ".join(map(str, counts))])
     text = (
         f"In the opening Bob plays {bob[:opening] or 'nothing'} and the Master "
-        f"{master[:opening] or 'nothing'}, so that {misses} of its rounds miss. With the reserve and the grants, "
-        f"that leaves {cycle.reserve} + {granted} − {misses} = {counted(start, 'Mulligan')}. The next block "
-        f"starts with a grant of {cycle.mulligans}, and Bob stops at its end. The Mulligans left are the "
-        "team's true ones, and so may be more than the level at which its history is filed."
+        f"{master[:opening] or 'nothing'}. With the reserve, grants and misses, that leaves "
+        f"{cycle.reserve} + {granted} − {misses} = {counted(start, 'Mulligan')}. The next block starts with "
+        f"a grant of {cycle.mulligans}, and Bob stops at its end. The Mulligans left are the team's true "
+        "ones, and so may be more than the level at which its history is filed."
     )
     header = ["Round", "Bob", "Master", "Slave", "Mulligans left", "Histories filed, from level 0 up"]
     # The counts of a long cycle would fill pages.

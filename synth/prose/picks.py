@@ -21,9 +21,9 @@ from synth.kernel.tables import Situation
 from synth.prose.forms import Form
 
 _PLAIN = {
-    "plays": "Bob's plays",
-    "card": "the word of Bob's card",
-    "odd round": "Bob's plays, changed in the round that differs from the other {} in his card's word",
+    "plays": "the pick is Bob's plays",
+    "card": "the pick is the word of Bob's card",
+    "odd round": "change Bob's play in the round that differs from the other {} in the card's word",
 }
 _NUMBERS = dict(enumerate(["two", "three", "four", "five"], 2))
 
@@ -73,12 +73,13 @@ class SymmetricPicks:
         )
         alike = ["all rounds"] * whole + ["both colours"] * ("swap" in kinds)
         first = "first " * (len(self.cards) < len(self.named))
-        seen = "Bob's plays and his card's word together" if self.setting.has_guess else "Bob's plays"
+        seen = "Bob's plays and the word of Bob's card together" if self.setting.has_guess else "Bob's plays"
         text = (
-            f"The Master {f'treats {listed(alike)} alike' if alike else 'has a symmetry'}, and knows a card "
-            f"by the word of its {first}{finest_tier(self.setting)} case. He may "
-            f"{listed([*map(self._freedom, self.orbits.freedoms)])}, in {seen}, until they match a rule. "
-            f"He undoes those changes on the rule's pick, and picks the {first}card with that word."
+            f"The Master {f'treats {listed(alike)} alike' if alike else 'has a symmetry'}. A card's word is "
+            f"that of its {first}{finest_tier(self.setting)} case. He must "
+            f"{listed([*map(self._freedom, self.orbits.freedoms)])} as needed, in {seen}, to match a rule; "
+            "any way to do so ends in the same pick. He undoes the changes on the rule's pick, and picks "
+            f"the {first}card with that word."
         )
         if swapped := [at for at, colour in enumerate(self.base, 1) if colour == "R"]:
             text += (
@@ -91,7 +92,7 @@ class SymmetricPicks:
             [Paragraph(text), *grid],
             len({bob for bob, _ in self.orbits.rules} if by_row else self.orbits.rules),
             lambda situation: self.cards[self.orbits.pick(self.position(situation))],
-            lambda situation: self._working(self.position(situation)),
+            self._working,
         )
 
     def _is_long(self) -> bool:
@@ -108,14 +109,14 @@ class SymmetricPicks:
 
     def _rules(self) -> Document:
         bobs, cards = zip(*self.orbits.rules, strict=True)
-        rows = [["Bob's plays", *bobs], ["His card's word", *cards], ["Pick", *self.orbits.rules.values()]]
+        rows = [["Bob's plays", *bobs], ["Card's word", *cards], ["Pick", *self.orbits.rules.values()]]
         grid = Grid(["Rule", *(str(at + 1) for at in range(len(bobs)))], [row for row in rows if all(row)])
         numbers = defaultdict(list)
         for at, (position, pick) in enumerate(self.orbits.rules.items(), 1):
             if kind := plain_rule(position, pick):
                 numbers[_PLAIN[kind].format(_NUMBERS.get(self.setting.rounds - 1, "rounds"))].append(at)
-        said = [f"In rule{'s' * (len(at) > 1)} {listed(at)} the pick is {it}." for it, at in numbers.items()]
-        return [grid, *[Paragraph(" ".join(said))] * bool(said)]
+        said = [f"in rule{'s' * (len(at) > 1)} {listed(at)}, {it}" for it, at in numbers.items()]
+        return [grid, *[Paragraph(f"Put another way: {'; '.join(said)}.")] * bool(said)]
 
     def _rows(self) -> Document:
         words, bobs = sorted(self.cards), dict.fromkeys(bob for bob, _ in self.orbits.rules)
@@ -123,16 +124,17 @@ class SymmetricPicks:
         text = "Each row is a rule for Bob's plays, with the pick under the word of Bob's card."
         return [Paragraph(text), Grid(["Bob", *words], rows)]
 
-    def _working(self, position: Position) -> str:
-        start, change = self.orbits.ways[position]
+    def _working(self, situation: Situation) -> str:
+        start, change = self.orbits.ways[position := self.position(situation)]
+        card = f"the word of {situation[0]} is {position[1]}, and " * bool(position[1])
         name = f"the row {start[0]}" if self._is_long() else f"rule {[*self.orbits.rules].index(start) + 1}"
         back = change.inverse()
         steps = [f"the rounds in the order {', '.join(str(at + 1) for at in back.order)}"]
         steps = steps * (list(back.order) != sorted(back.order))
         if not (steps := steps + ["the colours swapped"] * back.swaps):
-            return f"that is {name}, which gives {self.orbits.rules[start]}"
+            return f"{card}that is {name}, which gives {self.orbits.rules[start]}"
         return (
-            f"with {listed(steps)}, {listed([*filter(None, position)])} read{'s' * (not start[1])} "
+            f"{card}with {listed(steps)}, {listed([*filter(None, position)])} read{'s' * (not start[1])} "
             f"{listed([*filter(None, start)])}: {name}, whose pick {self.orbits.rules[start]}, "
             f"changed back, is {self.orbits.pick(position)}"
         )

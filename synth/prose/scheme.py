@@ -22,19 +22,22 @@ _IDEA = (
     "when the Slave misses, and he can miss on purpose. The way that he takes signals a case that holds "
     "Bob's card."
 )
+_CANDIDATES = (
+    "A card is a candidate if, had Bob shown it instead, the Master's pick would be in the case told."
+)
 _SIGNALS = (
     "The signals are all the words that the Master can play and survive, given Bob's plays and the Slave's. "
     "List those that leave the most Mulligans first, and equals in alphabetical order."
 )
 _PAIRING = (
-    "Each signal in turn takes, of the cases that it leaves enough to pay for, the one with the most "
-    "candidates not yet taken. {} The Master plays the signal that first took Bob's card. The Slave names "
-    "its case."
+    "Until no candidate is left, give the next signal the case with the most candidates, of those that it "
+    "leaves enough to pay for, and strike them off. {} The Master plays the signal that struck off Bob's "
+    "card, and the Slave names its case."
 )
 # The first serves where any two cases are disjoint or nested.
 _TIES = (
-    "Ties go to the one with the earliest such card in the deck, then to the cheaper.",
-    "If cases tie, write out those candidates for each, in the order of the list of cards: at the first "
+    "Ties go to the case whose first candidate is earlier in the list of cards above, then to the cheaper.",
+    "If cases tie, write out the candidates of each, in the order of the list of cards above: at the first "
     "difference, the earlier card wins. If there is no difference, the cheaper case wins.",
 )
 
@@ -108,7 +111,7 @@ class Scheme:
         )
         lines = [
             ["Mulligans left", *(str(signal.left) for signal in signals)],
-            ["Case taken", *(code[s.master].name if s.master in code else "-" for s in signals)],
+            ["Its case", *(code[s.master].name if s.master in code else "-" for s in signals)],
         ]
         if any(signal.slave != word for signal in signals):
             lines.insert(0, ["Slave plays", *(signal.slave for signal in signals)])
@@ -163,8 +166,8 @@ class Scheme:
         elif self._symmetric:
             # The Master looks cards up here too.
             names = [_card_alone(case) or case.name for case in self._told]
-            if tiers := dict.fromkeys(case.tier for case in self._told if _card_alone(case)):
-                opening += f" A card stands for its {listed([*tiers], 'or')} case."
+            if case := next(filter(_card_alone, self._told), None):
+                opening += f" Here {_card_alone(case)} means {case.name}."
             blocks = [Grid(["Case", *names], [["Word", *words.values()]])]
         elif self.setting.has_pick:
             blocks = [side_by_side(["Told", "Word"], list(words.items()))]
@@ -228,8 +231,7 @@ class Scheme:
         return code
 
     def _code_form(self) -> Form:
-        cards = "the cards for which, given Bob's plays, the Master's pick is in the case told"
-        first = f"The candidates are {cards if self.setting.has_pick else 'all the cards'}."
+        first = _CANDIDATES if self.setting.has_pick else "Every card is a candidate."
         pairs = combinations([case.cards for case in self.setting.guesses], 2)
         overlap = any(one & other and one - other and other - one for one, other in pairs)
         text = "The Master's own plays are a code. He works it out before the rounds, and the Slave after."
@@ -237,15 +239,14 @@ class Scheme:
         blocks: list[Block] = [Paragraph(text), Items(steps, numbered=True)]
         special = [
             f"{told.name} {bob}: ".lstrip()
-            + ", ".join(f"{master} takes {each.name}" for master, each in self._code(told, bob).items())
+            + ", ".join(f"{master} gets {each.name}" for master, each in self._code(told, bob).items())
             for told, bob in self._occasions()
             if not self._greedy(told, bob)
         ]
         if special:
-            text = "After these cases and plays of Bob's, the signals take the cases below instead."
+            text = "After these cases and plays of Bob's, the signals get the cases below instead."
             blocks += [Paragraph(text), Items(special)]
-        calls = [f"{name}({', '.join(schema.header[:-1])})" for name, schema in schemas(self.setting).items()]
-        blocks.append(Paragraph(f"As functions, these are {listed(calls)}."))
+        blocks.append(Paragraph(_as_functions(self.setting)))
         return Form(blocks, len(special), self._signal, derived=True, example=self._example, idea=_IDEA)
 
     def _signal(self, situation: Situation) -> Cell | None:
@@ -256,6 +257,15 @@ class Scheme:
         *told, bob, master = situation
         case = self._code(self.setting.told_by_name[_name(*told)], bob).get(master)
         return encode(case.name) if case else None
+
+
+def _as_functions(setting: Setting) -> str:
+    calls = [f"{name}({', '.join(schema.header[:-1])})" for name, schema in schemas(setting).items()]
+    values = setting.bob_cards[0], setting.guesses[0].name, ("RB" * setting.rounds)[: setting.rounds], "R"
+    return (
+        f"As functions, these are {listed(calls)}. "
+        f"Arguments and results look like {listed([*map(repr, values)], 'or')}, and '' before round 1."
+    )
 
 
 def _name(case: Cell = "") -> str:

@@ -46,7 +46,7 @@ class Reader:
         self.words = {name if ":" in name else f"large:{name}": (word, []) for name, word in words.items()}
         cards = {words[card]: card for card in self.cards}
         self.picks = {}
-        for rule in zip(row("Bob's plays"), row("His card's word"), row("Pick"), strict=True):
+        for rule in zip(row("Bob's plays"), row("Card's word"), row("Pick"), strict=True):
             for order, colours in product(permutations(range(4)), ("RB", "BR")):
                 bob, card, pick = ("".join(colours[word[at] == "B"] for at in order) for word in rule)
                 assert self.picks.setdefault(bob, {}).setdefault(cards[card], cards[pick]) == cards[pick]

@@ -62,7 +62,7 @@ def test_any_names_and_seed_give_the_published_slave_and_eight_rules(seed, limit
 def test_the_published_master_is_put_in_the_games_own_words():
     page = prose(synth.explain("mulligan", "published"))
     assert "The Master treats all rounds and both colours alike" in page
-    assert "In rules 1, 2, 7 and 8 the pick is Bob's plays, changed in the round that differs from" in page
+    assert "Put another way: in rules 1, 2, 7 and 8, change Bob's play in the round that differs from" in page
     assert "and the colours swapped, BRRR and RRRB read BBBR and BBRB: rule 4, whose" in page
 
 

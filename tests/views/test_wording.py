@@ -184,11 +184,19 @@ def test_a_column_of_items_says_which_move_it_is_for():
 
 def test_the_mulligan_page_settles_ties_and_overlaps():
     page = " ".join(synth.explain("mulligan", "published").text.split())
-    assert "Ties go to the one with the earliest such card in the deck, then to the cheaper." in page
+    assert "whose first candidate is earlier in the list of cards above, then to the cheaper." in page
     page = " ".join(synth.explain("hard", ROOT / "results/games/hard").text.split())
     assert "at the first difference, the earlier card wins. If there is no difference, the cheaper" in page
     page = " ".join(synth.explain("six-cards", ROOT / "results/games/six-cards").text.split())
     assert "fit at least one exception; two that fit do not cancel" in page
+
+
+def test_the_mulligan_page_leaves_a_programmer_nothing_to_guess():
+    page = " ".join(synth.explain("mulligan", "published").text.split())
+    assert "look like 'K-black', 'large:K-black', 'RBRB' or 'R', and '' before round 1." in page
+    assert "Here K-black means large:K-black." in page and "any way to do so ends in the same pick" in page
+    assert "had Bob shown it instead" in page and "Until no candidate is left" in page
+    assert "Bob shows A-red and BRRR. The word of A-red is RRRB, and" in page
 
 
 def test_one_count_for_two_cases_says_why():
