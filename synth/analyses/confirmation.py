@@ -40,7 +40,7 @@ _NO_CLAIMS = ("format", "files", "game", "parameters", "notes")
 
 
 def check_analysis(
-    source: GameSource | Game, settings: Mapping[str, Any] | None, folder: object, unmerged: bool = False
+    source: GameSource, settings: Mapping[str, Any] | None, folder: object, unmerged: bool = False
 ) -> Check | None:
     """None if `folder` is neither an analysis's folder nor the evidence.json in one."""
     if not isinstance(folder, str | Path):
@@ -64,7 +64,7 @@ def check_analysis(
     return as_strategy
 
 
-def _subject(source: GameSource | Game, settings: Mapping[str, Any], unmerged: bool) -> tuple[str, Any]:
+def _subject(source: GameSource, settings: Mapping[str, Any], unmerged: bool) -> tuple[str, Any]:
     """Which analysis applies, and the matrix's path, the player's knowledge or the game."""
     from synth.analyses.payoffs.induction import has_payoffs
 
@@ -77,7 +77,7 @@ def _subject(source: GameSource | Game, settings: Mapping[str, Any], unmerged: b
         from synth.analyses.group_theory.spec import read_knowledge
 
         return "deduction", read_knowledge(place if isinstance(place, Path) else document, settings)
-    game = source if isinstance(source, Game) else load_game(source, settings, unmerged)
+    game = load_game(source, settings, unmerged)
     return "payoffs" if has_payoffs(game.parts[0].start) else "odds", game
 
 

@@ -1,12 +1,9 @@
 """Solving a model, or else backing a "best" or a "certain" with a certificate that the kernel accepts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from synth.formats.certificates import certificate_files
 from synth.kernel.certificate import Certificate, check_proof
-from synth.kernel.encoding import Recipe
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import MAIN
 from synth.kernel.model import Model
@@ -15,19 +12,8 @@ from synth.solvers.engine import BRANCH_AND_BOUND, SAT, Engine, GaveUp, Query, R
 
 CASES, CONFLICTS = 60, 5_000
 MAX_ENCODING_STEPS = 5_000_000
-
-
-@dataclass(frozen=True, kw_only=True)
-class Proved(Refuted):
-    """A "no" whose certificate was checked. Its caller knows which recipe built the model."""
-
-    certificate: Certificate
-
-    def files(self, folder: str, recipe: Recipe, part: str = MAIN) -> dict[str, bytes]:
-        return certificate_files(replace(self.certificate, part=part, recipe=recipe), folder)
-
-
-Settled: TypeAlias = Solved | Proved | GaveUp
+# A certificate has been checked. It names no recipe yet, since only the caller knows what built the model.
+Settled: TypeAlias = Solved | Certificate | GaveUp
 
 
 def settle(model: Model, preferred: Sequence[int], effort: int) -> Settled:
@@ -58,4 +44,4 @@ def _checked(engine: Engine, model: Model, query: Query) -> Settled:
         check_proof(model, certificate)
     except (Rejected, TooLarge) as error:
         return GaveUp(str(error))
-    return Proved(certificate=certificate)
+    return certificate

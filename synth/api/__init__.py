@@ -409,22 +409,35 @@ def value(
     progress: Progress = None,
 ) -> "records.PayoffsAnswer | records.OddsAnswer | records.MatrixAnswer":
     """How well one can do. The answer's `kind` is "payoffs", "odds" or "matrix"."""
-    from synth.analyses.questions import game_answer, matrix_answer
-
     path = None if callable(game) or isinstance(game, Mapping) else bundled.locate(game)
     is_matrix = path is not None and path.suffix.lower() == ".csv"
-    name = path.stem if path else None
     for_matrix = {"--row-mix": row_mix, "--column-mix": column_mix, "--labels": labels, "--decimal": decimal}
     for flag, given in ({"--set": parameters or None, "--ties": ties} if is_matrix else for_matrix).items():
         if given is not None:
             what = f"{game if path else 'this game'}, which is {'a' if is_matrix else 'no'} matrix"
             raise InputError(f"{flag} does not apply to {what}.")
-    if is_matrix:
-        reading = labels, decimal, _typed(row_mix), _typed(column_mix)
-        return _answer(matrix_answer, (path, *reading), name, out, time_limit, progress)
-    effort = _effort("auto", workers, seed)
-    question = game, dict(parameters or {}), ties, effort, Deadline.after(time_limit)
-    return _answer(game_answer, question, name, out, time_limit, progress)
+    if path and is_matrix:
+        from synth.analyses.matrices.simplex import solve_file
+
+        mixes = {"row_mix": _typed(row_mix), "column_mix": _typed(column_mix)}
+        flags = {"labels": labels, "decimal": decimal, **mixes}
+        return _answer(lambda: solve_file(path, flags), path, out, time_limit, progress)
+    effort, deadline = _effort("auto", workers, seed), Deadline.after(time_limit)
+
+    def analyse() -> "records.PayoffsAnswer | records.OddsAnswer":
+        from synth.analyses.payoffs.answer import payoffs_answer
+        from synth.analyses.payoffs.induction import FIRST, backward_induction, has_payoffs
+
+        loaded = load_game(game, parameters)
+        if has_payoffs(start := loaded.parts[0].start):
+            return payoffs_answer(loaded, backward_induction(start, FIRST if ties is None else ties))
+        if ties is not None:
+            raise InputError(f"--ties does not apply to {loaded.name}, which has no payoffs.")
+        from synth.analyses.odds.search import best_odds
+
+        return best_odds(loaded, effort, deadline)
+
+    return _answer(analyse, path, out, time_limit, progress)
 
 
 @public
@@ -437,9 +450,9 @@ def capacity(
     progress: Progress = None,
 ) -> "records.CapacityAnswer":
     """How many bits a turn of Mysterium can carry."""
-    from synth.analyses.questions import capacity_answer
+    from synth.analyses.capacity.answer import capacities
 
-    return _answer(capacity_answer, (deck, hand), "capacity", out, time_limit, progress)
+    return _answer(lambda: capacities(deck, hand), "capacity", out, time_limit, progress)
 
 
 @public
@@ -452,11 +465,12 @@ def deduce(
     progress: Progress = None,
 ) -> "records.DeductionAnswer | records.ConflictAnswer":
     """The possible and the certain guesses in Group Theory, or else the facts that are not `consistent`."""
-    from synth.analyses.questions import deduction_answer
+    from synth.analyses.group_theory import deduction, spec
 
     source = file if isinstance(file, Mapping) else bundled.locate(file, (".toml",), offered=["group-theory"])
-    name = source.stem if isinstance(source, Path) else "group-theory"
-    return _answer(deduction_answer, (source, dict(parameters or {})), name, out, time_limit, progress)
+    knowledge = spec.read_knowledge(source, parameters or {})
+    about = source if isinstance(source, Path) else "group-theory"
+    return _answer(lambda: deduction.deduce(knowledge), about, out, time_limit, progress)
 
 
 def _typed(mix: Mix) -> str | None:
@@ -467,16 +481,17 @@ def _typed(mix: Mix) -> str | None:
 
 
 def _answer(
-    analyse: Callable[..., Answer],
-    question: tuple[object, ...],
-    subject: str | None,
+    analyse: Callable[[], Answer],
+    about: Path | str | None,
     out: Place | None,
     time_limit: float | None,
     progress: Progress,
 ) -> Answer:
-    folders.check_destination(_path(out), subject=subject, inputs=question[:1])
+    """`about` is the file that is analysed, or else the subject's name."""
+    subject, inputs = (about.stem, [about]) if isinstance(about, Path) else (about, [])
+    folders.check_destination(_path(out), subject=subject, inputs=inputs)
     with all_digits():
-        answer = supervise(analyse, *question, time_limit=time_limit, progress=progress)
+        answer = supervise(analyse, time_limit=time_limit, progress=progress)
     folders.publish(_path(out), answer.files, {"game": subject} | facts(answer))
     return answer
 

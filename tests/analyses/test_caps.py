@@ -8,11 +8,12 @@ from rules.kit import PlainPart
 from support import ROOT, synth
 
 from synth.analyses.odds.optimiser import solution_for
-from synth.analyses.refutation import Proved, settle_by_cases
+from synth.analyses.refutation import settle_by_cases
 from synth.families.loader import load_game
 from synth.kernel.analyses.odds.model import OddsModel
 from synth.kernel.analyses.odds.tree import OddsTree
 from synth.kernel.calls import Then
+from synth.kernel.certificate import Certificate
 
 EBERT = ROOT / "results" / "ladder" / "ebert.py"
 
@@ -47,7 +48,7 @@ def test_one_count_bounds_hats_that_may_pass():
     tree = OddsTree(load_game(EBERT, {"players": 4}).parts[0].explored)
     for capped in (True, False):
         answer = settle_by_cases(OddsModel(tree, capped).better_than(Fraction(3, 4)), (), 1)
-        assert isinstance(answer, Proved) == capped
+        assert isinstance(answer, Certificate) == capped
 
 
 def test_a_stored_proof_with_caps_still_checks():

@@ -9,8 +9,7 @@ from support import synth, synth_json
 from synth.analyses.matrices.mixes import read_mix
 from synth.analyses.matrices.numbers import readings
 from synth.analyses.matrices.reading import read_matrix
-from synth.analyses.matrices.simplex import saddle_points, solve_matrix
-from synth.analyses.questions import matrix_answer
+from synth.analyses.matrices.simplex import saddle_points, solve_file, solve_matrix
 from synth.kernel.analyses.matrix import confirm
 from synth.kernel.errors import InputError
 
@@ -21,7 +20,7 @@ def read(tmp_path):
 
     def read(text, **options):
         (tmp_path / "game.csv").write_text(text, encoding="utf-8")
-        matrix_answer(tmp_path / "game.csv", options.get("labels"), options.get("decimal"), None, None)
+        solve_file(tmp_path / "game.csv", options)
         return read_matrix(tmp_path / "game.csv", **options)
 
     return read

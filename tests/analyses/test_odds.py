@@ -19,9 +19,10 @@ from synth.kernel.analyses.odds.checker import explored_part, weighed
 from synth.kernel.analyses.odds.model import OddsModel
 from synth.kernel.analyses.odds.tree import OddsTree
 from synth.kernel.calls import Then
+from synth.kernel.certificate import Certificate
 from synth.runtime.child import in_worker
 from synth.runtime.processes import Processes
-from synth.solvers.engine import CP, Query, Refuted
+from synth.solvers.engine import CP, Query
 
 GAMES = {
     # Todd Ebert's puzzle: someone must guess, and nobody may be wrong.
@@ -157,6 +158,6 @@ def test_random_games_agree_with_trying_every_table(seed):
     reached, better = (
         requiring(model.model, model.objective, int(max(odds) * model.units) + n) for n in (0, 1)
     )
-    assert isinstance(settle_by_cases(better, (), 1000), Refuted)
-    assert not isinstance(settle_by_cases(reached, (), 1000), Refuted)
-    assert not isinstance(settle_by_clauses(reached, 1000), Refuted)
+    assert isinstance(settle_by_cases(better, (), 1000), Certificate)
+    assert not isinstance(settle_by_cases(reached, (), 1000), Certificate)
+    assert not isinstance(settle_by_clauses(reached, 1000), Certificate)

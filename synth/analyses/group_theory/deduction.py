@@ -6,9 +6,11 @@ from dataclasses import replace
 from synth.analyses.evidence import evidence_file, proof_folder
 from synth.analyses.group_theory.answer import conflict_answer, deduction_answer
 from synth.analyses.records import ConflictAnswer, DeductionAnswer
-from synth.analyses.refutation import Proved, settle
+from synth.analyses.refutation import settle
+from synth.formats.certificates import certificate_files
 from synth.kernel.analyses.group_theory.model import RECIPE, GroupModel
 from synth.kernel.analyses.group_theory.rules import Checkpoint, Grouping, Guess, Knowledge, Question
+from synth.kernel.certificate import Certificate
 from synth.kernel.errors import Undecided
 from synth.kernel.model import Model
 from synth.solvers.engine import GaveUp
@@ -17,7 +19,7 @@ from synth.solvers.engine import GaveUp
 def deduce(knowledge: Knowledge) -> DeductionAnswer | ConflictAnswer:
     groups = GroupModel(knowledge)
     first = _example(groups, groups.model)
-    if isinstance(first, Proved):
+    if isinstance(first, Certificate):
         return _conflict(knowledge, first)
     examples: list[Grouping] = []
     seen, proofs = set[Guess](), dict[str, bytes]()
@@ -32,14 +34,14 @@ def deduce(knowledge: Knowledge) -> DeductionAnswer | ConflictAnswer:
         answers = list(knowledge.answers(question))
         while (shown := [answer for answer in answers if Guess(question, answer) in seen]) != answers:
             found = _example(groups, groups.other_than(question, shown))
-            if isinstance(found, Proved):
-                proofs |= found.files(proof_folder(number), RECIPE)
+            if isinstance(found, Certificate):
+                proofs |= certificate_files(found, proof_folder(number))
                 break
             note(found)
     return deduction_answer(knowledge, knowledge.shown_by(examples), _evidence(examples) | proofs)
 
 
-def _example(groups: GroupModel, model: Model) -> Grouping | Proved:
+def _example(groups: GroupModel, model: Model) -> Grouping | Certificate:
     """`model` is that of `groups`, or a stricter one."""
     knowledge, effort = groups.knowledge, 1
     # With these variables settled, the rest is a flow of players into groups, which a count decides.
@@ -49,8 +51,8 @@ def _example(groups: GroupModel, model: Model) -> Grouping | Proved:
     pivots = [v for it in (*guessed, *groups.is_social.values(), *groups.reaches.values()) for v in it.terms]
     while isinstance(answer := settle(model, pivots, effort), GaveUp):
         effort *= 4
-    if isinstance(answer, Proved):
-        return answer
+    if isinstance(answer, Certificate):
+        return replace(answer, recipe=RECIPE)
     social = [pair for pair, chosen in groups.social.items() if chosen.value(answer.values)]
     grouping = Grouping(
         dict(pair for pair, chosen in groups.personal.items() if chosen.value(answer.values)),
@@ -74,7 +76,7 @@ def _with_relatives(grouping: Grouping, seen: set[Guess]) -> Iterator[Grouping]:
                 )
 
 
-def _conflict(knowledge: Knowledge, proof: Proved) -> ConflictAnswer:
+def _conflict(knowledge: Knowledge, proof: Certificate) -> ConflictAnswer:
     """Drops ever shorter runs of facts while the rest conflict. A grouping shows that a run must stay."""
     facts, size, examples = knowledge.facts, len(knowledge.facts), list[Grouping]()
     while size > 1:
@@ -83,13 +85,13 @@ def _conflict(knowledge: Knowledge, proof: Proved) -> ConflictAnswer:
             rest = replace(knowledge, facts=facts[:at] + facts[at + size :])
             if any(map(rest.allows, examples)):
                 continue
-            if isinstance(found := _example(groups := GroupModel(rest), groups.model), Proved):
+            if isinstance(found := _example(groups := GroupModel(rest), groups.model), Certificate):
                 facts, proof = rest.facts, found
             else:
                 examples.append(found)
     needed = [each for each in examples if sum(not fact.holds(each) for fact in facts) == 1]
     evidence = _evidence(needed, conflict=[knowledge.facts.index(fact) + 1 for fact in facts])
-    return conflict_answer(facts, evidence | proof.files(proof_folder("conflict"), RECIPE))
+    return conflict_answer(facts, evidence | certificate_files(proof, proof_folder("conflict")))
 
 
 def _evidence(groupings: Iterable[Grouping], **more: object) -> dict[str, bytes]:

@@ -1,11 +1,33 @@
 """Zero-sum matrix games. An LP solver says which moves to mix, and exact arithmetic says how much."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import lcm
+from pathlib import Path
+from typing import Any
 
+from synth.analyses.matrices.answer import matrix_answer
+from synth.analyses.matrices.reading import read_matrix
+from synth.analyses.records import MatrixAnswer
 from synth.kernel.analyses.matrix import Mix, Payoffs, Solution, confirm, saddle_points
-from synth.kernel.errors import Undecided
+from synth.kernel.errors import InputError, Undecided
+
+
+def solve_file(path: Path, flags: Mapping[str, Any]) -> MatrixAnswer:
+    """Moves in doubt are made hopeless. Mixes that then hold in the whole game hold in any reading."""
+    matrix = read_matrix(path, flags.get("labels"), flags.get("decimal"))
+    rows = {r for doubt in matrix.doubts for r in doubt.rows}
+    columns = {c for doubt in matrix.doubts for c in doubt.columns}
+    low, high = min(map(min, matrix.payoffs)) - 1, max(map(max, matrix.payoffs)) + 1
+    without = [
+        [low if r in rows else high if c in columns else payoff for c, payoff in enumerate(row)]
+        for r, row in enumerate(matrix.payoffs)
+    ]
+    mixes = solve_matrix(without)
+    solution = confirm(matrix.payoffs, mixes.row_mix, mixes.column_mix)
+    if solution is None or (found := matrix_answer(matrix, solution, flags)).doubts:
+        raise InputError(f"{path}: " + "\n".join(doubt.question for doubt in matrix.doubts))
+    return found
 
 
 def solve_matrix(payoffs: Payoffs) -> Solution:

@@ -9,10 +9,11 @@ from math import floor
 from typing import Any
 
 from synth.analyses.odds.local_search import restarts
-from synth.analyses.refutation import CONFLICTS, Proved, settle, settle_by_cases, settle_by_clauses
+from synth.analyses.refutation import CONFLICTS, settle, settle_by_cases, settle_by_clauses
 from synth.kernel.analyses.claims import requiring
 from synth.kernel.analyses.odds.model import OddsModel
 from synth.kernel.analyses.odds.tree import Moves, OddsTree
+from synth.kernel.certificate import Certificate
 from synth.kernel.checker import excess, tighten
 from synth.kernel.errors import TooLarge
 from synth.runtime.deadline import Deadline
@@ -37,13 +38,13 @@ class Incumbent:
     moves: Moves
     odds: Fraction
     optimal: bool = False
-    proof: Proved | None = None
+    proof: Certificate | None = None
 
 
 def improve(tree: OddsTree, best: Incumbent, ceiling: Fraction, effort: Effort, until: Deadline) -> None:
     """Reports each new incumbent, up to one that is proved best. No tables have odds above `ceiling`."""
 
-    def offers() -> Iterator[Moves | Proved | None]:
+    def offers() -> Iterator[Moves | Certificate | None]:
         """None is the solver's word that the incumbent is optimal."""
         yield from islice(more := restarts(tree, effort.seed), FIRST_RESTARTS)
         try:
@@ -52,10 +53,10 @@ def improve(tree: OddsTree, best: Incumbent, ceiling: Fraction, effort: Effort, 
             yield from more
             return
 
-        def heard(answer: object) -> list[Moves | Proved]:
+        def heard(answer: object) -> list[Moves | Certificate]:
             if isinstance(answer, Solved):
                 return [moves_in(model, answer.values)]
-            return [answer] if isinstance(answer, Proved) else []
+            return [answer] if isinstance(answer, Certificate) else []
 
         size, moves = (
             len(model.model.highs),

@@ -130,7 +130,8 @@ class _Likeliest:
             # As Undecided, this would leave an earlier answer standing, with a bound from the same graph.
             raise InputError("The rules get no answer, as they gave other odds in a replay than before.")
         if found.proof:
-            files = files | found.proof.files(proof_folder(part.name, "best"), RECIPE, part.name)
+            proof = replace(found.proof, part=part.name, recipe=RECIPE)
+            files = files | certificate_files(proof, proof_folder(part.name, "best"))
         elif self.must_lose and self.ceiling < self.tree.ceiling(must_lose=False):
             files = files | certificate_files(self.must_lose.certificate, proof_folder(part.name, "loss"))
         return PartOdds(odds, odds if found.proof else self.ceiling, files, found.optimal, self.merged)

@@ -1,13 +1,9 @@
-"""Backward induction, for games with payoffs in which every move is seen.
-
-Subgames are numbered by their shape: who moves, the options, the odds and the payoffs. A situation that
-stands for two different subgames hides something from its player, and the game is refused.
-"""
+"""Backward induction, for games with payoffs in which every move is seen."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable
 from fractions import Fraction
+from typing import NamedTuple
 
 from synth.formats.spelling import loosen, suggest
 from synth.frontend.agreement import require_agreement
@@ -26,8 +22,7 @@ FIRST, LAST = "first", "last"
 _UNFIT = "Backward induction does not fit this game"
 
 
-@dataclass(frozen=True)
-class Equilibrium:
+class Equilibrium(NamedTuple):
     """`telling_ties` counts the situations whose best moves differ in what they bring the other players."""
 
     values: Payoffs
@@ -50,16 +45,34 @@ def has_payoffs(start: Then) -> bool:
 
 def backward_induction(start: Then, ties: str = FIRST) -> Equilibrium:
     """Of equally good moves a player takes the one that `ties` names, or the first or last, sorted."""
-    induction = _Induction(start, game := _graph(start), ties)
-    if ties not in (FIRST, LAST) and not any(map(induction.is_preferred, induction.moves)):
-        known = [FIRST, LAST, *sorted(induction.moves)]
-        raise InputError(f"--ties {ties}: no player has that move. {suggest(ties, known)}")
+    _refuse_hidden(start, game := _graph(start))
+    named = set() if ties in (FIRST, LAST) else _moves_named(game, ties)
+    values: list[Payoffs] = [{}, {}]
     rows: dict[str, list[tuple[dict[str, Cell], Cell]]] = defaultdict(list)
-    for decision, (_, _, move) in induction.rows.items():
-        call = game.call(decision)
-        rows[call.name].append((call.seen, move))
+    choices, telling_ties = dict[int, int](), 0
+    for kind, children, label, odds in game.graph.nodes[WIN + 1 :]:
+        results = [values[child] for child in children]
+        if kind != "decide":
+            values.append(dict(game.ends[label]) if kind == "end" else expected(odds, results))
+            continue
+        if label not in choices:
+            if (player := mover(call := game.call(label))) not in results[0]:
+                raise InputError(f"{player} moves, but has no payoff. {suggest(player, results[0])}")
+            cells, most = call.options.cells, max(result[player] for result in results)
+            best = [at for at, result in enumerate(results) if result[player] == most]
+            choices[label] = choice = next((at for at in best if cells[at] in named), best[-(ties == LAST)])
+            telling_ties += any(results[at] != results[choice] for at in best)
+            rows[call.name].append((call.seen, cells[choice]))
+        values.append(results[choices[label]])
     tables = {name: _table(name, each) for name, each in rows.items()}
-    return Equilibrium(replay_payoffs(game, tables), tables, induction.telling_ties, ties, game)
+    return Equilibrium(replay_payoffs(game, tables), tables, telling_ties, ties, game)
+
+
+def _moves_named(game: Explored, ties: str) -> set[Cell]:
+    moves = sorted({move for decision in game.decisions for move in decision.options.cells})
+    if named := {move for move in moves if loosen(ties) in (loosen(move), loosen(repr(move)))}:
+        return named
+    raise InputError(f"--ties {ties}: no player has that move. {suggest(ties, [FIRST, LAST, *moves])}")
 
 
 def _graph(start: Then) -> Explored:
@@ -88,74 +101,46 @@ def _graph(start: Then) -> Explored:
     return game
 
 
-class _Induction:
-    """`rows` has, for each decision, the first node of it, that node's subgame, and the move."""
+def _refuse_hidden(start: Then, game: Explored) -> None:
+    """A situation that stands for two different subgames hides something from its player.
 
-    def __init__(self, start: Then, game: Explored, rule: str) -> None:
-        self.start, self.game, self.rule = start, game, rule
-        self.values: list[Payoffs] = []
-        self.rows: dict[int, tuple[int, int, Cell]] = {}
-        self.moves: set[Cell] = set()
-        self.telling_ties = 0
-        self._numbers: dict[Hashable, int] = {}
-        subgames = [-1, -1]
-        for kind, children, label, odds in game.graph.nodes[WIN + 1 :]:
-            results = [subgames[child] for child in children]
-            if kind == "decide":
-                subgames.append(self._decide(len(subgames), label, results))
-            elif kind == "chance":
-                subgames.append(self._chance(odds, results))
-            else:
-                subgames.append(self._number(game.ends[label], dict(game.ends[label])))
-
-    def is_preferred(self, move: Cell) -> bool:
-        return self.rule not in (FIRST, LAST) and loosen(self.rule) in (loosen(move), loosen(repr(move)))
-
-    def _chance(self, odds: Sequence[Fraction], results: list[int]) -> int:
-        pooled: dict[int, Fraction] = defaultdict(Fraction)
-        for subgame, probability in zip(results, odds, strict=True):
-            pooled[subgame] += probability
-        if len(pooled) == 1:
-            return results[0]
-        return self._number(frozenset(pooled.items()), expected(odds, [self.values[at] for at in results]))
-
-    def _decide(self, node: int, decision: int, results: list[int]) -> int:
-        call, outcomes = self.game.call(decision), [self.values[subgame] for subgame in results]
-        if (player := mover(call)) not in outcomes[0]:
-            raise InputError(f"{player} moves, but has no payoff. {suggest(player, outcomes[0])}")
-        cells, most = call.options.cells, max(outcome[player] for outcome in outcomes)
-        best = [at for at, outcome in enumerate(outcomes) if outcome[player] == most]
-        choice = next((at for at in best if self.is_preferred(cells[at])), best[-(self.rule == LAST)])
-        subgame = self._number((player, cells, *results), outcomes[choice])
-        first, before, _ = self.rows.setdefault(decision, (node, subgame, cells[choice]))
-        if first == node:
-            self.moves.update(cells)
-            self.telling_ties += any(outcomes[at] != outcomes[choice] for at in best)
-        elif before != subgame and len(cells) > 1:
-            seen = ", ".join(f"{name}={cell}" for name, cell in call.seen.items() if name != WHO)
-            raise InputError(
-                f"{_UNFIT}: something is hidden from {player}. In table {call.name} they see "
-                f"{seen or 'nothing'}, both after {self._history(first)} and after {self._history(node)}, "
-                "and what follows differs. If they do see it, pass it as a seen value. "
-                "For two simultaneous zero-sum moves, write the payoff matrix as a CSV file."
+    A subgame is known by the first node of its shape: who moves, the options, the odds and the payoffs.
+    """
+    subgames, shapes, firsts = [-1, -1], dict[Hashable, int](), dict[int, int]()
+    for node, (kind, children, label, odds) in enumerate(game.graph.nodes[WIN + 1 :], WIN + 1):
+        below = [subgames[child] for child in children]
+        if kind == "end":
+            subgames.append(shapes.setdefault(game.ends[label], node))
+        elif kind == "chance":
+            pooled: dict[int, Fraction] = defaultdict(Fraction)
+            for subgame, probability in zip(below, odds, strict=True):
+                pooled[subgame] += probability
+            subgames.append(
+                shapes.setdefault(frozenset(pooled.items()), node) if len(pooled) > 1 else below[0]
             )
-        return subgame
+        else:
+            player = mover(call := game.call(label))
+            subgames.append(shapes.setdefault((player, call.options.cells, *below), node))
+            if subgames[first := firsts.setdefault(label, node)] != subgames[node] and len(children) > 1:
+                seen = ", ".join(f"{name}={cell}" for name, cell in call.seen.items() if name != WHO)
+                one, other = (_history(start, game, at) for at in (first, node))
+                raise InputError(
+                    f"{_UNFIT}: something is hidden from {player}. In table {call.name} they see "
+                    f"{seen or 'nothing'}, both after {one} and after {other}, "
+                    "and what follows differs. If they do see it, pass it as a seen value. "
+                    "For two simultaneous zero-sum moves, write the payoff matrix as a CSV file."
+                )
 
-    def _number(self, shape: Hashable, value: Payoffs) -> int:
-        subgame = self._numbers.setdefault(shape, len(self.values))
-        if subgame == len(self.values):
-            self.values.append(value)
-        return subgame
 
-    def _history(self, node: int) -> str:
-        """The last calls of the first play that leads to a node."""
-        nodes, choices = self.game.graph.nodes, []
-        while node != self.game.graph.root:
-            parent = next(at for at in range(node, len(nodes)) if node in nodes[at].children)
-            choices.append(nodes[parent].children.index(node))
-            node = parent
-        play = Runner(self.start).play(lambda call: choices.pop() if choices else None).play
-        return ", ".join(f"{step.call.name}={step.cell}" for step in play[-6:]) or "the start"
+def _history(start: Then, game: Explored, node: int) -> str:
+    """The last calls of the first play that leads to a node."""
+    nodes, choices = game.graph.nodes, []
+    while node != game.graph.root:
+        parent = next(at for at in range(node, len(nodes)) if node in nodes[at].children)
+        choices.append(nodes[parent].children.index(node))
+        node = parent
+    play = Runner(start).play(lambda call: choices.pop() if choices else None).play
+    return ", ".join(f"{step.call.name}={step.cell}" for step in play[-6:]) or "the start"
 
 
 def _table(name: str, rows: list[tuple[dict[str, Cell], Cell]]) -> Table:
