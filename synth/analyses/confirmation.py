@@ -56,7 +56,7 @@ def check_analysis(
     if kind != "odds" or alone or content.get("kind", kind) != kind:
         return _judge(kind, subject, path, content)
     # A team's tables are asked what any tables are asked: whether they always win.
-    if as_strategy := check_folder(subject, folder, {}):
+    if as_strategy := check_folder(subject, folder):
         return as_strategy if (odds := _judge(kind, subject, path, content)) else odds
     with suppress(TooLarge):
         hint = prose.odds_hint(_judge(kind, subject, path, content), path)

@@ -301,7 +301,7 @@ def export(
             if result.verdict != Verdict.STRATEGY:
                 failure = Undecided if result.verdict == Verdict.UNKNOWN else Rejected
                 raise failure(f"There is no answer. {result.reason}")
-        check_strategy(loaded, strategy := load_strategy(loaded, path), goal.given, None, {}, goal.ignore)
+        check_strategy(loaded, strategy := load_strategy(loaded, path), goal, None, {})
         notes: list[str] = []
         lines, streamed = [write_answer(loaded, strategy).decode().rstrip("\n")], False
     else:

@@ -7,11 +7,11 @@ from synth.formats.certificates import read_certificate
 from synth.formats.display import Displayed
 from synth.formats.folders import RECORD, stored_record
 from synth.formats.strict_certificates import CERTIFICATE
-from synth.formats.tables import TABLE_SUFFIXES, match_files
+from synth.formats.tables import match_files
 from synth.formats.verdict import Verdict
 from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.errors import InputError, Rejected
-from synth.kernel.game import Game, Goal, Ignored
+from synth.kernel.game import Game, Goal
 from synth.kernel.tables import Strategy
 from synth.kernel.verdicts import Lost, departures, verify_part
 from synth.prose.checks import NO_CHAIN, conditions, in_common, misstated, winning_reason
@@ -23,6 +23,7 @@ from synth.strategies.loading import (
     LEAST,
     PUBLISHED,
     StrategySource,
+    has_tables,
     load_strategy,
     source_name,
     stored_files,
@@ -70,14 +71,8 @@ def least_folder(part: str) -> str:
     return f"{LEAST}/{part}/"
 
 
-def check_folder(
-    game: Game,
-    source: StrategySource,
-    given: Strategy,
-    near: Strategy | None = None,
-    ignore: Ignored = frozenset(),
-) -> Check:
-    return checked_evidence(game, source, Goal(given, ignore=ignore), near).check
+def check_folder(game: Game, source: StrategySource, goal: Goal | None = None) -> Check:
+    return checked_evidence(game, source, goal or Goal()).check
 
 
 def checked_evidence(
@@ -86,12 +81,12 @@ def checked_evidence(
     stored, name = stored_files(game, source), source_name(source)
     files = stored or {}
     strategy: Strategy = {}
-    given, certificate, shown = goal.given, None, ""
+    record, certificate, shown = stored_record(files.get(RECORD)), None, ""
     try:
         if CERTIFICATE not in files:
             strategy = load_strategy(game, source) if stored is None else tables_among(game, files, name)
-            check = check_strategy(game, strategy, given, near, files, goal.ignore)
-        elif _has_tables(files) and match_files(list(files), game.schemas, name):
+            check = check_strategy(game, strategy, goal, near, files)
+        elif has_tables(files) and match_files(list(files), game.schemas, name):
             raise InputError(f"{name} holds both tables and a certificate. Check each in its own folder.")
         else:
             certificate = read_certificate(files)
@@ -111,11 +106,11 @@ def checked_evidence(
             check = replace(check, losing_play=losing_play(rejected), in_common=common)
 
     unexplored = check.verdict == Verdict.STRATEGY and not game.parts[0].declares_tables
-    hint = mismatch_hint(game, stored_record(files.get(RECORD)), by_digest=not unexplored)
+    hint = mismatch_hint(game, record, by_digest=not unexplored)
     if source == PUBLISHED and len(game.parts) > 1:
         hint = NO_CHAIN
-    note = stray_note(strategy, source="no play of these tables shows") + stray_note(given, near)
-    stated = stored_record(files.get(RECORD)).get("verdict")
+    note = stray_note(strategy, source="no play of these tables shows") + stray_note(goal.given, near)
+    stated = record.get("verdict")
     if check.valid and stated in (Verdict.STRATEGY, Verdict.IMPOSSIBLE) and stated != check.verdict:
         check = Check(valid=False, verdict=Verdict.UNKNOWN, reason=misstated(stated, check.verdict))
     if check.valid:
@@ -125,20 +120,10 @@ def checked_evidence(
     return Evidence(game, goal, replace(check, hint=hint or note.strip() or None))
 
 
-def _has_tables(files: Mapping[str, bytes]) -> bool:
-    """Matching them to a game's tables would explore it."""
-    return any(name.lower().endswith(tuple(TABLE_SUFFIXES)) for name in files)
-
-
 def check_strategy(
-    game: Game,
-    strategy: Strategy,
-    given: Strategy,
-    near: Strategy | None,
-    files: Mapping[str, bytes],
-    ignore: Ignored = frozenset(),
+    game: Game, strategy: Strategy, goal: Goal, near: Strategy | None, files: Mapping[str, bytes]
 ) -> Check:
-    replays = {part.name: verify_part(game, part, strategy, given, ignore) for part in game.parts}
+    replays = {part.name: verify_part(game, part, strategy, goal.given, goal.ignore) for part in game.parts}
     check = Check(
         valid=True,
         verdict=Verdict.STRATEGY,
@@ -155,10 +140,9 @@ def check_strategy(
             try:
                 certificate = read_certificate(files, least_folder(name))
                 if (certificate.part, certificate.within) == (name, distances[name] - 1):
-                    nearer = Goal(given, near, certificate.within, ignore)
-                    check = replace(
-                        check, merged=check_certificate(game, certificate, nearer).merged or check.merged
-                    )
+                    nearer = Goal(goal.given, near, certificate.within, goal.ignore)
+                    merged = check_certificate(game, certificate, nearer).merged
+                    check = replace(check, merged=merged or check.merged)
                     unproved.remove(name)
             except Rejected as rejected:
                 raise Rejected(

@@ -150,9 +150,14 @@ def stored_certificate(game: Game, source: StrategySource) -> Certificate:
     return certificate
 
 
+def has_tables(files: Mapping[str, bytes]) -> bool:
+    """Matching them to a game's tables would explore it."""
+    return any(name.lower().endswith(TABLE_SUFFIXES) for name in files)
+
+
 def tables_among(game: Game, files: Mapping[str, bytes], folder: str, strict: bool = False) -> Strategy:
     """A rules game is explored only for `strict`, or to say what is wrong with tables that do not win."""
-    if CERTIFICATE in files and not any(name.lower().endswith(TABLE_SUFFIXES) for name in files):
+    if CERTIFICATE in files and not has_tables(files):
         raise InputError(
             f"{folder} holds a proof of impossibility, and no tables. {_how_to_check(game, files)}"
         )

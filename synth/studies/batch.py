@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from synth.families.family import family_of
 from synth.formats.bundled import locate
-from synth.formats.text import read_bytes, read_text
+from synth.formats.text import read_bytes
 from synth.kernel.errors import SynthError
 from synth.runtime.child import can_fork
 from synth.runtime.deadline import NEVER, Deadline
@@ -96,8 +96,6 @@ def _warm_up(instance: Instance) -> None:
     for engine in (SAT_FIXING, CP):
         engine.load()
     with suppress(SynthError):
-        if isinstance(instance.game, str | Path) and instance.spec is None:
-            read_text(locate(instance.game))
         if instance.spec is not None or spec_of(instance.game):
             for part in instance.load().parts:
                 _ = family_of(part), part.encoding

@@ -12,7 +12,7 @@ from synth.formats.folders import RECORD, game_record, record_in
 from synth.formats.text import read_toml
 from synth.formats.verdict import Verdict
 from synth.kernel.errors import InputError, Rejected, SynthError
-from synth.kernel.game import Game
+from synth.kernel.game import Game, Goal
 from synth.runtime.processes import TimeUp
 from synth.search.jobs import Effort
 from synth.search.result import Result
@@ -104,7 +104,7 @@ def recheck(instance: Instance, game: Game) -> Outcome | None:
             return None
         if instance.spec is not None and read_toml(instance.folder / SPEC) != tomllib.loads(instance.spec):
             return None
-        check = check_folder(game, instance.folder, {}, ignore=ignored_columns(game, instance.ignore))
+        check = check_folder(game, instance.folder, Goal(ignore=ignored_columns(game, instance.ignore)))
     except (InputError, Rejected):
         return None
     agrees = check.valid and record.get("verdict") == check.verdict

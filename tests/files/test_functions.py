@@ -8,7 +8,7 @@ from support import ROOT, synth
 import synth as api
 from synth.families.loader import load_game
 from synth.strategies.checking import check_folder
-from synth.strategies.loading import load_given, load_rows, load_strategy, written_rows
+from synth.strategies.loading import load_given, load_goal, load_rows, load_strategy, written_rows
 from synth.strategies.published import published_strategy
 
 
@@ -28,11 +28,11 @@ def saved(folder, text, name="mine.py"):
 
 def test_a_file_and_a_mapping_are_checked_like_tables(tmp_path):
     game = load_game(hats)
-    assert check_folder(game, saved(tmp_path, ALICE + BOB), {}).plays == 4
+    assert check_folder(game, saved(tmp_path, ALICE + BOB)).plays == 4
     assert check_folder(
-        game, {"alice": lambda other_hat: other_hat, "bob": lambda **seen: 1 - seen["other_hat"]}, {}
+        game, {"alice": lambda other_hat: other_hat, "bob": lambda **seen: 1 - seen["other_hat"]}
     )
-    lost = check_folder(game, {"alice": lambda: 0, "bob": lambda: 0}, {})
+    lost = check_folder(game, {"alice": lambda: 0, "bob": lambda: 0})
     assert not lost and "1 of 4 plays" in lost.reason
     assert "explored" not in vars(game.parts[0])
 
@@ -42,7 +42,7 @@ def test_names_and_values_arrive_as_python_has_them():
         pair = game.adversary("pair", [(1, "1"), (None, frozenset({True}))])
         return game.decide("turn-1", [1, None], **{"the pair": pair, "in": ""}) == pair[0]
 
-    assert check_folder(load_game(rules), {"turn_1": lambda the_pair, in_: in_ or the_pair[0]}, {})
+    assert check_folder(load_game(rules), {"turn_1": lambda the_pair, in_: in_ or the_pair[0]})
 
 
 @pytest.mark.parametrize(
@@ -107,27 +107,27 @@ def test_the_published_slave_is_completed(tmp_path):
     rows = load_given(game, path)["slave_play"].rows
     assert published_strategy(game)["slave_play"].rows.items() <= rows.items()
     result = api.solve("mulligan", given=path, workers=1)
-    assert check_folder(game, result, load_given(game, path))
+    assert check_folder(game, result, load_goal(game, path))
 
 
 def test_a_result_its_tables_and_its_certificate_are_strategies():
     pair = {"players": 2, "colours": 2}
     game, result = load_game("hats", pair), api.solve("hats", parameters=pair, workers=1)
-    assert check_folder(game, result, {}) and check_folder(game, result.tables, {})
+    assert check_folder(game, result) and check_folder(game, result.tables)
     first = result.tables["player0"]
-    assert not check_folder(game, {"player0": first, "player1": lambda hat0: first(hat1=hat0)}, {})
-    assert check_folder(game, {"player0": first, "player1": lambda hat0: 1 - first(hat1=hat0)}, {})
+    assert not check_folder(game, {"player0": first, "player1": lambda hat0: first(hat1=hat0)})
+    assert check_folder(game, {"player0": first, "player1": lambda hat0: 1 - first(hat1=hat0)})
     harder = {"players": 2, "colours": 3}
     proof = api.prove("hats", parameters=harder, workers=1)
-    assert check_folder(load_game("hats", harder), proof, {}).verdict == "impossible"
+    assert check_folder(load_game("hats", harder), proof).verdict == "impossible"
     with pytest.raises(api.InputError, match="A strategy is a path"):
-        check_folder(game, 7, {})
+        check_folder(game, 7)
 
 
 def test_nothing_in_a_folder_is_run(tmp_path):
     saved(tmp_path, "other_hat,move\n0,0\n1,1\n", "alice.csv")
     saved(tmp_path, f"open({str(tmp_path / 'ran')!r}, 'w')\n{BOB}", "bob.py")
-    assert not check_folder(load_game(hats), tmp_path, {})
+    assert not check_folder(load_game(hats), tmp_path)
     with pytest.raises(api.InputError, match="would not be read"):
         load_given(load_game(hats), tmp_path)
     assert not (tmp_path / "ran").exists()
@@ -165,7 +165,7 @@ def test_functions_may_keep_state_beside_the_rules():
         "def parity(n):\n    calls.append(n)\n    return n % 2\n",
         cell,
     )
-    assert check_folder(load_game(cell["rules"]), {"parity": cell["parity"]}, {})
+    assert check_folder(load_game(cell["rules"]), {"parity": cell["parity"]})
 
 
 def test_rules_cannot_swallow_a_functions_error():

@@ -37,7 +37,7 @@ def test_what_reading_forgives_needs_no_exploring(tmp_path, values, rows):
     game = load_game(echo, {"values": values})
     (tmp_path / "result.json").write_text('{"format": 1, "files": {}, "digest": "old"}')
     (tmp_path / "notes.csv").write_text("my notes")
-    check = check_folder(game, table(tmp_path, rows, "Value,N,Move", "My Answer.CSV"), {})
+    check = check_folder(game, table(tmp_path, rows, "Value,N,Move", "My Answer.CSV"))
     assert check.reason.startswith("The tables win") and "row" not in check.reason
     assert "explored" not in vars(game.parts[0])
 
@@ -46,8 +46,8 @@ def test_a_game_too_large_to_explore_is_checked(tmp_path):
     def vast(game):
         return sum(game.decide("pick", range(100), turn=turn) for turn in range(10)) == 70
 
-    assert check_folder(load_game(vast), table(tmp_path, "*,7.0", "turn,move", "pick.csv"), {}).plays == 1
-    assert check_folder(load_game(vast), table(tmp_path, "*,8", "turn,move", "pick.csv"), {}).losing_play
+    assert check_folder(load_game(vast), table(tmp_path, "*,7.0", "turn,move", "pick.csv")).plays == 1
+    assert check_folder(load_game(vast), table(tmp_path, "*,8", "turn,move", "pick.csv")).losing_play
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_a_game_too_large_to_explore_is_checked(tmp_path):
 def test_a_slip_is_named_by_check_and_refused_as_given_or_near(tmp_path, values, cell):
     game = load_game(echo, {"values": values})
     folder = table(tmp_path, f"{values[0]},3,No\n{cell},3,No")
-    assert f"row 3 (value={cell.strip(chr(34))})" in check_folder(game, folder, {}).hint
+    assert f"row 3 (value={cell.strip(chr(34))})" in check_folder(game, folder).hint
     for load in (load_given, load_rows):
         with pytest.raises(api.InputError, match=f"row 3: the game never shows .* Did you mean {values[1]}"):
             load(game, folder)
@@ -71,10 +71,10 @@ def test_a_thousand_is_not_taken_for_one(tmp_path):
 def test_an_extra_row_passes_and_is_named(tmp_path, values, extra):
     game = load_game(echo, {"values": values})
     folder = table(tmp_path, f"{values[0]},3,No\n{values[1]},3,Yes\n{extra},3,No")
-    check = check_folder(game, folder, {}, load_rows(game, folder))
+    check = api.check(echo, folder, parameters={"values": values}, near=folder)
     assert (check.valid, check.distance) == (True, 0)
     assert f"the game never produces: {folder}/my-answer.csv row 4 (value={extra})" in check.reason
-    assert f"row 4 (value={extra})" in check_folder(game, folder, {}).reason
+    assert f"row 4 (value={extra})" in check_folder(game, folder).reason
 
 
 @pytest.mark.parametrize("load", [load_strategy, stored_certificate])

@@ -115,9 +115,9 @@ def _refuse_hidden(start: Then, game: Explored) -> None:
             pooled: dict[int, Fraction] = defaultdict(Fraction)
             for subgame, probability in zip(below, odds, strict=True):
                 pooled[subgame] += probability
-            subgames.append(
-                shapes.setdefault(frozenset(pooled.items()), node) if len(pooled) > 1 else below[0]
-            )
+            # A draw that changes nothing is no part of the shape.
+            known = node if len(pooled) > 1 else below[0]
+            subgames.append(shapes.setdefault(frozenset(pooled.items()), known))
         else:
             player = mover(call := game.call(label))
             subgames.append(shapes.setdefault((player, call.options.cells, *below), node))

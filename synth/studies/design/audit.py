@@ -48,7 +48,7 @@ def check_design(game: GameSource, settings: Mapping[str, Any], path: Path) -> C
     if (path / SPEC).is_file():
         hint = prose.other_deck(path / SPEC, cover if cover.is_file() else None)
         try:
-            tables = check_folder(load_game(game, settings), path, {})
+            tables = check_folder(load_game(game, settings), path)
         except InputError as error:
             raise InputError(f"{error}\n{hint}") from None
         if not tables:
