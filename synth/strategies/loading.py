@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import Protocol, TypeAlias
 
 from synth.families.family import family_of
 from synth.formats.certificates import read_certificate
@@ -19,9 +19,6 @@ from synth.kernel.game import Game, Goal, Ignored
 from synth.kernel.games.casino.rules import MAX_FLAT_ROUNDS
 from synth.kernel.tables import Strategy, Table
 from synth.prose.hints import forgotten_flags, mismatch_hint, refuse_slips
-
-if TYPE_CHECKING:
-    from synth.strategies.functions import Functions
 
 PUBLISHED = "published"
 LEAST = "least"
@@ -80,7 +77,9 @@ def load_strategy(game: Game, source: StrategySource, strict: bool = False) -> S
         from synth.strategies.published import published_strategy
 
         return published_strategy(game)
-    if functions := _functions(source):
+    from synth.strategies.functions import Functions
+
+    if functions := Functions.of(source):
         return functions.played(game)
     path = Path(source_name(source))
     if path.suffix.lower() in TABLE_SUFFIXES and match_files([path.name], game.schemas, ""):
@@ -94,8 +93,11 @@ def load_rows(game: Game, source: StrategySource | None, arising_only: bool = Fa
     """The rows of `--given` or `--near`, where a row that was passed over would change the question."""
     if source is None:
         return {}
-    if stored_files(game, source) is None and (functions := _functions(source)):
-        return functions.rows(game, arising_only)
+    if stored_files(game, source) is None:
+        from synth.strategies.functions import Functions
+
+        if functions := Functions.of(source):
+            return functions.rows(game, arising_only)
     rows = load_strategy(game, source, strict=True)
     if (path := source_path(source)) and path.is_dir():
         _refuse_strays(game, path, rows)
@@ -190,12 +192,6 @@ def _read_all(game: Game, files: Mapping[str, bytes], folder: str, strict: bool)
     if expected and not matched and not strict:
         raise _no_table(game, folder)
     return read_strategy(files, game.schemas, folder)
-
-
-def _functions(source: StrategySource) -> "Functions | None":
-    from synth.strategies.functions import Functions
-
-    return Functions.of(source)
 
 
 def _how_to_check(game: Game, files: Mapping[str, bytes]) -> str:
