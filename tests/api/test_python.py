@@ -3,6 +3,7 @@ import inspect
 import json
 import pickle
 import pkgutil
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from html.parser import HTMLParser
 from importlib import import_module
@@ -157,3 +158,20 @@ def test_displays_keep_users_text_as_text(tmp_path):
         parser.feed(page := record._repr_html_())
         assert "<script" not in page and HOSTILE in "".join(texts)
     assert "<script" not in synth.report(echo, result, parameters=hostile)._repr_html_()
+
+
+def test_each_analysis_reaches_a_worker_that_cannot_be_forked():
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(synth.value, hats).result().odds == 1
+        assert thread.submit(synth.value, "rock-paper-scissors").result().value == 0
+        assert thread.submit(synth.capacity, deck=5).result().deck == 5
+        assert thread.submit(synth.deduce, "group-theory").result().consistent
+
+
+@pytest.mark.parametrize(
+    ("game", "flag"),
+    [("hats", {"ties": "last"}), ("hats", {"labels": "none"}), ("rock-paper-scissors", {"ties": "last"})],
+)
+def test_a_flag_of_another_analysis_is_refused(game, flag):
+    with pytest.raises(synth.InputError, match=f"--{next(iter(flag))} does not apply"):
+        synth.value(game, **flag)
