@@ -17,8 +17,6 @@ from synth.runtime.collector import collecting_seldom
 from synth.runtime.progress import report
 
 Result = TypeVar("Result")
-# A game is not merged if that would shrink it by less.
-GAIN = 2
 # With less, starting a process and joining its share cost more than they save.
 RUNS_PER_SHARE = 10_000
 CIRCLE_RUNS = 5_000
@@ -109,12 +107,7 @@ def natively_or_merged(
     from synth.frontend.merging.estimate import merged_runs
 
     try:
-        runs = merged_runs(rules, choose)
-        shares = min(size.first_options, runs // RUNS_PER_SHARE)
-        if floor < size.least_plays <= size.plays <= GAIN * runs:
-            with suppress(TooLarge):
-                return native(Budget(2 * GAIN * runs, foresees=True, shares=shares))
-        found, plays = merged(shares)
+        found, plays = merged(min(size.first_options, merged_runs(rules, choose) // RUNS_PER_SHARE))
         return found if plays > floor else native(Budget(MAX_RUNS))
     except Obstacle as obstacle:
         runs = merged_runs(rules, choose, obstacle)

@@ -54,14 +54,10 @@ def samples(start: Then, count: int, choose: Branches | None = None) -> list[Sam
 
 
 class Size:
-    """If most paths are rarer than 1 in n, there are over n / 2 of them. So `most_plays` is seldom far too
-    high, whereas `plays` is right on average.
-    """
+    """`plays` is right on average."""
 
     def __init__(self, rules: Rules, choose: Branches | None = None) -> None:
         found = rules.supervised(lambda: samples(Then(rules), PROBES, choose))
-        self.most_plays = sorted(each.plays for each in found)[PROBES // 2]
-        self.least_plays = min(each.plays for each in found)
         self.plays = sum(each.plays for each in found) // PROBES
         # A play that is cut short may be going round in a circle, which only its states can show.
         self.long = any(each.cut_short for each in found)

@@ -234,5 +234,4 @@ def nim(game, heap=9):
 def test_an_export_says_whether_it_rests_on_merging(monkeypatch, merged):
     if merged:
         monkeypatch.setattr("synth.frontend.graphs.NATIVE_RUNS", 0)
-        monkeypatch.setattr("synth.frontend.budget.GAIN", 0)
     assert ("rest on merging" in synth.export(nim).text) == merged

@@ -378,7 +378,6 @@ def test_a_mistake_between_shares_is_placed_at_its_line(tmp_path, monkeypatch, a
 @pytest.fixture
 def always_merging(monkeypatch, in_process):
     monkeypatch.setattr(graphs, "NATIVE_RUNS", 0)
-    monkeypatch.setattr(budget, "GAIN", 0)
 
 
 @pytest.mark.parametrize(
