@@ -112,6 +112,6 @@ def _answer(command: Command, flags: dict[str, Any]) -> int:
 
 def _fail_in_json(message: str) -> None:
     if "--json" in sys.argv:
-        validity = {"valid": False} if sys.argv[1] == "check" else {}
+        validity = {"valid": False, "merged": False, "sampled": False} if sys.argv[1] == "check" else {}
         content = {"verdict": "unknown", **validity, "reason": message, "error": message}
         streams.write(json.dumps(content, indent=2))
