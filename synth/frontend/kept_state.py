@@ -37,9 +37,9 @@ class Watch:
 
     def look(self) -> bool:
         """Whether nothing has changed."""
-        self._credit += ITEMS_PER_RUN
         same = self._small()
         if self._large_cost:
+            self._credit += ITEMS_PER_RUN
             if self._large_cost > self._credit:
                 self.partial = True
             else:

@@ -68,17 +68,17 @@ def found_in(options: Any, move: Any) -> tuple[object, Any, object]:
     pools = pool if kind is product else [pool] * len(move)
     try:
         places = list(map(tuple.index, pools, move))
-        if not all(map(is_, option := tuple(map(getitem, pools, places)), move)):
+        if type(move) is not tuple or not all(map(is_, map(getitem, pools, places), move)):
             # Python finds 1 equal to True.
             places = [_place(each, item, at) for each, item, at in zip(pools, move, places, strict=True)]
-            option = tuple(map(getitem, pools, places))
+            move = tuple(map(getitem, pools, places))
     except (ValueError, Mistake):
         return first, MISSING, next(twin, None)
     if kind is permutations:
         legal = len(set(places)) == len(places)
     else:
         legal = kind is product or all(map(lt if kind is combinations else le, places, places[1:]))
-    return first, option if legal else MISSING, next(twin, None)
+    return first, move if legal else MISSING, next(twin, None)
 
 
 def _place(pool: tuple[Any, ...], item: object, at: int) -> int:

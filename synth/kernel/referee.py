@@ -177,17 +177,17 @@ class Referee:
             tally.odds += odds * prod(t.odds[t.at] if t.odds else Fraction(1, t.size) for t in turns)
         while turns:
             turn = turns[-1]
-            if (value := next(turn.rest, MISSING)) is not MISSING:
+            for value in turn.rest:
                 turn.value, turn.at = value, turn.at + 1
                 return True
             turns.pop()
         return False
 
     def ask(self, kind: Kind, name: str, options: Any, seen: dict[str, Any], player: str | None) -> Any:
-        depth = self.depth
+        depth, turns = self.depth, self.turns
         self.depth = depth + 1
-        if depth < len(self.turns):
-            turn = self.turns[depth]
+        if depth < len(turns):
+            turn = turns[depth]
             if turn.name != name or turn.seen != seen:
                 raise Unrepeatable
             if type(options) in ITERATORS:
@@ -197,7 +197,7 @@ class Referee:
             raise Endless
         if kind == "decide":
             first, value = self.move(name, options, seen)
-            self.turns.append(Turn(kind, name, seen, first, value))
+            turns.append(Turn(kind, name, seen, first, value))
             return value
         odds: Sequence[Fraction] = ()
         if kind == "chance":
@@ -205,9 +205,7 @@ class Referee:
         first, values, size = self.picks(options, bool(odds))
         if (value := next(rest := iter(values), MISSING)) is MISSING:
             raise Mistake(NO_OPTIONS)
-        self.turns.append(
-            Turn(kind, name, seen, first, value, rest, size, odds[:: -1 if self.backwards else 1])
-        )
+        turns.append(Turn(kind, name, seen, first, value, rest, size, odds[:: -1 if self.backwards else 1]))
         if self.again:
             raise Stop
         return value
@@ -225,7 +223,7 @@ class Referee:
             if len(head) == LISTED:
                 # The rest are read as they are needed, so this run of the rules must not go on to touch them.
                 self.again = True
-                return head[0], map(plain, chain(head, options)), 0
+                return head[0], chain(head, options), 0
             options = head
         listed = options if type(options) is tuple else as_sequence(options)
         values = listed if ordered else _in_order(listed)
@@ -269,7 +267,8 @@ def among(move: object, options: Any) -> tuple[object, Any]:
     if not options:
         raise Mistake(NO_OPTIONS)
     if type(options) is range:
-        return None, number if type(number := plain(move)) is int and number in options else MISSING
+        number = move if type(move) is int else plain(move)
+        return None, number if type(number) is int and number in options else MISSING
     listed = options if type(options) in (tuple, list) else as_sequence(options)
     try:
         if (option := listed[listed.index(move)]) is move and type(move) in (int, bool, str):

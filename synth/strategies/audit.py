@@ -46,8 +46,9 @@ class Audit:
         return self.code.supervised(audited)
 
     def is_due(self) -> bool:
-        if not self.suspect and self.watch.places:
-            self.suspect = not self.watch.look() or self.watch.partial
+        watch = self.watch
+        if self.suspect or (watch.places and (not watch.look() or watch.partial)):
+            self.suspect = True
         if self.suspect or self.count < FIRST_BATCH:
             return True
         self.hears_all = False

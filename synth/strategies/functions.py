@@ -18,7 +18,7 @@ from synth.formats.text import read_text
 from synth.frontend.blame import Stalled, at_line, blame, code_of, last_return
 from synth.frontend.load import run_file
 from synth.frontend.part import RulesPart
-from synth.kernel.calls import Call, Mistake, cell_of, is_flat
+from synth.kernel.calls import Call, Mistake, cell_of
 from synth.kernel.cells import Cell
 from synth.kernel.errors import InputError, TooLarge, abridge
 from synth.kernel.game import Game, Part
@@ -198,13 +198,14 @@ class Mover:
             elif each.default is each.empty or get_close_matches(each.name, known, cutoff=0.85):
                 advice = suggest(each.name, known) if known else "This table sees nothing."
                 raise _at_definition(function, f"{name} sees no column {each.name}. {advice}")
+        self.takes_all = self.takes == {column: column for column in columns}
 
-    def arguments(self, seen: Mapping[str, Any]) -> dict[str, Any]:
+    def arguments(self, seen: dict[str, Any]) -> dict[str, Any]:
         """Plain values, since a class of the rules' own could carry more than a table shows."""
-        given = {}
-        for keyword_, column in self.takes.items():
-            value = seen[column]
-            given[keyword_] = value if type(value) in _BARE or is_flat(value) else decode(cell_of(value))
+        given = seen if self.takes_all else {name: seen[column] for name, column in self.takes.items()}
+        for value in given.values():
+            if not (_BARE.issuperset(map(type, value)) if type(value) is tuple else type(value) in _BARE):
+                return {name: decode(cell_of(each)) for name, each in given.items()}
         return given
 
     def __call__(self, given: dict[str, Any]) -> Any:

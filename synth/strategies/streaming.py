@@ -17,11 +17,11 @@ from synth.frontend.part import NATIVE_PLAYS
 from synth.frontend.pools import Draw, drawing, drawn, found_in
 from synth.frontend.rules import Obstacle, Rules
 from synth.frontend.size import MAX_RUNS
-from synth.kernel.calls import Mistake, Options, Then, Unrepeatable
+from synth.kernel.calls import Mistake, Options, Play, Then, Unrepeatable
 from synth.kernel.errors import TooLarge
 from synth.kernel.game import Game, Part
 from synth.kernel.host import ITERATORS
-from synth.kernel.referee import MISSING, Loss, Referee, Replay, Tally, among
+from synth.kernel.referee import MISSING, Loss, Referee, Replay, among
 from synth.kernel.verdicts import Lost
 from synth.prose.checks import LOSE_THIS, no_loss, replaying, winning_reason
 from synth.prose.verdicts import losing_play
@@ -93,10 +93,10 @@ class _Referee(Referee):
         start = (size - 1 - self.share) % self.shares if self.backwards and size else self.share
         return first, islice(values, start, None, self.shares) if is_first else values, size
 
-    def advance(self, tally: Tally, plays: int, lost: int, odds: Any) -> bool:
-        if lost:
-            raise _Ended
-        return super().advance(tally, plays, lost, odds)
+    def play(self) -> Play:
+        """It is asked for at the first loss."""
+        self.loss = Loss(super().play())
+        raise _Ended
 
     def streamed(self, start: Then) -> Streamed:
         self.counted.clear()
