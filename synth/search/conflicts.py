@@ -11,11 +11,11 @@ from synth.kernel.errors import Undecided
 from synth.kernel.game import Game, Goal, Part
 from synth.kernel.tables import Situation, Strategy, Table
 from synth.prose.search import Stage
-from synth.runtime.deadline import NEVER, Deadline
+from synth.runtime.deadline import Deadline
 from synth.runtime.processes import TICK, Processes, core_count
 from synth.runtime.progress import keep
 from synth.search.jobs import Effort
-from synth.search.portfolio import Disproved, Portfolio, enter
+from synth.search.portfolio import Disproved, Trials, enter
 
 # Seconds of CPU time on each core, for all trials and for a first try at one, and seconds by the clock.
 WORK, GLANCE, SECONDS = 12.0, 0.6, 60.0
@@ -74,25 +74,21 @@ def conflicts(game: Game, certificate: Certificate, goal: Goal, effort: Effort) 
 def _narrow(game: Game, part: Part, goal: Goal, certificate: Certificate, effort: Effort) -> None:
     """Deletion-based search for a minimal unsatisfiable subset. It keeps each conflict that it reaches."""
     governed, guess = first_guess(part, goal, certificate)
-    work, settled = WORK, set[_Row]()
+    trials, settled = Trials(game, part, goal, effort, work=WORK), set[_Row]()
 
     def lost(rows: Sequence[_Row], budget: float = GLANCE) -> bool | None:
         """Either answer has passed its checker."""
-        nonlocal work
-        if work <= 0:
+        if not trials.left:
             return None
         kept = replace(goal, given=_spelt_out(goal.given, {row: governed[row] for row in rows}))
-        portfolio = Portfolio(game, [part], kept, effort)
         try:
-            outcome = portfolio.run(NEVER, min(budget, work))
+            outcome = trials.attempt(kept, budget)
         except Undecided:
             return None
-        finally:
-            work -= portfolio.spent
         if isinstance(outcome, Disproved):
             return True
         # The first guess may come from an easier game, which lacks some situations that these rows govern.
-        met = list(_met(goal.given, rows, outcome[part.name].replay.used))
+        met = list(_met(goal.given, rows, outcome.replay.used))
         for row, situation, _ in met:
             governed[row].add(situation)
         return False if all(obeyed for _, _, obeyed in met) else lost(rows, budget)
@@ -107,14 +103,11 @@ def _narrow(game: Game, part: Part, goal: Goal, certificate: Certificate, effort
     while size > FEW:
         size //= 2
         for chunk in [set(core[at : at + size]) for at in range(0, len(core), size)]:
-            if work > WORK / 3 and lost(rest := [row for row in core if row not in chunk]):
+            if trials.left > WORK / 3 and lost(rest := [row for row in core if row not in chunk]):
                 core = reached(rest)
     for budget in (GLANCE, WORK / 3)[len(core) <= FEW // 3 :]:
         for row in [row for row in core if row not in settled]:
-            if (
-                work > 0
-                and (spare := lost(rest := [each for each in core if each != row], budget)) is not None
-            ):
+            if (spare := lost(rest := [each for each in core if each != row], budget)) is not None:
                 settled.add(row)
                 core = reached(rest if spare else core)
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from math import inf
 from typing import Any
 
 from synth.families.family import family_of
@@ -29,7 +30,16 @@ from synth.runtime.processes import Executor, Processes, Task
 from synth.runtime.progress import ModelSize, report
 from synth.runtime.spreading import spread
 from synth.search.jobs import Effort
-from synth.search.portfolio import Disproved, OnProof, OutOfTime, Portfolio, Won, checked_tables, enter
+from synth.search.portfolio import (
+    Disproved,
+    OnProof,
+    Outcome,
+    OutOfTime,
+    Portfolio,
+    Won,
+    checked_tables,
+    enter,
+)
 from synth.solvers.automorphisms import generators
 from synth.solvers.cubes import Cube, Step, advance, assumption
 from synth.solvers.engine import Solved
@@ -52,7 +62,7 @@ def conquer(
     work: Work,
     scheduler: str | None,
     on_proof: OnProof = None,
-) -> dict[str, Won] | Disproved:
+) -> Outcome:
     """As `run_portfolio`, and likewise to be called under `supervise`."""
     work.dedicate(game, goal)
     if scheduler is not None:
@@ -68,12 +78,9 @@ def conquer(
             portfolio = Portfolio(
                 game, left, goal, replace(effort, seed=abs(effort.seed - 1000 * turn)), on_proof
             )
+            has_cases = any(trees.get(part.name, True) for part in left)
             try:
-                outcome = (
-                    portfolio.run(NEVER, seconds)
-                    if any(trees.get(part.name, True) for part in left)
-                    else portfolio.run(NEVER)
-                )
+                outcome = portfolio.run(NEVER, seconds if has_cases else inf)
                 return outcome if isinstance(outcome, Disproved) else won | outcome
             except OutOfTime:
                 won |= portfolio.won

@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from itertools import compress
 from math import inf
@@ -30,7 +30,7 @@ from synth.prose.proofs import why_impossible
 from synth.prose.search import Stage, searching
 from synth.runtime.child import explained
 from synth.runtime.collector import collecting_seldom
-from synth.runtime.deadline import Deadline
+from synth.runtime.deadline import NEVER, Deadline
 from synth.runtime.memory import free_memory, memory_limit, own_peak
 from synth.runtime.processes import Processes, Task, core_count
 from synth.runtime.progress import report
@@ -44,7 +44,7 @@ from synth.search.jobs import (
     run_job,
     share_model,
 )
-from synth.solvers.engine import LP, SAT, GaveUp, ProofLost, Refuted
+from synth.solvers.engine import SAT, GaveUp, ProofLost, Refuted
 
 SLICE = 0.05
 # How long a proof waits for those listed before it, which give a plainer reason.
@@ -78,6 +78,8 @@ class OutOfTime(Undecided):
     """A portfolio ended at its budget, with jobs still running."""
 
 
+# The tables of each part by its name, or a certificate for one.
+Outcome: TypeAlias = dict[str, Won] | Disproved
 # Is told of a checked proof, before any time goes on looking for a plainer one.
 OnProof: TypeAlias = Callable[[Disproved], None] | None
 
@@ -87,18 +89,13 @@ def enter(stage: Stage) -> None:
 
 
 def run_portfolio(
-    game: Game,
-    parts: Sequence[Part],
-    goal: Goal,
-    effort: Effort,
-    budget: float = inf,
-    on_proof: OnProof = None,
-) -> dict[str, Won] | Disproved:
+    game: Game, parts: Sequence[Part], goal: Goal, effort: Effort, budget: float = inf
+) -> Outcome:
     """Tables for every part, or a certificate for one, within `budget` seconds. Otherwise raises Undecided.
 
     Its jobs inherit the game by a fork, so call it under `supervise`.
     """
-    return Portfolio(game, parts, goal, effort, on_proof).run(Deadline.after(budget))
+    return Portfolio(game, parts, goal, effort).run(Deadline.after(budget))
 
 
 def won_as_written(game: Game, part: Part, rows: Strategy, goal: Goal) -> Won | None:
@@ -114,7 +111,7 @@ def won_as_written(game: Game, part: Part, rows: Strategy, goal: Goal) -> Won | 
     return None
 
 
-def decided_unexplored(game: Game, time_limit: float | None = None) -> dict[str, Won] | Disproved | None:
+def decided_unexplored(game: Game, time_limit: float | None = None) -> Outcome | None:
     """Settles a game that is too large to explore, by evidence that is checked without its graph."""
     part = game.parts[0]
     report(searching([LAZY]), step=Stage.SEARCHING)
@@ -196,7 +193,7 @@ class Portfolio:
         self.denied: set[str] = set()
         self.failures: list[Exception] = []
 
-    def run(self, deadline: Deadline, work: float = inf) -> dict[str, Won] | Disproved:
+    def run(self, deadline: Deadline, work: float = inf) -> Outcome:
         """`work` is in seconds of CPU time for each core, so a busy machine does not change the answer."""
         self.budget = work
         with self.processes:
@@ -346,22 +343,11 @@ class Portfolio:
             self._retire(lambda entry: not can_prove(entry.job))
 
     def _follow_hint(self, entry: _Entry, solver: str) -> None:
-        """A "no" without a proof says where to look for one."""
+        """A "no" without a proof says where to look for one, which CaDiCaL always ends with."""
         self.denied.add(entry.part.name)
         self.failures.append(Undecided(f"{solver} says no, but no certificate confirms it."))
         assert isinstance(entry.job, Encoded)
-        # A Farkas certificate may not exist, whereas CaDiCaL always ends with a proof.
-        provers = [
-            other
-            for other in self.entries
-            if isinstance(job := other.job, Encoded) and job.build is entry.job.build
-            if can_prove(job) and job.engine is not LP
-        ]
-        if not provers:
-            provers = [_Entry(entry.part, Encoded(SAT, entry.job.build, on=entry.job.on))]
-            self.entries += provers
-        for prover in provers:
-            prover.job = replace(prover.job, delay=0.0, share=4 * prover.job.share)
+        self.entries.append(_Entry(entry.part, Encoded(SAT, entry.job.build, on=entry.job.on, share=4)))
 
     def _pause(self, part: Part) -> None:
         """Leaves the cores to the checker."""
@@ -388,3 +374,33 @@ class Portfolio:
             self.game, part, found, self.goal.given, solver, self.goal.ignore
         )
         self._retire(lambda entry: entry.part is part)
+
+
+@dataclass
+class Trials:
+    """Portfolios for one part, under goals that go beyond the one `asked`, with one budget for them all.
+
+    `work` and `spent` are seconds of CPU time on each core, so a busy machine gives the same answer later.
+    """
+
+    game: Game
+    part: Part
+    asked: Goal
+    effort: Effort
+    _: KW_ONLY
+    deadline: Deadline = NEVER
+    work: float = inf
+    spent: float = 0.0
+
+    @property
+    def left(self) -> float:
+        return 0.0 if self.deadline.passed else max(0.0, self.work - self.spent)
+
+    def attempt(self, goal: Goal, seconds: float, on_proof: OnProof = None) -> Won | Disproved:
+        """Raises Undecided."""
+        portfolio = Portfolio(self.game, [self.part], goal, self.effort, on_proof)
+        try:
+            outcome = portfolio.run(self.deadline, min(seconds, self.left))
+        finally:
+            self.spent += portfolio.spent
+        return outcome if isinstance(outcome, Disproved) else outcome[self.part.name]

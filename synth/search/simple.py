@@ -1,7 +1,6 @@
 """The winning strategy that is shortest to state, of those found. Each part is done alone.
 
-It tries symmetry and formulas, takes columns away, and then counts exceptions. Budgets are seconds of CPU
-time, so a busy machine gives the same answer later.
+It tries symmetry and formulas, takes columns away, and then counts exceptions.
 """
 
 from collections import Counter
@@ -17,10 +16,8 @@ from synth.kernel.errors import Rejected, TooLarge, Undecided
 from synth.kernel.game import Game, Goal, Part
 from synth.kernel.tables import Strategy
 from synth.prose.search import Stage
-from synth.runtime.deadline import Deadline
 from synth.runtime.processes import TICK, Processes
-from synth.search.jobs import Effort
-from synth.search.portfolio import Disproved, Portfolio, Won, checked_tables, enter
+from synth.search.portfolio import Trials, Won, checked_tables, enter
 from synth.solvers.engine import Query, Solved
 from synth.strategies.short import shorten
 
@@ -38,23 +35,16 @@ FEW_RULES = 20
 
 
 @dataclass
-class Simplest:
+class Simplest(Trials):
     """`won` is the best so far, `rules` its count for each table, and `goal` ignores all that it could.
 
     `on_better` is told of each new best as soon as the referee has passed it.
     """
 
-    game: Game
-    part: Part
-    asked: Goal
-    effort: Effort
     won: Won
-    deadline: Deadline
-    work: float
     on_better: Callable[[Won], None]
     rules: dict[str, int] = field(default_factory=dict)
     size: float = inf
-    spent: float = 0.0
 
     def improve(self) -> None:
         self.family, self.goal = family_of(self.part), self.asked
@@ -80,10 +70,6 @@ class Simplest:
             self._take_away((sets or [])[1:], partial(self._search, seconds=GLANCE_SECONDS))
             self._count_exceptions()
 
-    @property
-    def _left(self) -> float:
-        return 0.0 if self.deadline.passed else max(0.0, self.work - self.spent)
-
     def _columns(self) -> Iterator[list[tuple[str, str]]]:
         """The longest tables first, and the columns with most values. A derived table has no rules."""
         used = self.won.replay.used
@@ -98,10 +84,10 @@ class Simplest:
         """Greedily, with half of the budget at most. A set is not tried once a part of it has failed."""
         failed: list[set[tuple[str, str]]] = []
         # Under a time limit the work is endless, and the clock is the budget.
-        reserve, halfway = self._left / 2, self.deadline.within(self.deadline.left / 2)
+        reserve, halfway = self.left / 2, self.deadline.within(self.deadline.left / 2)
         for columns in sets:
             goal = replace(self.goal, ignore=self.goal.ignore | {*columns})
-            if not self._left or self._left < reserve or halfway.passed:
+            if not self.left or self.left < reserve or halfway.passed:
                 return
             if goal == self.goal or any(each <= goal.ignore for each in failed):
                 continue
@@ -110,21 +96,12 @@ class Simplest:
             else:
                 failed.append({*columns})
 
-    def _search(self, goal: Goal, seconds: float = PROBE_SECONDS) -> bool:
-        try:
-            portfolio = Portfolio(self.game, [self.part], goal, self.effort)
-        except TooLarge:
-            return False
-        try:
-            outcome = portfolio.run(self.deadline, min(seconds, self._left))
-        except (TooLarge, Undecided):
-            return False
-        finally:
-            self.spent += portfolio.spent
-        if isinstance(outcome, Disproved):
-            return False
-        self._consider(outcome[self.part.name].replay.used, outcome[self.part.name].solver)
-        return True
+    def _search(self, goal: Goal, seconds: float) -> bool:
+        with suppress(TooLarge, Undecided):
+            if isinstance(outcome := self.attempt(goal, seconds), Won):
+                self._consider(outcome.replay.used, outcome.solver)
+                return True
+        return False
 
     def _fit_formulas(self, goal: Goal, plain: bool = True) -> bool:
         """With a column less, only the plainest formulas are tried, since most such questions fail."""
@@ -180,7 +157,7 @@ class Simplest:
 
     def _apart(self, step: Callable[..., Found], *args: object) -> Found | None:
         """Runs a step in a process of its own, so that it can be given up at any moment."""
-        if not (seconds := min(STEP_SECONDS, self._left)):
+        if not (seconds := min(STEP_SECONDS, self.left)):
             return None
         with Processes(fork=True) as processes, suppress(Rejected, TooLarge, Undecided):
             began, task = processes.cpu_seconds(), processes.submit(step, *args)

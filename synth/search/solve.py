@@ -1,6 +1,6 @@
 """From a game to a checked verdict: the one pipeline behind `solve`, `prove`, sweeps and designs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -8,7 +8,7 @@ from math import inf
 from pathlib import Path
 from shutil import rmtree
 from tempfile import mkdtemp
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from weakref import finalize
 
 from synth.families.family import family_of
@@ -19,7 +19,7 @@ from synth.formats.strict_certificates import CERTIFICATE
 from synth.formats.strict_tables import read_csv
 from synth.formats.verdict import Verdict
 from synth.kernel.errors import InputError, Rejected, TooLarge, Undecided, abridge
-from synth.kernel.game import MAIN, Game, Goal, Ignored, rows_digest
+from synth.kernel.game import MAIN, Game, Goal, Ignored, Part, rows_digest
 from synth.kernel.tables import Strategy
 from synth.kernel.verdicts import departures
 from synth.prose.checks import conditions, smaller_sizes, winning_reason
@@ -32,7 +32,9 @@ from synth.runtime.progress import keep
 from synth.search.jobs import Effort
 from synth.search.portfolio import (
     Disproved,
-    OnProof,
+    Outcome,
+    Portfolio,
+    Trials,
     Won,
     checked_certificate,
     checked_tables,
@@ -51,7 +53,8 @@ if TYPE_CHECKING:
     from synth.search.near import Nearest
 
 # Without a time limit, `--near` and `--simple` stop improving after this much CPU time on each core.
-NEAR_SECONDS = 60.0
+IMPROVING_SECONDS = 60.0
+_Trials = TypeVar("_Trials", bound=Trials)
 # Takes a checked result, which stands if time runs out before a better one.
 _Offer: TypeAlias = Callable[[Result], None]
 
@@ -164,16 +167,21 @@ def _work(request: Request, deadline: Deadline, work: "Work | None") -> tuple[Re
     def on_proof(disproved: Disproved) -> None:
         offer(_impossible(disproved))
 
-    outcome: Result | Disproved | dict[str, Won]
+    def search(parts: Sequence[Part]) -> Outcome:
+        if work is None:
+            return Portfolio(game, parts, goal, effort, on_proof).run(NEVER)
+        from synth.search.cube_and_conquer import conquer
+
+        return conquer(game, parts, goal, effort, work, request.scheduler, on_proof)
+
+    outcome: Result | Outcome
     if request.near is not None:
         from synth.search.near import Nearest
 
-        searches = [
-            Nearest(game, part, goal.given, near, effort, goal.ignore, on_proof) for part in game.parts
-        ]
+        searches = [Nearest(game, part, goal, effort, near, on_proof) for part in game.parts]
         outcome = _nearest(searches, deadline, offer)
     else:
-        outcome = _search(game, effort, goal, inf, work, request.scheduler, on_proof)
+        outcome = _unless_given(game, goal, search)
     match outcome:
         case Result():
             return recorded(outcome)
@@ -223,32 +231,28 @@ def decide(
     ignore: Ignored = frozenset(),
 ) -> Result:
     """For a process that is already supervised. Raises Undecided."""
+    _explore(game)
     goal = Goal(given or {}, ignore=ignore)
-    outcome = _search(game, effort, goal, budget)
+    outcome = _unless_given(game, goal, lambda parts: run_portfolio(game, parts, goal, effort, budget))
     return _impossible(outcome) if isinstance(outcome, Disproved) else _strategy(game, outcome, goal.given)
 
 
-def _search(
-    game: Game,
-    effort: Effort,
-    goal: Goal,
-    budget: float,
-    work: "Work | None" = None,
-    scheduler: str | None = None,
-    on_proof: OnProof = None,
-) -> dict[str, Won] | Disproved:
-    _explore(game)
+def _unless_given(game: Game, goal: Goal, search: Callable[[Sequence[Part]], Outcome]) -> Outcome:
+    """Searches the parts that the given rows do not win by themselves."""
     won = {part.name: found for part in game.parts if (found := won_as_written(game, part, goal.given, goal))}
-    open_parts = [part for part in game.parts if part.name not in won]
-    if work:
-        from synth.search.cube_and_conquer import conquer
-
-        outcome = conquer(game, open_parts, goal, effort, work, scheduler, on_proof)
-    else:
-        outcome = run_portfolio(game, open_parts, goal, effort, budget, on_proof)
-    if isinstance(outcome, Disproved):
+    if isinstance(outcome := search([part for part in game.parts if part.name not in won]), Disproved):
         return outcome
     return {part.name: (won | outcome)[part.name] for part in game.parts}
+
+
+def _in_turn(searches: Sequence[_Trials], deadline: Deadline) -> Iterator[_Trials]:
+    """Each has an equal share of the time or the work that those before it have left."""
+    work = IMPROVING_SECONDS if deadline == NEVER else inf
+    for done, search in enumerate(searches):
+        share, before = 1 / (len(searches) - done), search.spent
+        search.deadline, search.work = deadline.within(share * deadline.left), before + share * work
+        yield search
+        work -= search.spent - before
 
 
 def _simplified(
@@ -265,14 +269,12 @@ def _simplified(
     offer(result(finished=False))
     from synth.search.simple import Simplest
 
-    work = NEAR_SECONDS if deadline == NEVER else inf
-    # The small parts go first, and leave the rest of their share to the large.
-    for done, part in enumerate(sorted(game.parts, key=lambda part: sum(won[part.name].rows.values()))):
-        share = 1 / (len(game.parts) - done)
-        until, told = deadline.within(share * deadline.left), partial(on_better, part.name)
-        search = Simplest(game, part, goal, effort, won[part.name], until, share * work, told)
+    small_first = sorted(game.parts, key=lambda part: sum(won[part.name].rows.values()))
+    searches = [
+        Simplest(game, it, goal, effort, won[it.name], partial(on_better, it.name)) for it in small_first
+    ]
+    for search in _in_turn(searches, deadline):
         search.improve()
-        work -= search.spent
     return result(finished=not deadline.passed)
 
 
@@ -299,13 +301,9 @@ def _nearest(searches: Sequence["Nearest"], deadline: Deadline, offer: _Offer) -
         if disproved := search.find_any():
             return disproved
     offer(result := _near_result(searches))
-    waiting, work = [search for search in searches if not search.least], NEAR_SECONDS
-    for done, search in enumerate(waiting):
-        share, before = 1 / (len(waiting) - done), search.spent
-        until = deadline.within(share * deadline.left)
-        for _ in search.close_in(until, share * work if deadline == NEVER else inf):
+    for search in _in_turn([search for search in searches if not search.least], deadline):
+        for _ in search.close_in():
             offer(result := _near_result(searches))
-        work -= search.spent - before
     return result
 
 
@@ -313,7 +311,7 @@ def _near_result(searches: Sequence["Nearest"]) -> Result:
     from synth.strategies.checking import least_folder
 
     won = {search.part.name: search.won for search in searches if search.won}
-    result, near = _strategy(searches[0].game, won, searches[0].given), searches[0].near
+    result, near = _strategy(searches[0].game, won, searches[0].asked.given), searches[0].near
     files, reason = dict(result.files), result.reason
     for search in searches:
         if search.least and search.proof:
