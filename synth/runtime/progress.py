@@ -93,7 +93,7 @@ listener: Callable[[Progress], None] | None = None
 def report(stage: str | None = None, **news: Any) -> None:
     """Tells the parent, if there is one, these fields of Progress. What is left out stays as it was."""
     if listener is not None:
-        listener(Progress(stage, **news))
+        listener(Progress(stage, **({"step": stage} | news if isinstance(stage, Enum) else news)))
 
 
 def keep(answer: object) -> None:

@@ -13,9 +13,9 @@ from synth.kernel.tables import Situation, Strategy, Table
 from synth.prose.search import Stage
 from synth.runtime.deadline import Deadline
 from synth.runtime.processes import TICK, Processes, core_count
-from synth.runtime.progress import keep
+from synth.runtime.progress import keep, report
 from synth.search.jobs import Effort
-from synth.search.portfolio import Disproved, Trials, enter
+from synth.search.portfolio import Disproved, Trials
 
 # Seconds of CPU time on each core, for all trials and for a first try at one, and seconds by the clock.
 WORK, GLANCE, SECONDS = 12.0, 0.6, 60.0
@@ -61,7 +61,7 @@ def conflicts(game: Game, certificate: Certificate, goal: Goal, effort: Effort) 
     """
     if certificate.given is None:
         return
-    enter(Stage.BLAMING)
+    report(Stage.BLAMING)
     deadline, known = Deadline.after(SECONDS), None
     with Processes(fork=True) as processes:
         task = processes.submit(_narrow, game, *claimed(game, certificate, goal), certificate, effort)

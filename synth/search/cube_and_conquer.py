@@ -38,7 +38,6 @@ from synth.search.portfolio import (
     Portfolio,
     Won,
     checked_tables,
-    enter,
 )
 from synth.solvers.automorphisms import generators
 from synth.solvers.cubes import Cube, Step, advance, assumption
@@ -88,7 +87,10 @@ def conquer(
             if part.name not in trees:
                 trees[part.name] = _plant(game, part, goal, effort, work)
             tree = trees[part.name]
-            found = tree.grow((1 + seconds) * PATIENCE[effort.first], scheduler) if tree else None
+            try:
+                found = tree.grow((1 + seconds) * PATIENCE[effort.first], scheduler) if tree else None
+            except Rejected as rejection:
+                raise Undecided(f"The checker rejected what {SOLVER} found: {rejection}") from None
             if isinstance(found, Disproved):
                 return found
             if found:
@@ -107,7 +109,7 @@ def _executor(effort: Effort, scheduler: str | None) -> Executor:
 
 def _plant(game: Game, part: Part, goal: Goal, effort: Effort, work: Work) -> "Tree | None":
     """None for a part that has no model, or too large a one."""
-    enter(Stage.BUILDING)
+    report(Stage.BUILDING)
     with suppress(Rejected):
         if (claim := work.claim(part.name)) and (claim.kind, claim.part) == (CASES, part.name):
             return Tree(game, part, goal, effort, work, claim.under(goal, part))
@@ -151,7 +153,7 @@ class Tree:
         self.dropped: set[str] = set()
 
     def grow(self, seconds: float, scheduler: str | None) -> Won | Disproved | None:
-        """Starts no cube after `seconds`."""
+        """Starts no cube after `seconds`. Raises Rejected."""
         deadline = Deadline.after(seconds)
         while not self.open or not deadline.passed:
             if self.open:
@@ -198,11 +200,7 @@ class Tree:
                 batch = [self.open.pop() for _ in range(min(BATCH, 1 + len(self.open) // (2 * slots)))]
                 running[executor.submit(call, batch, *terms, retries=2)] = batch
             unfinished = [*self.open, *(cube for batch in running.values() for cube in batch)]
-            report(
-                Stage.SOLVING_CASES,
-                step=Stage.SOLVING_CASES,
-                finished=max(0.0, 1 - sum(0.5 ** len(cube) for cube in unfinished)),
-            )
+            report(Stage.SOLVING_CASES, finished=max(0.0, 1 - sum(0.5 ** len(cube) for cube in unfinished)))
             if task := executor.wait(Deadline.after(2)):
                 for cube, piece in task.result():
                     if isinstance(piece, Solved):
@@ -212,14 +210,11 @@ class Tree:
         return None
 
     def _tables(self, solution: Solved) -> Won:
-        enter(Stage.REPLAYING)
+        report(Stage.REPLAYING)
         part, goal, problem = self.part, self.goal, family_of(self.part).problem(self.claim.recipe, self.goal)
         if (found := problem.decode(solution.values[: len(problem.model.highs)])) is None:
             raise Undecided(f"The model named in {self.work.folder} does not decide this game.")
-        try:
-            return checked_tables(self.game, part, found, goal.given, SOLVER, goal.ignore)
-        except Rejected as rejection:
-            raise Undecided(f"The checker rejected what {SOLVER} found: {rejection}") from None
+        return checked_tables(self.game, part, found, goal.given, SOLVER, goal.ignore)
 
     def _proof(self) -> Disproved | None:
         """Checks the files that will be published. Leaves that fail are opened again, but only once."""
@@ -232,15 +227,15 @@ class Tree:
         known = set(self.dropped)
         try:
             refutation = check_certificate(self.game, certificate, self.goal, self._spread)
-        except Rejected as rejection:
+        except Rejected:
             if self.dropped == known:
-                raise Undecided(f"The checker rejected what {SOLVER} found: {rejection}") from None
+                raise
             self.open = self._open_under(())
             return None
         return Disproved(certificate, why_impossible(self.game, refutation), SOLVER, refutation.merged)
 
     def _spread(self, fault_of: Callable[[Leaf], str], leaves: Sequence[Leaf]) -> list[str]:
-        enter(Stage.CHECKING_CASES)
+        report(Stage.CHECKING_CASES)
         new = [leaf for leaf in leaves if leaf not in self.checked]
         faults = dict(zip(new, spread(fault_of, new, self.effort.workers), strict=True))
         for leaf, fault in faults.items():

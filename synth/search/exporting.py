@@ -15,7 +15,6 @@ from synth.kernel.model import Model
 from synth.prose.proofs import scope
 from synth.solvers.engine import SAT, Query, Refuted
 
-FORMATS = ("dimacs", "opb", "drat", "lrat", *proofs.VERIPB)
 MAX_CONFLICTS = 2_000_000
 
 _AS_COUNTS = "Export it with --format veripb, and its constraints with --format opb."

@@ -88,7 +88,7 @@ def run_job(part: Part, goal: Goal, job: Job, seed: int) -> Finding:
         report(searching([job.name]), step=Stage.SEARCHING)
         found: Finding | None = job.search(seed)
     else:
-        report(Stage.BUILDING, step=Stage.BUILDING)
+        report(Stage.BUILDING)
         found = _solved(part, job, seed)
     if found is None:
         return GaveUp(f"{job.name} found nothing")

@@ -84,10 +84,6 @@ Outcome: TypeAlias = dict[str, Won] | Disproved
 OnProof: TypeAlias = Callable[[Disproved], None] | None
 
 
-def enter(stage: Stage) -> None:
-    report(stage, step=stage)
-
-
 def run_portfolio(
     game: Game, parts: Sequence[Part], goal: Goal, effort: Effort, budget: float = inf
 ) -> Outcome:
@@ -101,7 +97,7 @@ def run_portfolio(
 def won_as_written(game: Game, part: Part, rows: Strategy, goal: Goal) -> Won | None:
     """Whole tables that meet the goal need one replay, where their model may be too large to solve."""
     if part.schemas and all(name in rows for name in part.schemas):
-        enter(Stage.REPLAYING)
+        report(Stage.REPLAYING)
         with suppress(Rejected):
             won = checked_tables(
                 game, part, verify_part(game, part, rows, goal.given).used, goal.given, "replay"
@@ -120,9 +116,9 @@ def decided_unexplored(game: Game, time_limit: float | None = None) -> Outcome |
     # The search guesses that plays which look alike end alike, so it can be wrong.
     with suppress(Rejected):
         if isinstance(found, Certificate):
-            enter(Stage.CHECKING)
+            report(Stage.CHECKING)
             return checked_certificate(game, certificate_files(found), Goal(), LAZY)
-        enter(Stage.REPLAYING)
+        report(Stage.REPLAYING)
         schemas = {name: table.schema for name, table in found.items()}
         return {part.name: checked_tables(game, part, found, {}, LAZY, schemas=schemas)}
     return None
@@ -179,7 +175,7 @@ class Portfolio:
     ) -> None:
         self.game, self.parts, self.goal, self.effort = game, parts, goal, effort
         self.on_proof = on_proof
-        enter(Stage.BUILDING)
+        report(Stage.BUILDING)
         self.entries = [_Entry(part, job) for part in parts for job in entrants(part, goal, effort)]
         # Cores are shared out by suspending jobs, not by holding them back.
         self.processes = Processes(slots=sys.maxsize, fork=True)
@@ -254,7 +250,7 @@ class Portfolio:
                 (self.processes.resume if entry in active else self.processes.pause)(entry.task)
             elif entry in active:
                 if not any(other.task for other in self.entries):
-                    enter(Stage.BUILDING)
+                    report(Stage.BUILDING)
                 prepare(entry.job)
                 entry.task = self.processes.submit(
                     run_job, entry.part, self.goal, entry.job, self.effort.seed
@@ -265,7 +261,7 @@ class Portfolio:
             solvers = [entry.job.name for entry in started]
             report(searching(solvers, self.goal.within), step=Stage.SEARCHING, size=size)
         else:
-            enter(Stage.BUILDING)
+            report(Stage.BUILDING)
         return active
 
     def _fits(self, entries: Sequence[_Entry], least: int) -> bool:
@@ -356,7 +352,7 @@ class Portfolio:
                 self.processes.pause(entry.task)
 
     def _accept_certificate(self, entry: _Entry, found: Certificate, solver: str) -> None:
-        enter(Stage.CHECKING)
+        report(Stage.CHECKING)
         self._pause(entry.part)
         self.denied.add(entry.part.name)
         self.disproved = checked_certificate(self.game, certificate_files(found), self.goal, solver)
@@ -368,7 +364,7 @@ class Portfolio:
             self.on_proof(self.disproved)
 
     def _accept_tables(self, part: Part, found: Strategy, solver: str) -> None:
-        enter(Stage.REPLAYING)
+        report(Stage.REPLAYING)
         self._pause(part)
         self.won[part.name] = checked_tables(
             self.game, part, found, self.goal.given, solver, self.goal.ignore

@@ -17,7 +17,8 @@ from synth.kernel.game import Game, Goal, Part
 from synth.kernel.tables import Strategy
 from synth.prose.search import Stage
 from synth.runtime.processes import TICK, Processes
-from synth.search.portfolio import Trials, Won, checked_tables, enter
+from synth.runtime.progress import report
+from synth.search.portfolio import Trials, Won, checked_tables
 from synth.solvers.engine import Query, Solved
 from synth.strategies.short import shorten
 
@@ -50,7 +51,7 @@ class Simplest(Trials):
         self.family, self.goal = family_of(self.part), self.asked
         if not self.family.has_rows:
             return
-        enter(Stage.SIMPLIFYING)
+        report(Stage.SIMPLIFYING)
         self.rules = dict(self.won.rows)
         self._consider(self.won.replay.used, self.won.solver)
         settled = self._fold()

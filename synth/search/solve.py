@@ -28,7 +28,7 @@ from synth.prose.search import Stage, advice, simplicity, solved_afresh
 from synth.prose.story import story_of
 from synth.runtime.deadline import NEVER, Deadline
 from synth.runtime.processes import TimeUp, supervise
-from synth.runtime.progress import keep
+from synth.runtime.progress import keep, report
 from synth.search.jobs import Effort
 from synth.search.portfolio import (
     Disproved,
@@ -39,7 +39,6 @@ from synth.search.portfolio import (
     checked_certificate,
     checked_tables,
     decided_unexplored,
-    enter,
     run_portfolio,
     won_as_written,
 )
@@ -130,14 +129,14 @@ def _summary(game: Game) -> str:
 
 def _explore(game: Game) -> None:
     """Explored before any job starts, a game is inherited by them all."""
-    enter(Stage.EXPLORING)
+    report(Stage.EXPLORING)
     _ = game.schemas
 
 
 def _work(request: Request, deadline: Deadline, work: "Work | None") -> tuple[Result, dict[str, Any]]:
-    enter(Stage.READING)
+    report(Stage.READING)
     game = load_game(request.game, request.settings)
-    enter(Stage.EXPLORING)
+    report(Stage.EXPLORING)
     vast = not (request.simple or work) and game.parts[0].is_vast
     if vast and (unexplored := _decide_unexplored(game, request)):
         return unexplored
@@ -150,7 +149,7 @@ def _work(request: Request, deadline: Deadline, work: "Work | None") -> tuple[Re
         return unexplored
     check_destination(request.out, game)
     if request.given is not None or request.near is not None:
-        enter(Stage.ROWS)
+        report(Stage.ROWS)
     goal, near = load_goal(game, request.given, request.ignore), load_rows(game, request.near)
     effort, summary, strays = request.effort, _summary(game), stray_note(goal.given, near)
     asked = {"given": rows_digest(goal.given), "ignore": sorted(map(".".join, goal.ignore)) or None}
@@ -269,10 +268,9 @@ def _simplified(
     offer(result(finished=False))
     from synth.search.simple import Simplest
 
-    small_first = sorted(game.parts, key=lambda part: sum(won[part.name].rows.values()))
-    searches = [
-        Simplest(game, it, goal, effort, won[it.name], partial(on_better, it.name)) for it in small_first
-    ]
+    # The small parts go first, and leave the rest of their share to the large.
+    parts = sorted(game.parts, key=lambda part: sum(won[part.name].rows.values()))
+    searches = [Simplest(game, it, goal, effort, won[it.name], partial(on_better, it.name)) for it in parts]
     for search in _in_turn(searches, deadline):
         search.improve()
     return result(finished=not deadline.passed)
