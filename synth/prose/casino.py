@@ -58,6 +58,8 @@ MAX_TABLE_ROUNDS, MAX_CLAIMS = 20, 30
 
 
 class CasinoStory(MulliganStory):
+    is_scripted = True
+
     def why_lost(self, size: int) -> str:
         rounds, mulligans = self.part.rounds, self.part.mulligans
         return (
@@ -114,9 +116,6 @@ class CasinoStory(MulliganStory):
             "answers": [int(each.translate(_BITS), 2) for each in answers],
             "tables": [*self.part.schemas],
         }
-
-    def routes(self, strategy: Strategy) -> dict[tuple[str, Situation], tuple[str, ...]]:
-        return {}
 
 
 class GraphStory(CasinoStory):

@@ -17,7 +17,7 @@ from synth.kernel.games.casino.endless import Cycle, EndlessCasino, read_worth
 from synth.kernel.games.casino.graph import CasinoRow
 from synth.kernel.games.mulligan.setting import COLOURS
 from synth.kernel.referee import Policy, Replay
-from synth.kernel.tables import Situation, Strategy
+from synth.kernel.tables import Strategy
 from synth.prose.casino import FILING, HEIRS, round_by_round
 from synth.prose.narration import Line
 from synth.prose.story import Story
@@ -33,6 +33,7 @@ _HISTORIES = Paragraph(
 
 class EndlessStory(Story):
     part: EndlessCasino
+    is_scripted = True
 
     @property
     def _rate(self) -> str:
@@ -92,10 +93,6 @@ class EndlessStory(Story):
             "opening": cycle.opening,
             "cycle": [*map(str, cycle.histories)],
         }
-
-    def routes(self, strategy: Strategy) -> dict[tuple[str, Situation], tuple[str, ...]]:
-        """Cycles are never compared."""
-        return {}
 
     def argument(self, certificate: Certificate, goal: Goal) -> Document:
         worth, rounds, mulligans = read_worth(certificate.proof), self.part.rounds, self.part.mulligans

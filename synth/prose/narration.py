@@ -7,9 +7,11 @@ from typing import NamedTuple
 from synth.formats.document import listed
 from synth.kernel.calls import Call, Play
 from synth.kernel.cells import Cell, cell_order, decode, encode
+from synth.kernel.tables import Situation, Table
 from synth.prose.forms import shown
 
 PICKERS = {"adversary": "The adversary", "chance": "Chance"}
+_LISTED_ITEMS = 40
 
 
 class Line(NamedTuple):
@@ -37,7 +39,7 @@ def call_by_call(play: Play) -> Iterator[Line]:
         while item and end < len(play) and _item(play[end - 1].call, play[end].call) == item:
             end += 1
         facts = [f"{name} is {shown(seen)}" for name, seen in call.seen.items() if name != item]
-        move = _by_item(play[at:end], item) if item else shown(cell)
+        move = _by_item([(s.cell, s.call.seen[item]) for s in play[at:end]], item) if item else shown(cell)
         yield Line(at := end, f"Knowing {'that ' * bool(facts)}{listed(facts)}, {call.name} chooses {move}.")
 
 
@@ -61,13 +63,20 @@ def _item(call: Call, following: Call) -> str | None:
     return changed[0]
 
 
-def _by_item(run: Play, item: str) -> str:
+def whole_move(table: Table, at: int, situation: Situation) -> str:
+    """The moves for every item in the column `at`, with all else as in the situation, if those are few."""
+    name, items = table.schema.header[at], table.schema.seen[at].cells
+    if len(items) > _LISTED_ITEMS:
+        return ""
+    moves = ((table.move((*situation[:at], item, *situation[at + 1 :])), item) for item in items)
+    return _by_item([(move, item) for move, item in moves if move is not None], name)
+
+
+def _by_item(pairs: list[tuple[Cell, Cell]], column: str) -> str:
     """Items that come in order are gathered by their moves. Any other order may matter, and so is kept."""
-    pairs = [(step.cell, step.call.seen[item]) for step in run]
     if (ordered := sorted(pairs, key=lambda pair: cell_order(pair[1]))) in (pairs, pairs[::-1]):
-        moves = [move for move, _ in ordered]
-        pairs = sorted(ordered, key=lambda pair: moves.index(pair[0]))
+        pairs = sorted(ordered, key=lambda pair: pair[0])
     return "; ".join(
-        f"{shown(move)} for {item} {listed([shown(cell) for _, cell in alike])}"
+        f"{shown(move)} for {column} {', '.join(shown(item) for _, item in alike)}"
         for move, alike in groupby(pairs, key=lambda pair: pair[0])
     )

@@ -12,8 +12,8 @@ from synth.kernel.calls import Call
 from synth.kernel.cells import Cell
 from synth.kernel.errors import abridge, counted
 from synth.kernel.game import Game, Part
-from synth.kernel.tables import Situation, Strategy, Table
-from synth.prose.forms import Form, shown
+from synth.kernel.tables import Strategy, Table
+from synth.prose.forms import Form
 from synth.prose.story import story_of
 
 if TYPE_CHECKING:
@@ -129,15 +129,6 @@ def looked_up(part: Part, table: Table, derived: Form) -> Form:
     name = table.schema.name
     text = f"{story_of(part).doing(name)} as the table {name} says, under Tables below."
     return Form([Paragraph(f"{derived.idea} {text}")], 0, table.move)
-
-
-def whole_move(table: Table, at: int, situation: Situation) -> str:
-    """The moves for every item in the column `at`, where all else is as in the situation."""
-    column, items = table.schema.seen[at], dict[Cell, list[Cell]]()
-    for item in column.cells:
-        if (move := table.move((*situation[:at], item, *situation[at + 1 :]))) is not None:
-            items.setdefault(move, []).append(item)
-    return "; ".join(f"{shown(move)} for {column.name} {', '.join(items[move])}" for move in sorted(items))
 
 
 def difference_note(row: "Difference") -> str:

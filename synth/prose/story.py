@@ -14,7 +14,7 @@ from synth.kernel.game import Goal, Ignored, Part
 from synth.kernel.games.rules.graph import Offers
 from synth.kernel.literals import cell_order, decode
 from synth.kernel.referee import Policy, Replay, follow
-from synth.kernel.tables import Strategy
+from synth.kernel.tables import Situation, Strategy
 from synth.prose.forms import Form, shown
 from synth.prose.narration import PICKERS, Line, call_by_call
 
@@ -26,6 +26,9 @@ _PARTIAL = (
 
 class Story:
     """As it stands, this serves any game."""
+
+    # Whether a report's script can follow a winning strategy by itself, with no tree of plays.
+    is_scripted = False
 
     def __init__(self, part: Part) -> None:
         # Each family knows its own kind of part.
@@ -68,6 +71,14 @@ class Story:
     def strategy_in_words(self, strategy: Strategy) -> Document:
         """How to play, if the moves are worked out from the tables and not looked up in them."""
         return []
+
+    def script(self, strategy: Strategy) -> dict[str, Any]:
+        """What casino.js needs. It works out the rows of any `tables` named there."""
+        return {}
+
+    def routes(self, strategy: Strategy) -> dict[tuple[str, Situation], tuple[Cell, ...]]:
+        """For each row that no call of the rules consults, the picks of a play that comes to it."""
+        return {}
 
     def lasts(self, strategy: Strategy) -> str:
         """What winning tables achieve in a game without end, which has no count of plays."""

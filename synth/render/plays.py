@@ -3,64 +3,38 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, count, islice
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from typing import Any, TypeAlias
 
 from synth.kernel.calls import Play
 from synth.kernel.cells import Cell
 from synth.kernel.tables import Situation, Strategy
 from synth.prose.listing import item_column
-from synth.prose.pages import whole_move
+from synth.prose.narration import whole_move
 from synth.prose.story import story_of
 from synth.strategies.playing import Player, Position
 from synth.strategies.standing import Standing
 
 MAX_PLAYS, MAX_STEPS, SAMPLE_PLAYS, SAMPLE_STEPS = 10_000, 60_000, 400, 30_000
-_SEARCHED_PLAYS, _LISTED_ITEMS = 20_000, 40
+_SEARCHED_PLAYS = 20_000
 # A table's name and one of its situations, and the adversary's picks in a play that comes to it.
 Row: TypeAlias = tuple[str, Situation]
 Route: TypeAlias = tuple[Cell, ...]
-
-
-@runtime_checkable
-class Scripted(Protocol):
-    """A story whose winning strategies the page's script can follow by itself, with no tree of plays."""
-
-    def script(self, strategy: Strategy) -> dict[str, Any]:
-        """What casino.js needs. It works out the rows of any `tables` named there."""
-
-    def routes(self, strategy: Strategy) -> dict[Row, Route]:
-        """For the rows that no call of the rules consults."""
-
-
-class _Narrator(Player):
-    """Under a row that is only a piece of a move, as one coin is of a weighing, it gives the whole move."""
-
-    def __init__(self, standing: Standing) -> None:
-        super().__init__(standing.part, standing.written)
-        self._items = {name: item_column(table.rows) for name, table in standing.arising.items()}
-
-    def cite(self, moves: Play) -> str:
-        rows, call = super().cite(moves), moves[0].call if len(moves) == 1 else None
-        if call is None or (at := self._items.get(call.name)) is None:
-            return rows
-        if len((table := self.strategy[call.name]).schema.seen[at].cells) > _LISTED_ITEMS:
-            return rows
-        return f"{rows}\n{whole_move(table, at, self.situation(call))}"
 
 
 def side(standing: Standing, routes: Collection[Route] = ()) -> dict[str, Any] | None:
     """One strategy's plays, if the referee played any. A sample has the `routes` among its own."""
     if standing.replay is None:
         return None
-    if script := _scripted(standing):
-        return {"casino": script.script(standing.arising), "plays": f"{standing.replay.plays:,}"}
-    player, plays = _Narrator(standing), standing.replay.plays
-    first = [player.retrace(loss.play)] if (loss := standing.replay.loss) else []
+    player, plays = Player(standing.part, standing.written), standing.replay.plays
+    if _is_scripted(standing):
+        return {"casino": story_of(standing.part).script(standing.arising), "plays": f"{plays:,}"}
+    # The referee's own play lacks the options of its calls.
+    first = [player.attempt(Position(loss.play).picks)] if (loss := standing.replay.loss) else []
     if sampled := _is_sampled(standing):
         positions = [*_some(chain(first, player.random_plays())), *map(player.attempt, routes)]
     else:
         positions = [*player.every_play()]
-    return {**_tree(player, positions), "plays": f"{plays:,}", "sampled": sampled}
+    return {**_tree(player, positions, standing.arising), "plays": f"{plays:,}", "sampled": sampled}
 
 
 def routes_to(rows: Mapping[Row, bool], a: Standing, b: Standing) -> dict[Row, Route]:
@@ -69,7 +43,7 @@ def routes_to(rows: Mapping[Row, bool], a: Standing, b: Standing) -> dict[Row, R
         return {}
     routes: dict[Row, Route] = {}
     for standing in (b, a):
-        routes |= script.routes(standing.arising) if (script := _scripted(standing)) else {}
+        routes |= story_of(standing.part).routes(standing.arising) if standing.wins else {}
     waiting, players = rows.keys() - routes.keys(), [Player(each.part, each.written) for each in (a, b)]
     for one, other in (players, players[::-1]):
         for position in islice(one.every_play(), _SEARCHED_PLAYS):
@@ -80,15 +54,14 @@ def routes_to(rows: Mapping[Row, bool], a: Standing, b: Standing) -> dict[Row, R
                 routes.update((row, position.picks) for row in met if row in both or row not in routes)
                 waiting -= both | {row for row in met if not rows[row]}
     routes = {row: routes[row] for row in rows if row in routes}
-    if any(_is_sampled(each) for each in (a, b) if not _scripted(each)):
+    if any(_is_sampled(each) for each in (a, b) if not _is_scripted(each)):
         kept = set(islice(dict.fromkeys(routes.values()), SAMPLE_PLAYS))
         return {row: route for row, route in routes.items() if route in kept}
     return routes
 
 
-def _scripted(standing: Standing) -> Scripted | None:
-    story = story_of(standing.part)
-    return story if standing.wins and isinstance(story, Scripted) else None
+def _is_scripted(standing: Standing) -> bool:
+    return standing.wins and story_of(standing.part).is_scripted
 
 
 def _is_sampled(standing: Standing) -> bool:
@@ -105,11 +78,20 @@ def _some(positions: Iterator[Position]) -> Iterator[Position]:
             return
 
 
-def _tree(player: Player, plays: Sequence[Position]) -> dict[str, Any]:
+def _tree(player: Player, plays: Sequence[Position], arising: Strategy) -> dict[str, Any]:
     """The plays as one tree of the adversary's choices.
 
     A node has `story`, as indices into `lines`, and then `ask` and `next`, or else `won` and `facts`.
     """
+    items = {name: item_column(table.rows) for name, table in arising.items()}
+
+    def note(moves: Play) -> str:
+        """Under a row that is only a piece of a move, as one coin is of a weighing, stands the whole move."""
+        if len(moves) != 1 or (at := items.get((call := moves[0].call).name)) is None:
+            return player.cite(moves)
+        whole = whole_move(player.strategy[call.name], at, player.situation(call))
+        return f"{player.cite(moves)}\n{whole}".strip()
+
     columns = (column for schema in player.part.schemas.values() for column in schema.seen)
     ranks = {each.name: {cell: at for at, cell in enumerate(each.cells)} for each in columns}
     lines: dict[tuple[str, str], int] = {}
@@ -120,7 +102,7 @@ def _tree(player: Player, plays: Sequence[Position]) -> dict[str, Any]:
         play, won, _, fault = positions[0]
         end = next((at for at in range(start + 1, len(play)) if play[at].call.kind != "decide"), len(play))
         told = player.story(play[:end], max(start, 0))
-        story = [lines.setdefault((text, player.cite(moves)), len(lines)) for text, moves in told]
+        story = [lines.setdefault((text, note(moves)), len(lines)) for text, moves in told]
         if end == len(play):
             facts = story_of(player.part).outcome(play) if won else {}
             nodes.append({"story": story, "won": won, "fault": fault, "facts": facts})

@@ -55,10 +55,6 @@ class Player:
             return Position(play, fault=gap_in_words(self._moves.gap(asked)))
         return Position(play, asked=asked)
 
-    def retrace(self, play: Play) -> Position:
-        """A play of the referee's, with all the options of its calls."""
-        return self.attempt(Position(play).picks)
-
     def attempt(self, picks: Sequence[Cell]) -> Position:
         """A whole play with these picks, and with the first option wherever one is not on offer."""
         rest = iter(picks)

@@ -60,7 +60,7 @@ def test_a_run_keeps_an_order_that_may_matter():
         return all(game.decide("step", "ab", room=room) for room in (2, 0, 1))
 
     assert told(rules, "a") == [
-        "Knowing nothing, step chooses a for room 2, 0 and 1.",
+        "Knowing nothing, step chooses a for room 2, 0, 1.",
         "    step.csv: room=* -> a",
     ]
 
