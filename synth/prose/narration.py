@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from synth.formats.document import listed
 from synth.kernel.calls import Call, Play
-from synth.kernel.cells import Cell, cell_order, decode, encode
+from synth.kernel.cells import Cell, encode
+from synth.kernel.literals import cell_order, decode
 from synth.kernel.tables import Situation, Table
 from synth.prose.forms import shown
 
