@@ -31,6 +31,8 @@ def locate(
         if not path.is_file():
             raise InputError(f"There is no file {path}.")
         return path
+    if ".csv" in suffixes and path.suffix.lower() in (".tsv", ".txt"):
+        raise InputError(f"If {path} is a payoff matrix, name it {path.stem}.csv. Tabs are read too.")
     raise InputError(
         f"{str(reference)!r} is neither a bundled name nor a {' or '.join(suffixes)} file. "
         + suggest(str(reference), offered or bundled)

@@ -126,6 +126,8 @@ def test_layouts(read, text):
     [
         ("1,2\n3", "row 2: the matrix is ragged"),
         ("a,b\nx,1,2\ny,3,4,5", "row 3: the matrix is ragged"),
+        (",L,R,Row min\nU,3,-1,-1\nD,-2,4,-2\nCol max,3,4,", "margins: 'Row min'(,| and) 'Col max'"),
+        (",,Player B,\n,,L,R\nPlayer A,U,3,-1\n,D,-2,4", "at most one row and one column of labels"),
         ("1,,2\n3,4,5", "a payoff is missing"),
         (",5\n3,4\n2,1", "--labels"),
         (",-2,7\n3,0.25,-1", "a payoff is missing"),
@@ -145,6 +147,13 @@ def test_layouts(read, text):
 def test_what_is_refused(read, text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize("name", ["u.tsv", "u.txt"])
+def test_another_suffix_is_told_to_be_csv(tmp_path, name):
+    (path := tmp_path / name).write_text("3\t-1\n-2\t4\n")
+    assert "name it u.csv" in synth("value", path, code=2).stderr
+    assert synth_json("value", path.rename(tmp_path / "u.csv"))["value"] == "1"
 
 
 def test_ambiguity_is_settled_by_the_file_or_by_an_option(read):

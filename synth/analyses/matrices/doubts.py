@@ -17,7 +17,7 @@ ASK = "Say which sides have labels with --labels none, rows, columns or both."
 _DELETE = "Delete it, or if it is a move, say which sides have labels with --labels."
 _FAULTY = re.compile(r"(?i)\d|[#?/]|^(nan?|inf)$")
 _CORNER = re.compile(r"(?i).*\\.*|moves?|strateg(y|ies)|actions?|players?|payoffs?|index|id|unnamed: 0|game")
-_NO_MOVE = re.compile(
+NO_MOVE = re.compile(
     r"(?i)((grand|row|col|column)\W*)?(total|sum|(min|max)(imum|ima)?|m(axi?min|ini?max)|average|avg|mean|mix"
     r"|prob(abilit(y|ies))?|expected( value| payoff)?|value|security level|exercise|problem|page)s?\W*"
 )
@@ -105,7 +105,7 @@ def layout_doubts(
         for at in range((height, width)[axis]):
             name = f"The {kind} {labels[at]!r:.60}" if labels else f"{kind.title()} {at + 1} of the matrix"
             place = ([], [at]) if axis else ([at], [])
-            if labels and _NO_MOVE.fullmatch(labels[at]):
+            if labels and NO_MOVE.fullmatch(labels[at]):
                 yield Doubt(f"{name} looks like a summary or a remark. {_DELETE}", *place)
             elif (axis, at) in margins and (not labels or _differ(labels[at], labels[at - 1 if at else 1])):
                 yield Doubt(f"{name} may be a margin of {margins[axis, at]}. {_DELETE}", *place)

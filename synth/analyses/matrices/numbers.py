@@ -83,7 +83,8 @@ def _payoff(place: str, cell: str, mark: Mark | None) -> Fraction:
         return found[mark]
     if not found:
         problem = f"{cell!r:.60} is no number" if cell else "a payoff is missing"
-        raise InputError(f"{place}: {problem}. Each cell holds one payoff, such as -2, 0.5 or 1/3.")
+        ask = "Keep at most one row and one column of labels. Each other cell holds one payoff"
+        raise InputError(f"{place}: {problem}. {ask}, such as -2, 0.5 or 1/3.")
     if mark:
         raise InputError(f"{place}: {cell} is no number with a decimal {mark}.")
     small, *large = sorted(set(found.values()), key=abs)

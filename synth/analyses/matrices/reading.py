@@ -10,11 +10,11 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from synth.analyses.matrices.doubts import ASK, Doubt, cell_doubts, counts, layout_doubts
+from synth.analyses.matrices.doubts import ASK, NO_MOVE, Doubt, cell_doubts, counts, layout_doubts
 from synth.analyses.matrices.numbers import Mark, is_mistyped, read_payoffs, readings
 from synth.formats.text import Row, read_text, split_best
 from synth.kernel.analyses.matrix import Payoffs
-from synth.kernel.errors import InputError, counted
+from synth.kernel.errors import InputError, abridge, counted
 
 Labels: TypeAlias = Literal["none", "rows", "columns", "both"]
 
@@ -64,8 +64,10 @@ def _matrix(text: str, labels: Labels | None, decimal: Mark | None) -> Matrix:
         raise InputError("there are no payoffs besides the labels.")
     for number, cells in body:
         if len(cells) - start != width:
+            if margins := [repr(it) for it in (*top, *(row[0] for _, row in body)) if NO_MOVE.fullmatch(it)]:
+                raise InputError(f"row {number} does not fit. Delete any margins: {abridge(margins)}.")
             sizes = f"This row has {counted(len(cells) - start, 'payoff')}, and row {body[0][0]} has {width}."
-            raise InputError(f"row {number}: the matrix is ragged. {sizes} {_REMARK}")
+            raise InputError(f"row {number}: the matrix is ragged. {sizes} Delete any margins. {_REMARK}")
     if header and not (len(header) == width + start or (len(header) == width and header[0])):
         raise InputError(f"row {at}: these labels do not fit the {counted(width, 'column')} of payoffs.")
     texts = [(number, cells[start:]) for number, cells in body]
