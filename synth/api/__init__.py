@@ -218,7 +218,7 @@ def diff(
     progress: Progress = None,
 ) -> "Diff":
     """Compares two strategies up to relabelling. No `a` means a simple one, found with the last three."""
-    from synth.strategies.diff import compare, contender, contenders
+    from synth.strategies.diff import compare, contenders
 
     loaded = load_game(game, parameters)
     seconds = contenders(loaded, b)
@@ -231,7 +231,7 @@ def diff(
         raise Undecided(f"The fresh solve found no strategy to compare. {result.reason}")
     if result.verdict == Verdict.IMPOSSIBLE:
         raise InputError(f"{loaded.name} is impossible, so a fresh solve gives no strategy to compare.")
-    return compare([contender(loaded, "a fresh simple strategy", load_strategy(loaded, result))], seconds)
+    return compare(contenders(loaded, result, "a fresh simple strategy"), seconds)
 
 
 @public

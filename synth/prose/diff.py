@@ -35,7 +35,8 @@ def findings(diff: Diff) -> list[str]:
     if diff.same or 0 < len(differing) <= EXAMPLES:
         return [headline(diff), *(line for row in differing for line in _example(row)), *diff.summary]
     # Beside rows that differ, the rows on one side only are their consequences.
-    return [*diff.summary, *_example((differing or rows)[0])]
+    first, *rest = *diff.summary, *_example((differing or rows)[0])
+    return [f"Different. {first}", *rest]
 
 
 def headline(diff: Diff) -> str:
@@ -52,7 +53,7 @@ def headline(diff: Diff) -> str:
 
 def side_lines(diff: Diff) -> list[str]:
     return [
-        f"{letter} is {side.name}. {side.reason}"
+        f"{letter}: {side.name}. {side.reason}"
         + (f" Not compared: {counted(side.unused, 'row')} never used." if side.unused else "")
         for letter, side in (("A", diff.a), ("B", diff.b))
     ]

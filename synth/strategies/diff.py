@@ -50,13 +50,17 @@ def contender(game: Game, name: str, strategy: Strategy, way: Way | None = None)
     return Contender(name, [judge(part, strategy) for part in game.parts], way)
 
 
-def contenders(game: Game, reference: StrategySource) -> list[Contender]:
+def contenders(game: Game, reference: StrategySource, name: str = "") -> list[Contender]:
     if not all(family_of(part).finite for part in game.parts):
         raise InputError(
             "An endless game has no list of plays to compare. Read each side with `synth explain`."
         )
     if reference != PUBLISHED:
-        return [contender(game, source_name(reference), load_strategy(game, reference))]
+        strategy = load_strategy(game, reference)
+        # A result in memory has no file to cite.
+        if hasattr(reference, "files"):
+            strategy = {key: Table(table.schema, table.rows, key) for key, table in strategy.items()}
+        return [contender(game, name or source_name(reference), strategy)]
     answer = published_answer(game)
     answered = {part.name for part in answer.answered.parts}
     parts = [part for part in game.parts if part.name in answered]

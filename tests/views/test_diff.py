@@ -110,7 +110,8 @@ def test_a_casino_graph_is_compared_by_its_rows():
 def test_the_default_diff_fits_one_screen():
     lines = synth("diff", "mulligan", code=1).stdout.splitlines()
     assert len(lines) <= 24
-    assert lines[0].startswith("The Master picks the same way in both")
+    assert lines[0].startswith("Different. The Master picks the same way in both")
+    assert lines[4].startswith("  master_plays: bob_card=") and lines[6].startswith("A: a fresh simple")
     assert lines[1].startswith("The Slave plays the same way in both")
     assert lines[2].startswith("The Master plays differently in")
     assert any("renaming the cards as the deck allows" in line for line in lines)
