@@ -31,8 +31,8 @@ _RECURRENCE = (
 )
 _LEVELS = (
     "Given Bob's plays so far, a history is a list of plays that the Master could have made, and its level "
-    "is the Mulligans then left. The grid counts histories by level, from level 0 up. The game starts at its "
-    "first row, with the one empty history."
+    "is the Mulligans then left. Its heirs are the two histories that add one more play to it. The rows "
+    "below count histories by level, from level 0 up. The game starts at the first, with the empty history."
 )
 FILING = (
     "The strategy may file a history below its true level, which does no harm, and from then on goes by the "
@@ -119,6 +119,8 @@ class CasinoStory(MulliganStory):
 
 
 class GraphStory(CasinoStory):
+    legend = "A row counts the histories at each level, and then those after which the Slave plays Red."
+
     def strategy_in_words(self, strategy: Strategy) -> Document:
         splits = self.part.graph(strategy).splits
         nodes = sorted(splits, key=lambda n: (-n.rounds_left, len(n.histories), n.histories[::-1]))

@@ -34,6 +34,7 @@ _HISTORIES = Paragraph(
 class EndlessStory(Story):
     part: EndlessCasino
     is_scripted = True
+    legend = "A row counts the histories at one level before a block. The moves are worked out from these."
 
     @property
     def _rate(self) -> str:
@@ -67,7 +68,7 @@ class EndlessStory(Story):
             f"{counted(cycle.opening * cycle.rounds, 'round')} are the opening, in which the grants come as "
             f"usual, {cycle.opening * cycle.mulligans} in all. The Slave plays Red, and each round doubles "
             "the histories. File them as if every round were a miss, which leaves them all at level "
-            f"{len(cycle.histories) - 1}. They are enough to fill the levels as in the grid.",
+            f"{len(cycle.histories) - 1}. They are enough to fill the levels as listed below.",
             "Keep the histories in one list, highest level first. After the opening, the Slave plays Red "
             "after those in the first half of each level, and Black after those in the second.",
             HEIRS,
@@ -77,7 +78,7 @@ class EndlessStory(Story):
             "After a block there are at least as many at or above each level as before it. Fill the levels "
             "as they were before it, and play the next block in the same way.",
             "Some history therefore lasts for ever. The Master, who knows Bob's plays, follows it. If Bob "
-            "stops, he follows the one that then heads the list.",
+            "stops, the Master follows the one that then heads the list.",
         ]
         counts = zip_longest(cycle.histories, cycle.block()[-1], fillvalue=0)
         rows = [(str(level), f"{old:,}", f"{new:,}") for level, (old, new) in enumerate(counts)]
@@ -127,8 +128,13 @@ story_of = EndlessStory
 
 
 def _worked(cycle: Cycle) -> str:
-    """Some plays of Bob's, for the opening and one block."""
-    return "".join(random.Random(0).choices(COLOURS, k=(cycle.opening + 1) * cycle.rounds))
+    """Bob's plays for the opening, a block with a miss, and one more, since a last block may need none."""
+    team, opening = Team(_Circuit(cycle)), cycle.opening * cycle.rounds
+    for seed in range(20):
+        bob = "".join(random.Random(seed).choices(COLOURS, k=opening + 2 * cycle.rounds))
+        if team.master_plays(bob)[opening : -cycle.rounds] != bob[opening : -cycle.rounds]:
+            break
+    return bob
 
 
 def _worked_block(cycle: Cycle) -> Document:
@@ -146,8 +152,9 @@ def _worked_block(cycle: Cycle) -> Document:
         f"In the opening Bob plays {bob[:opening] or 'nothing'} and the Master "
         f"{master[:opening] or 'nothing'}. With the reserve, grants and misses, that leaves "
         f"{cycle.reserve} + {granted} − {misses} = {counted(start, 'Mulligan')}. The next block starts with "
-        f"a grant of {cycle.mulligans}, and Bob stops at its end. The Mulligans left are the team's true "
-        "ones, and so may be more than the level at which its history is filed."
+        f"a grant of {cycle.mulligans}, and after it Bob plays {bob[-cycle.rounds :]} and stops. In a miss, "
+        "the Master's play is a signal: it picks an heir, and so steers the Slave's later plays. The "
+        "Mulligans left are the team's true ones, and so may be more than the level of its filed history."
     )
     header = ["Round", "Bob", "Master", "Slave", "Mulligans left", "Histories filed, from level 0 up"]
     # The counts of a long cycle would fill pages.

@@ -58,19 +58,21 @@ def explained(
     # The other parts are told as additions to the main game.
     for each in sorted(short.parts, key=lambda each: each.part.name != MAIN):
         yield from game_in_words(game, each.part, each.replay)
-        yield from _strategy(each)
+        yield from _strategy(each, ": the published answer" * evidence.is_published)
     yield from [Paragraph(MERGED)] * check.merged
 
 
 def game_in_words(game: Game, part: Part, replay: Replay | None = None) -> Document:
     title = f"The {part.title} of {game.name}" if len(game.parts) > 1 else f"The game: {game.name}"
+    if replay and part.name != MAIN and len(game.parts) > 1:
+        return [Heading(title), *story_of(part).rules_after(game.part(MAIN))]
     return [Heading(title), *story_of(part).rules_in_words(replay)]
 
 
-def _strategy(short: "ShortPart") -> Iterator[Block]:
+def _strategy(short: "ShortPart", whose: str) -> Iterator[Block]:
     story, forms, plays = story_of(short.part), short.forms, short.replay.plays
     # Endless games have no count of plays.
-    yield Heading(f"A strategy that wins {f'all {plays:,} plays' if plays > 1 else 'every play'}")
+    yield Heading(f"A strategy that wins {f'all {plays:,} plays' if plays > 1 else 'every play'}{whose}")
     looked_up = not story.strategy_in_words(short.original)
     if (size := sum(form.rules for form in forms.values())) > _MANY_RULES:
         advice = " `synth solve --simple` looks for a strategy that is easier to state." * looked_up

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count, groupby
+from typing import Any
 
 from synth.formats.document import Document, Items, Paragraph, listed
 from synth.kernel.calls import Play
@@ -41,6 +42,9 @@ class MulliganStory(Story):
         return f"{rounds}, and {cards} told as one of {listed(tiers, 'or')} cases."
 
     def rules_in_words(self, replay: Replay | None = None) -> Document:
+        return self.rules_after(None)
+
+    def rules_after(self, main: Any) -> Document:
         setting = self.part.setting
         steps = [
             f"Bob shows only the Master {'a card and ' * setting.has_guess}his plays for "
@@ -48,7 +52,7 @@ class MulliganStory(Story):
         ]
         if setting.has_pick:
             grants = _offers(setting.told, lambda case: f"granting {counted(case.mulligans, 'Mulligan')}")
-            telling = "Bob tells both of them a case of his choice that holds it"
+            telling = "Bob tells both of them a case of his choice that holds the pick"
             steps.append(f"The Master picks a card. {telling}: {grants}.")
         else:
             steps[0] += f" The team has {counted(setting.told[0].mulligans, 'Mulligan')}."
@@ -66,9 +70,13 @@ class MulliganStory(Story):
             f"A Master and a Slave agree on a plan, and then play Bob without talking (source: {source}). "
             "A Mulligan is a spare life: it pays for one miss."
         )
-        if setting.name != MAIN:
-            opening += f" The {setting.name} is a separate game, which they must win too."
-        return [Paragraph(" ".join([opening, *_cards(setting)])), Items(steps, numbered=True)]
+        apart = [f"The {setting.name} is a separate game, which they must win too."] * (setting.name != MAIN)
+        known = _decks(main.setting).values() if main else ()
+        cards = [
+            f"{whose} and cases are those of the main game." if deck in known else f"{whose} are {deck}"
+            for whose, deck in _decks(setting).items()
+        ]
+        return [Paragraph(" ".join([opening] * (not main) + apart + cards)), Items(steps, numbered=True)]
 
     def argument(self, certificate: Certificate, goal: Goal) -> Document | None:
         from synth.prose.covering import argument
@@ -156,13 +164,11 @@ def _mulligans(cost: int) -> str:
     return counted(cost, "Mulligan") if cost else "nothing"
 
 
-def _cards(setting: Setting) -> Iterable[str]:
+def _decks(setting: Setting) -> dict[str, str]:
     sides = [("Bob's cards", setting.bob_cards, setting.guesses)] * setting.has_guess
     sides += [("The Master's cards", setting.picks, setting.told)] * setting.has_pick
     decks = {whose: _deck(cards, cases) for whose, cards, cases in sides}
-    if len(decks) > len(set(decks.values())):
-        decks = {"The cards": decks["Bob's cards"]}
-    return [f"{whose} are {deck}" for whose, deck in decks.items()]
+    return {"The cards": decks["Bob's cards"]} if len(decks) > len(set(decks.values())) else decks
 
 
 def _deck(cards: Sequence[Card], cases: Sequence[Case]) -> str:

@@ -74,10 +74,11 @@ def banner(evidence: "Evidence") -> dict[str, str]:
     check, certificate = evidence.check, evidence.certificate
     conditions = ["under the given rows"] * bool(certificate and certificate.given is not None)
     conditions += ["with columns ignored"] * bool(certificate and certificate.ignore)
+    whose = ": the published answer" * evidence.is_published
     return {
         "game": evidence.game.name,
         "verdict": check.verdict,
-        "title": f"{_TITLES[check.verdict]} {', '.join(conditions)}".strip(),
+        "title": f"{_TITLES[check.verdict]} {', '.join(conditions)}".strip() + whose,
         "meaning": _MEANINGS["conditional" if check.conditional else check.verdict],
         "reason": check.reason,
         "in_common": " ".join(check.in_common),
@@ -100,7 +101,7 @@ def _setting(value: object) -> str:
     return ", ".join(repr(each) if " " in str(each) else str(each) for each in values)
 
 
-def confirmation(evidence: "Evidence", naming: str, is_published: bool) -> Document:
+def confirmation(evidence: "Evidence", naming: str) -> Document:
     """`naming` is how a command names the game."""
     goal, is_proof = evidence.goal, evidence.certificate is not None
     flags = ["--given", "GIVEN"] * bool(goal.given)
@@ -110,7 +111,7 @@ def confirmation(evidence: "Evidence", naming: str, is_published: bool) -> Docum
         return Verbatim(f"synth {verb} {naming} {shlex.join([*place, *flags])}")
 
     heading = Heading("Confirm it yourself")
-    if is_published:
+    if evidence.is_published:
         text = "With synth installed, run this check of the published answer."
         return [heading, Paragraph(text), command("check", "published")]
     files = "proof" if is_proof else "CSV files"
@@ -128,7 +129,7 @@ def looked_up(part: Part, table: Table, derived: Form) -> Form:
     """In place of directions that would make other moves than the table does."""
     name = table.schema.name
     text = f"{story_of(part).doing(name)} as the table {name} says, under Tables below."
-    return Form([Paragraph(f"{derived.idea} {text}")], 0, table.move)
+    return Form([Paragraph(f"{derived.idea} {text}")], 0, table.move, working=derived.working)
 
 
 def difference_note(row: "Difference") -> str:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from itertools import combinations
 from typing import NamedTuple
@@ -116,6 +117,7 @@ class Scheme:
         if any(signal.slave != word for signal in signals):
             lines.insert(0, ["Slave plays", *(signal.slave for signal in signals)])
             opening += " To find the signals, try both colours in each round, and drop any word that loses."
+        opening += " The Slave can make this table too, so the Master's plays show him the case."
         rounds = range(self.setting.rounds)
         misses = [now + 1 for now in rounds if not bob[now] == played.master[now] == played.slave[now]]
         ending = f"So the Master plays {played.master}, and the Slave {played.slave}"
@@ -247,7 +249,14 @@ class Scheme:
             text = "After these cases and plays of Bob's, the signals get the cases below instead."
             blocks += [Paragraph(text), Items(special)]
         blocks.append(Paragraph(_as_functions(self.setting)))
-        return Form(blocks, len(special), self._signal, derived=True, example=self._example, idea=_IDEA)
+        form = Form(blocks, len(special), self._signal, derived=True, example=self._example, idea=_IDEA)
+        return replace(form, working=self._meaning)
+
+    def _meaning(self, situation: Situation) -> str:
+        """By the tables, as it is told only where they stand in for the code."""
+        _, bob, *told = situation
+        guess = self._rows["slave_guess"][*told, bob, self._rows["master_plays"][situation]]
+        return f"here that is the signal for {_name(guess)}"
 
     def _signal(self, situation: Situation) -> Cell | None:
         card, bob, *told = situation

@@ -29,6 +29,7 @@ class Story:
 
     # Whether a report's script can follow a winning strategy by itself, with no tree of plays.
     is_scripted = False
+    legend = "Each table is one kind of decision: a row lists what the player knows, and then the move."
 
     def __init__(self, part: Part) -> None:
         # Each family knows its own kind of part.
@@ -48,6 +49,10 @@ class Story:
         schemas = {name: table.schema for name, table in replay.used.items()}
         traced = trace(self.part.start, Moves(schemas, follow(replay.used)))
         return calls_in_words(traced.calls, traced.columns, whole=False)
+
+    def rules_after(self, main: Part | None) -> Document:
+        """The same for a reader who has just been told the `main` game."""
+        return self.rules_in_words()
 
     def argument(self, certificate: Certificate, goal: Goal) -> Document | None:
         """Why the game is lost, if a checked certificate can be followed by hand."""
@@ -126,7 +131,10 @@ def calls_in_words(calls: Offers, seen: Mapping[str, Sequence[str]], whole: bool
             )
         else:
             moves[name] = _choice(pooled)
-    lines = [f"{who} picks {listed(names)}: {offer}." for (who, offer), names in picks.items()]
+    lines = [
+        f"{who} picks {'each of ' * (len(names) > 1)}{listed(names)}: {offer}."
+        for (who, offer), names in picks.items()
+    ]
     lines += [f"{name} sees {listed(seen[name])}, and chooses {moves[name]}." for name in sorted(moves)]
     luck = " or chance" * any(kind == "chance" for kind, _ in calls)
     opening = (

@@ -21,6 +21,7 @@ from synth.prose import diff as diff_words
 from synth.prose import pages as words
 from synth.prose.explanation import game_in_words
 from synth.prose.listing import item_column
+from synth.prose.story import story_of
 from synth.render.document import as_html
 from synth.render.explanation import explanation_of, short_form
 from synth.render.plays import Route, Row, routes_to, side
@@ -28,7 +29,7 @@ from synth.render.show import compact
 from synth.strategies.checking import Check, Evidence, checked_evidence
 from synth.strategies.comparison import Diff
 from synth.strategies.diff import compare, contenders
-from synth.strategies.loading import PUBLISHED, StrategySource, load_strategy
+from synth.strategies.loading import StrategySource, load_strategy
 from synth.strategies.short import Short, ShortPart
 from synth.strategies.standing import Standing, judge
 
@@ -65,7 +66,7 @@ def report(
             check.losing_play,
             words.details(game, rules_file),
             _explanation(evidence) if check.valid else game_in_words(game, game.parts[0]),
-            words.confirmation(evidence, naming, reference == PUBLISHED),
+            words.confirmation(evidence, naming),
             content,
         )
     )
@@ -146,6 +147,7 @@ def _content(game: Game, standings: list[Standing], given: Strategy, diff: Diff 
     return {
         "parts": parts,
         "tables": tables,
+        "legend": story_of(game.parts[0]).legend,
         "given": [_table(table) for table in given.values() if table.rows],
         "diff": diff and _diff(game, diff, routes),
     }
@@ -158,10 +160,11 @@ def _table(table: Table) -> dict[str, Any]:
 
 def _tables(standing: Standing, scripted: Collection[str]) -> Iterator[dict[str, Any]]:
     """The script works out the rows of the `scripted` tables."""
+    part = standing.part.name
     for name, short in compact(standing).items():
         table = standing.arising[name] if standing.wins else short
         merged = sorted_rows(short) if len(short.rows) < len(table.rows) else None
-        yield _table(Table(table.schema) if name in scripted else table) | {"merged": merged}
+        yield _table(Table(table.schema) if name in scripted else table) | {"merged": merged, "part": part}
 
 
 def _diff(game: Game, diff: Diff, routes: Mapping[Row, Route]) -> dict[str, Any]:

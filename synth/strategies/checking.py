@@ -60,6 +60,7 @@ class Evidence:
     game: Game
     goal: Goal
     check: Check
+    is_published: bool
     strategy: Strategy = field(default_factory=dict)
     certificate: Certificate | None = None
     # The checker's own sentence on the certificate.
@@ -115,9 +116,9 @@ def checked_evidence(
         check = Check(valid=False, verdict=Verdict.UNKNOWN, reason=misstated(stated, check.verdict))
     if check.valid:
         check = replace(check, reason=check.reason + note, hint=hint)
-        return Evidence(game, goal, check, strategy, certificate, shown)
+        return Evidence(game, goal, check, source == PUBLISHED, strategy, certificate, shown)
     # Other parameters would explain the stray values too.
-    return Evidence(game, goal, replace(check, hint=hint or note.strip() or None))
+    return Evidence(game, goal, replace(check, hint=hint or note.strip() or None), source == PUBLISHED)
 
 
 def check_strategy(

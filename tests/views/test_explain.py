@@ -105,6 +105,12 @@ def test_the_command_gives_the_page_and_its_rules_as_json():
     assert "The tables make other choices in master_plays and slave_guess" in facts["text"]
 
 
+def test_the_published_page_says_whose_it_is_and_which_card_is_told():
+    page = synth.explain("mulligan", "published").text
+    assert "256 plays: the published answer\n" in page and "holds the pick" in page
+    assert "the Master's plays show him the case" in page
+
+
 def test_invalid_evidence_is_not_explained():
     done = run("explain", "mulligan", "published", "--set", "information.small.mulligans=1", code=1)
     assert done.returncode == 1 and "nothing to explain" in done.stdout and "wins" not in done.stdout

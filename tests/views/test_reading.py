@@ -176,13 +176,52 @@ def test_the_endless_casino_works_a_block_and_plays_it(view, width):
         for row in page.locator("#explanation table").last.locator("tbody tr").all_inner_texts()
     ]
     assert [row[0] for row in rows] == ["21", "22", "23", "24", "25"]
-    assert ROUND.findall(page.inner_text("#play"))[20:] == [tuple(row[1:4]) for row in rows]
+    assert ROUND.findall(page.inner_text("#play"))[20:25] == [tuple(row[1:4]) for row in rows]
+    assert any(row[1] != row[2] for row in rows) and "player knows" not in page.inner_text("#tables")
     assert rows[-1][5].startswith("908944, 132959") and "new folder, DIR" in page.inner_text("#confirm")
     text = page.inner_text("#explanation")
     assert "file a history below its true level" in text and "the grants come as usual, 4 in all" in text
     opening = ROUND.findall(page.inner_text("#play"))[:20]
     misses = sum(len(set(plays)) > 1 for plays in opening)
     assert f"leaves 20 + 4 − {misses} = {24 - misses} Mulligans" in text
+
+
+def test_a_graph_says_what_its_heirs_and_rows_are(view):
+    page = view(html("casino/23-6"))
+    assert "Its heirs are" in page.inner_text("#explanation")
+    assert "A row counts the histories" in page.inner_text("#tables")
+
+
+def test_the_published_page_says_whose_it_is_and_what_the_master_signals(view):
+    page = view(html("published"))
+    assert page.inner_text("h1") == "A winning strategy: the published answer"
+    text = page.inner_text("#explanation")
+    assert re.search(r"the signal for (\S+)\.", text)[1] == re.search(r"guesses (\S+), which", text)[1]
+
+
+def test_a_chain_lists_its_deck_once_and_opens_on_the_main_game(view):
+    page = view(html("hard"))
+    assert page.inner_text("main").count("large:K-black = {") == 1
+    assert page.inner_text("#tables .tabs [aria-pressed=true]") == "master_card"
+
+
+def test_two_picks_do_not_read_as_one(view):
+    assert "picks each of audit and heavy: False or True" in view(html("coins")).inner_text("#game")
+
+
+def test_a_phone_shows_both_moves_of_a_difference_whole(view):
+    page = view(html("published", "mulligan"), PHONE)
+    lines = """cell => {
+        const range = new Range();
+        range.selectNodeContents(cell);
+        return range.getClientRects().length;
+    }"""
+    for tab in page.locator("#diff .tabs button").all():
+        tab.click()
+        _, *seen, _, a, b = page.locator("#diff .moves tbody tr").first.locator("td").all()
+        left, right = a.bounding_box(), b.bounding_box()
+        assert 0 < left["x"] + left["width"] < right["x"] + 1 < PHONE - right["width"]
+        assert {cell.evaluate(lines) for cell in (*seen, a, b)} == {1}
 
 
 @both_widths

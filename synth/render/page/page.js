@@ -32,10 +32,12 @@ for (const part of content.parts) {
   part.sides = part.sides.map((side) => (side.casino ? casinoSide(side) : treeSide(side)));
 }
 
+// The play-through and the tables open on the same part.
+const openers = [(part) => part.sides[0].ends.some((end) => !end.won), (part) => part.name === "main"];
+const firstPart = openers.map((test) => content.parts.findIndex(test)).find((at) => at >= 0) ?? 0;
+const firstTable = Math.max(0, content.tables.findIndex((table) => table.part === content.parts[firstPart]?.name));
 function player({ parts }) {
-  const tests = [(part) => part.sides[0].ends.some((end) => !end.won), (part) => part.name === "main"];
-  const first = tests.map((test) => parts.findIndex(test)).find((at) => at >= 0) ?? 0;
-  return parts.length > 1 ? make("div", { class: "parts" }, tabs("play", parts, plays, first)) : plays(parts[0]);
+  return parts.length > 1 ? make("div", { class: "parts" }, tabs("play", parts, plays, firstPart)) : plays(parts[0]);
 }
 
 const goTo = (id) => document.getElementById(id)?.scrollIntoView();
@@ -53,7 +55,7 @@ function draw() {
     tablesSection("given", "The given rows", "The verdict assumes that the team makes these moves wherever their situations arise.", content.given),
     content.diff && diffSection(content.diff),
     content.parts.length && player(content),
-    tablesSection("tables", "Tables", "The strategy in full. Each table is one kind of decision: a row lists what the player knows, and then the move.", content.tables),
+    tablesSection("tables", "Tables", `The strategy in full. ${content.legend}`, content.tables, firstTable),
   ].filter(Boolean));
   document.querySelector("nav").replaceChildren(...[...document.querySelectorAll("section")].map(entry));
   goTo(address.get("at"));

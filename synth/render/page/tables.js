@@ -91,7 +91,7 @@ function filterableTable(table, section) {
     make("div", { class: "scroll" }, make("table", { class: "rows moves" }, head, body)), count, more);
 }
 
-function tablesSection(id, title, words, tables) {
+function tablesSection(id, title, words, tables, first) {
   const filtering = "A filter takes a whole value, such as (empty), a part of one, or a pattern with * for anything and ? for one character.";
-  return tables.length ? section(id, title, make("p", {}, words), note(filtering), tabs(id, tables, filterableTable)) : null;
+  return tables.length ? section(id, title, make("p", {}, words), note(filtering), tabs(id, tables, filterableTable, first)) : null;
 }
