@@ -105,7 +105,7 @@ def test_a_log_that_is_read_after_game_then_is_refused(tmp_path):
         _ = written(tmp_path, source).schemas
 
 
-def test_what_a_strategy_logs_is_kept():
+def test_what_a_strategy_logs_is_kept(in_process):
     asked = []
 
     def rules(game):
