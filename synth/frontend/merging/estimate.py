@@ -31,9 +31,10 @@ def merged_runs(rules: Rules, choose: Branches | None, obstacle: Obstacle | None
         rules.supervised(lambda: probe.sample(more))
         runs, states, unsure = 0, 0, False
         for level in (each for each in probe.levels.values() if 2 * len(each) >= plays):
-            pairs = sum(count * (count - 1) // 2 for count in Counter(state for state, _ in level).values())
+            pairs = sum(count * (count - 1) // 2 for count in Counter(each[0] for each in level).values())
             distinct = max(1, len(level) * (len(level) - 1) // (2 * pairs + ENOUGH_PAIRS))
-            runs += distinct * median_low(width for _, width in level)
+            distinct = min(distinct, sum(paths for _, _, paths in level) // len(level))
+            runs += distinct * median_low(width for _, width, _ in level)
             states += distinct
             unsure |= pairs < ENOUGH_PAIRS
         require_room(runs, states, str(obstacle or probe.obstacle), "at least" if unsure else "some")
@@ -43,12 +44,13 @@ def merged_runs(rules: Rules, choose: Branches | None, obstacle: Obstacle | None
 class _Probe(MergingExplorer):
     """Its plays are the branches of the first call, so they share the cost of that call.
 
-    `levels` has, by the calls before it, each state that a play met and the runs from there to the next.
+    `levels` has, by the calls before it, each state that a play met, the runs from there to the next, and
+    the paths to there, which no number of states can exceed.
     """
 
     def __init__(self, rules: Rules, choose: Branches | None, obstacle: Obstacle | None) -> None:
         super().__init__(rules, choose)
-        self.levels: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+        self.levels: defaultdict[int, list[tuple[int, int, int]]] = defaultdict(list)
         self.probed, self._native, self._random = 0, obstacle is not None, Random(0)
         if not obstacle:
             self.prepare()
@@ -97,6 +99,6 @@ class _Probe(MergingExplorer):
         frames = [frame for segment in self.segments for frame in segment.frames]
         runs = [min(n, 2) if it.note.test else n for it, n in zip(frames, self._widths, strict=False)]
         for (depth, state), end in zip(self._met.items(), [*self._met, len(runs)][1:], strict=True):
-            self.levels[depth].append((state, prod(runs[depth:end])))
+            self.levels[depth].append((state, prod(runs[depth:end]), prod(runs[:depth])))
         self.probed += max(1, len(self._widths))
         self._wanted, self._widths, self._met = self._wanted - 1, self._widths[:1], {0: self._met[0]}
