@@ -19,4 +19,5 @@ def recursion_limit():
 def in_process(monkeypatch):
     """The API may start a process for the sake of the hash seed, and a test's patches would not reach it."""
     monkeypatch.setattr("synth.frontend.hash_order.hashing_modules", lambda sources: None)
-    monkeypatch.setattr("synth.api.can_fork", lambda: True)
+    # A thread that another test has left would have workers spawned, and not forked.
+    monkeypatch.setattr("threading.active_count", lambda: 1)

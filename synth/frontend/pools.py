@@ -78,6 +78,9 @@ def found_in(options: Any, move: Any) -> tuple[object, Any, object]:
         legal = len(set(places)) == len(places)
     else:
         legal = kind is product or all(map(lt if kind is combinations else le, places, places[1:]))
+    if not legal and len(set(map(cell_of, pool))) < len(pool):
+        # Another copy of an item may serve.
+        return *among(move, chain([first], options)), None
     return first, move if legal else MISSING, next(twin, None)
 
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 from contextvars import ContextVar
 from enum import Enum
 from functools import cache, cached_property, partial
+from inspect import isdatadescriptor
 from io import BytesIO, IOBase, StringIO
 from itertools import cycle
 from numbers import Number
@@ -27,6 +28,9 @@ _INDIRECT = {*_BY_NAME, "setattr", "delattr", "vars", "__dict__", "__setattr__"}
 _IMPORTERS = {"import_module", "__import__", "modules", "eval", "exec"}
 # Addresses, frames, and the parts of a function that are no place.
 _UNWATCHED = {"id", "hash", "f_back", "__defaults__", "__kwdefaults__", "__annotations__", "__code__"}
+# They change what no place shows: an array's form, the types that a class admits, and a set's layout.
+_UNWATCHED |= {"resize", "flags", "setflags", "register", "__sizeof__"}
+_REMOVALS = {"pop", "remove", "discard", "clear", "difference_update", "intersection_update"}
 _LABELS = {"__doc__", "__name__", "__qualname__", "__module__"}
 # Python's own notes on a class.
 _BOOKKEEPING = {"_abc_impl", "__annotations__", "__dataclass_fields__", "__dataclass_params__"}
@@ -154,10 +158,15 @@ class Reach:
         """The file and line of a use of a library that may keep state, and its name."""
         return stateful_library(self)
 
-    @property
+    @cached_property
     def has_blind_spots(self) -> bool:
         """Whether the code may depend on what is no place here: a library's state, or an address."""
-        return bool(self.library or _UNWATCHED & self.words or _LABELS & self.bound)
+        kinds = {base for kind in set(map(type, self.held.values())) for base in kind.__mro__}
+        # A built-in type keeps its attributes, such as `shape` or `__class__`, outside any dict.
+        built_in = [vars(kind) for kind in kinds if kind.__flags__ & _IMMUTABLE_TYPE]
+        stored = any(isdatadescriptor(space.get(name)) for space in built_in for name in self.bound)
+        unwatched = _UNWATCHED | _REMOVALS if set in kinds else _UNWATCHED
+        return bool(self.library or stored or unwatched & self.words or _LABELS & self.bound)
 
     def only_advances(self, name: str) -> bool:
         """Whether the code names it only in the statement `next(name)`, and so never learns its value."""

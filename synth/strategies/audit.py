@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from synth.frontend.kept_state import Watch
+from synth.frontend.libraries import instructions
 from synth.frontend.rules import Rules
 from synth.kernel.calls import Mistake, cell_of
 from synth.kernel.errors import InputError, abridge
@@ -29,6 +30,8 @@ class Audit:
         self.code = Rules(*(*functions, *shared) or [len])
         self.watch = Watch(self.code.reach)
         self.suspect = self.opaque = self.code.reach.has_blind_spots
+        steps = {step.opname for own in self.code.reach.own for _, step, _ in instructions(own.__code__)}
+        self.sees_identity = "IS_OP" in steps or not self.code.reach.words.isdisjoint(["is_", "is_not"])
         self.asked: dict[Mover, dict[object, tuple[dict[str, Any], object]]] = {}
         self.digests: dict[int, int] = {}
         self.count = 0

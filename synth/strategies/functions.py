@@ -2,6 +2,7 @@
 
 import inspect
 import keyword
+import marshal
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -205,8 +206,10 @@ class Mover:
         given = seen if self.takes_all else {name: seen[column] for name, column in self.takes.items()}
         for value in given.values():
             if not (_BARE.issuperset(map(type, value)) if type(value) is tuple else type(value) in _BARE):
-                return {name: decode(cell_of(each)) for name, each in given.items()}
-        return given
+                given = {name: decode(cell_of(each)) for name, each in given.items()}
+                break
+        # Whether two equal values are one object is in no table. This version of marshal copies each afresh.
+        return marshal.loads(marshal.dumps(given, 2)) if self.audit.sees_identity else given
 
     def __call__(self, given: dict[str, Any]) -> Any:
         audited = self.audit.is_due()

@@ -69,6 +69,7 @@ def test_sets_of_numbers_and_caches_travel_as_they_are():
     assert synth.solve(lambda game: next(iter(NUMBERS)) == 8 and factorial(3) == 6).verdict == "strategy"
 
 
-def test_a_function_that_cannot_travel_is_solved_in_place():
+def test_a_function_that_cannot_travel_is_solved_in_place(monkeypatch):
+    monkeypatch.setattr(threading, "active_count", lambda: 1)
     lock = threading.Lock()
     assert synth.solve(lambda game: len(NUMBERS) == 2 and not lock.locked()).verdict == "strategy"

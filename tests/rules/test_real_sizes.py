@@ -11,6 +11,7 @@ from support import synth as command
 
 import synth
 from synth.families.loader import load_game
+from synth.frontend.merging.estimate import merged_runs
 from synth.frontend.pools import drawn, found_in
 from synth.kernel.referee import MISSING
 from synth.strategies import audit, functions, streaming
@@ -146,6 +147,49 @@ def test_a_smuggled_secret_is_never_valid(tmp_path, monkeypatch, channel, distin
             assert not found.valid and (not distinct or call is synth.explain)
 
 
+# What stands at the top, how the sender raises a flag, and how the guesser reads it and lowers it.
+HIDDEN = {
+    "set": ("S = {0, 1}", "S.add(S.pop())", "S.add(s := S.pop()); S.add(S.pop())"),
+    "shape": ("import numpy\nS = numpy.zeros((1, 2))", "S.shape = 2, 1", "s = len(S) - 1; S.shape = 1, 2"),
+    "flag": ("import numpy\nS = numpy.zeros(2)", "S.setflags(write=False)", "s = not S.flags.writeable"),
+    "class": ("class A: s = 0\nclass B: s = 1\nS = A()", "S.__class__ = B", "s = S.s; S.__class__ = A"),
+    "factory": (
+        "import collections\nS = collections.defaultdict(int)",
+        "S.default_factory = list",
+        "s = S.default_factory != int; S.default_factory = int",
+    ),
+    "registry": ("import abc\nclass S(abc.ABC): pass", "S.register(int)", "s = isinstance(1, S)"),
+}
+LATE = """
+def rules(game):
+    n = game.adversary("n", range(200))
+    secret = game.adversary("secret", range(1 + (n == 150)))
+    game.decide("send", [0], secret=secret)
+    pair = n, 0
+    return game.decide("guess", [0, 1], left=pair, right=tuple([n, 0]) if secret else pair) == secret
+"""
+
+
+@pytest.mark.parametrize("channel", HIDDEN)
+def test_one_late_secret_in_a_built_in_object_is_refused(tmp_path, small_batches, channel):
+    top, write, read = HIDDEN[channel]
+    send = f"def send(secret):\n if secret: {write}\n return 0"
+    guess = f"def guess(left):\n if left[0] != 150: return 0\n {read}\n return int(s)"
+    with pytest.raises(synth.InputError, match="may depend only"):
+        synth.check(saved(tmp_path, LATE, "game.py"), saved(tmp_path, f"{top}\n{send}\n{guess}"))
+
+
+def test_whether_seen_values_are_one_object_tells_nothing(tmp_path, small_batches):
+    moves = saved(tmp_path, "send = lambda: 0\ndef guess(left, right): return int(left is not right)")
+    assert not synth.check(saved(tmp_path, LATE, "game.py"), moves).valid
+
+
+def test_a_move_may_take_any_copy_of_a_repeated_item():
+    assert found_in(combinations((1, 2, 1), 2), (1, 1))[1] == (1, 1)
+    assert found_in(permutations((3, 3), 2), (3, 3))[1] == (3, 3)
+    assert found_in(combinations((1, 2, 1), 2), (2, 2))[1] is MISSING
+
+
 def test_the_rules_may_not_whisper_and_luck_is_no_move():
     told = []
 
@@ -222,6 +266,18 @@ def test_a_refusal_names_a_size_that_can_be_solved():
     with pytest.raises(synth.InputError, match=r"within reach: --set n=\d+\. .*synth check") as refusal:
         synth.solve(copying, parameters={"n": 10**7})
     assert 100 < int(str(refusal.value).partition("--set n=")[2].partition(".")[0]) <= 1000
+
+
+def test_a_game_is_not_judged_to_have_more_states_than_paths(tmp_path):
+    text = """
+def rules(game):
+    picked = frozenset()
+    for _ in range(8):
+        picked |= {game.adversary("pick", range(4))}
+    return game.decide("say", [0, 1], picked=tuple(picked)) == 0
+"""
+    rules = load_game(saved(tmp_path, text, "game.py"), {}).parts[0].rules
+    assert merged_runs(rules, None) < 4 * 4**8
 
 
 def test_a_game_with_too_many_last_tests_is_refused_before_it_is_explored(monkeypatch):
