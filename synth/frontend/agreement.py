@@ -1,6 +1,6 @@
 """Testing a merged graph against the rules as written: each edge must lie on a play that agrees with it."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from synth.kernel.calls import Call, Kind, Mistake, Then, as_sequence
 from synth.kernel.cells import encode
 from synth.kernel.games.rules.explore import WHO
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored
+from synth.kernel.games.rules.graph import branches as branches_of
 from synth.kernel.games.rules.known_calls import KnownCalls
 from synth.kernel.host import ITERATORS, Host, Stop
 from synth.kernel.then import key_of, on_entry
@@ -18,7 +19,7 @@ from synth.runtime.spreading import in_shares
 
 # In a larger graph, a decision's options that lead to the same node count as one edge.
 EVERY_OPTION = 50_000
-BLOCK, NODES_PER_SHARE = 512, 5_000
+BLOCKS_PER_SHARE, EDGES_PER_SHARE = 8, 4_000
 DISAGREES = (
     "the rules as written do not agree here with the copy in which equal states were merged, so there is no "
     "verdict. That is a fault of synth's. A smaller game, or one that uses game.then, needs no such copy"
@@ -29,42 +30,28 @@ def require_agreement(
     rules: Rules, explored: Explored, payoffs: Callable[[object], Hashable] | None = None
 ) -> None:
     report("Testing the merged states against the rules")
-    rules = rules.fresh()
+    rules, edges = rules.fresh(), sum(len(node.children) for node in explored.graph.nodes)
 
     def test(share: int, shares: int) -> None:
-        rules.supervised(partial(_Test(Then(rules), explored, payoffs).run, share, shares))
+        tester = _Test(Then(rules), explored, payoffs, edges <= EVERY_OPTION)
+        rules.supervised(partial(tester.run, share, shares))
 
-    in_shares(test, len(explored.graph.nodes) // NODES_PER_SHARE)
+    in_shares(test, edges // EDGES_PER_SHARE)
 
 
-def routes(explored: Explored) -> Iterator[tuple[list[int], int]]:
-    """Branches from the root that cover every edge, each with how many it shares with the one before."""
-    nodes, turn = explored.graph.nodes, count()
-    every = sum(len(node.children) for node in nodes) <= EVERY_OPTION
-
-    def branches(at: int) -> Iterator[int]:
-        kind, children, _, _ = nodes[at]
-        if every or kind != "decide":
-            return iter(range(len(children)))
-        # The option that stands for its edge changes from node to node.
-        start, twice = next(turn) % len(children), children * 2
-        return (twice.index(child, start) % len(children) for child in set(children))
-
-    at, route, shared = explored.graph.root, list[int](), 0
-    visited, stack = bytearray(len(nodes)), list[tuple[int, Iterator[int]]]()
-    while True:
-        if nodes[at].children and not visited[at]:
-            visited[at] = True
-            stack.append((at, branches(at)))
-            route.append(0)
-        else:
-            yield route, shared
-            shared = len(route)
-        while stack and (branch := next(stack[-1][1], -1)) < 0:
-            del stack[-1], route[-1]
-        if not stack:
-            return
-        route[-1], at, shared = branch, nodes[stack[-1][0]].children[branch], min(shared, len(route) - 1)
+def _routes(explored: Explored) -> Iterator[tuple[int, list[int], int]]:
+    """Each node, branches from the root to it, and how many of those it shares with the node before."""
+    nodes, route, opened = explored.graph.nodes, list[int](), set[int]()
+    met, pending = bytearray(len(nodes)), [(explored.graph.root, 0, list[int]())]
+    while pending:
+        at, shared, route[shared:] = pending.pop()
+        yield at, route, shared
+        if id(children := nodes[at].children) not in opened:
+            opened.add(id(children))
+            for branch, child in enumerate(children):
+                if not met[child]:
+                    met[child] = True
+                    pending.append((child, len(route), [branch]))
 
 
 def _shortest_ways(explored: Explored) -> list[int]:
@@ -93,8 +80,13 @@ class _Answer(NamedTuple):
 
 
 class _Test:
-    def __init__(self, start: Then, explored: Explored, payoffs: Callable[[object], Hashable] | None) -> None:
-        self.start, self.explored, self.payoffs, self.nodes = start, explored, payoffs, explored.graph.nodes
+    def __init__(
+        self, start: Then, explored: Explored, payoffs: Callable[[object], Hashable] | None, every: bool
+    ) -> None:
+        self.every, self.explored, self.payoffs, self.nodes = every, explored, payoffs, explored.graph.nodes
+        self.untested: list[Sequence[int] | None] = []
+        # Where the play starts and where `game.then` goes on, each after so many calls.
+        self.entries = [(0, start)]
         self.numbers = {each[:2]: at for at, each in enumerate(explored.decisions)}
         self.host, self.call = Host(start, self.ask), KnownCalls().of
         self.answers: list[_Answer] = []
@@ -107,21 +99,41 @@ class _Test:
         self.plays = self.depth = self.entry = 0
 
     def run(self, share: int, shares: int) -> None:
+        """Tests the edges from some blocks of nodes. Each play takes as many untested ones as it can."""
+        block = 1 + len(self.nodes) // (BLOCKS_PER_SHARE * shares)
+        self.untested = [None if at // block % shares == share else () for at in range(len(self.nodes))]
+        self.play()
         answers, valid = self.answers, 0
-        for self.plays, (self.route, shared) in enumerate(routes(self.explored)):  # noqa: B020
+        for at, self.route, shared in _routes(self.explored):  # noqa: B020
             valid = min(valid, shared)
-            if self.plays // BLOCK % shares == share:
+            while self.left(at):
                 while answers and answers[-1].steps > valid:
                     self.turning = answers.pop()
                 self.play()
                 valid = len(self.route)
+            self.untested[at] = ()
+
+    def left(self, at: int) -> Any:
+        """The node's branches that are still to be tested."""
+        if self.untested[at] is None:
+            kind, children, _, _ = self.nodes[at]
+            if self.every or kind != "decide":
+                self.untested[at] = list(range(len(children)))
+            else:
+                # The option that stands for its edge changes from node to node.
+                self.untested[at] = [each[at % len(each)] for each in branches_of(children).values()]
+        return self.untested[at]
 
     def play(self) -> None:
-        self.depth = self.entry = 0
-        outcome = self.host.run(*self.start)
-        while type(outcome) is Then:
-            self.entry = self.depth
-            outcome = self.host.run(*on_entry(outcome, key_of(outcome)))
+        self.plays += 1
+        entries = self.entries
+        while entries[-1][0] > len(self.answers):
+            entries.pop()
+        while True:
+            self.depth = self.entry = entries[-1][0]
+            if type(outcome := self.host.run(*entries[-1][1])) is not Then:
+                break
+            entries.append((self.depth, on_entry(outcome, key_of(outcome))))
         at = self.answers[-1].node if self.answers else self.explored.graph.root
         if outcome is Stop:
             return
@@ -166,8 +178,10 @@ class _Test:
                 raise Stop
             if steps < len(self.route):
                 branch = self.route[steps]
+            elif left := self.left(at):
+                branch = left.pop()
             else:
-                # Beyond the route, one play in eight wanders, and the others go straight to an end.
+                # Over tested edges, one play in eight wanders, and the others go straight to an end.
                 branch = self.shortest[at] if self.plays % 8 else hash((self.plays, steps)) % len(children)
             choice, steps, at = branches[branch], steps + 1, children[branch]
             if decision >= 0:

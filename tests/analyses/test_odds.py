@@ -3,6 +3,7 @@
 import random
 import time
 from fractions import Fraction as F
+from functools import partial
 from itertools import product
 
 import pytest
@@ -93,7 +94,7 @@ def test_the_time_limit_keeps_the_best_tables_so_far(monkeypatch, tmp_path, answ
                 monkeypatch.setattr(time, "monotonic", lambda: clock() + 2000)
 
     monkeypatch.setattr(Processes, "_receive", hasten)
-    monkeypatch.setattr("synth.runtime.processes.Processes", lambda: Processes(fork=True))
+    monkeypatch.setattr("synth.runtime.processes.Processes", partial(Processes, fork=True))
     monkeypatch.setattr(search, "_guarantee", lambda *_: None)
     parameters = {"players": 5, "colours": 4}
     answer = value("hats", parameters=parameters, time_limit=1000, out=tmp_path / "out")
