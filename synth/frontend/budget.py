@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from typing import TypeVar
 
@@ -19,6 +19,8 @@ from synth.runtime.progress import report
 Result = TypeVar("Result")
 # With less, starting a process and joining its share cost more than they save.
 RUNS_PER_SHARE = 10_000
+# Rules that merge by hand gain less from the rewritten copy.
+THEN_RUNS = 800_000
 CIRCLE_RUNS = 5_000
 VAST_RUNS, WIDE = 1_000_000, 16
 
@@ -31,14 +33,17 @@ class _Outgrown(TooLarge):
 class Budget:
     """A walk's limit, and its progress. With an infinite one, the user has asked for any number of runs.
 
-    One that `foresees` ends as soon as the walk's progress suggests that it will be passed by far.
+    From `due` runs on, it ends as soon as the walk's progress suggests more runs than were `foreseen`.
     """
 
     runs: float
     obstacle: str = ""
-    foresees: bool = False
+    foreseen: float = inf
     shares: int = 1
     due: int = 1_000
+
+    def part(self, count: int) -> "Budget":
+        return replace(self, runs=max(self.due, self.runs / count), foreseen=self.foreseen / count)
 
     def spend(self, runs: int, states: int, path: Iterable[tuple[int, int]], obstacle: str = "") -> None:
         """`path` has, for each call so far, how many of its branches are finished, and how many it has."""
@@ -52,7 +57,7 @@ class Budget:
             for done, branches in path:
                 share /= branches
                 finished += share * done
-            if self.foresees and runs > 2 * self.runs * finished:
+            if runs > self.foreseen * finished:
                 raise _Outgrown
             stage = f"Exploring the rules without merging ({obstacle})" if obstacle else None
             report(stage, finished=finished, obstacle=obstacle or None)
@@ -98,12 +103,13 @@ def natively_or_merged(
     size = Size(rules, choose)
     if size.long:
         _look_for_circle(rules, choose)
-    # Each state of `game.then` is run once, so the plays say little of the runs.
-    has_then = "then" in rules.reach.words
-    if has_then or size.plays <= floor:
-        with suppress(_Outgrown):
-            shares = 1 if has_then else min(size.first_options, size.plays // RUNS_PER_SHARE)
-            return native(Budget(floor, foresees=not has_then, shares=shares))
+    shares = min(size.first_options, size.plays // RUNS_PER_SHARE)
+    with suppress(_Outgrown):
+        # Each state of `game.then` is run once in each share, so the plays say little of the runs.
+        if "then" in rules.reach.words:
+            return native(Budget(2 * THEN_RUNS, foreseen=THEN_RUNS, shares=shares, due=floor))
+        if size.plays <= floor:
+            return native(Budget(floor, foreseen=2 * floor, shares=shares))
     from synth.frontend.merging.estimate import merged_runs
 
     try:

@@ -31,7 +31,7 @@ def explored(
 
         def share(explorer: Callable[..., Explorer]) -> Explored | None:
             watch = Watch((copy := rules.fresh()).reach)
-            tick = Budget(budget.runs / min(budget.shares, core_count()), budget.obstacle, budget.foresees)
+            tick = budget.part(min(budget.shares, core_count()))
             found = copy.supervised(lambda: explorer(tick=tick).explore(watch.warm(Then(copy))))
             return None if watch.kept() or watch.partial else found
 
