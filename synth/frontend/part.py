@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from synth.frontend.budget import Budget, is_vast, natively_or_merged
 from synth.frontend.graphs import explored, merged_graph
+from synth.frontend.refereeing import SharingReferee, replay_in_shares
 from synth.frontend.rules import Rules
 from synth.frontend.traces import Moves, replay_of
 from synth.kernel.calls import Then
 from synth.kernel.game import Part
 from synth.kernel.games.rules.graph import Explored
-from synth.kernel.referee import Referee, Replay, follow
+from synth.kernel.referee import Replay, follow
 from synth.kernel.tables import Schema, Strategy
 
 if TYPE_CHECKING:
@@ -73,11 +74,16 @@ class RulesPart(Part):
         schemas, policy = {name: table.schema for name, table in strategy.items()}, follow(strategy)
 
         def native(budget: Budget) -> Replay:
-            def walk(start: Then, backwards: bool) -> Replay:
-                tick = budget.refereed
-                return Referee(schemas, policy, weigh=weigh, backwards=backwards, tick=tick).replay(start)
+            def replay(share: int, shares: int) -> Replay:
+                def walk(start: Then, backwards: bool) -> Replay:
+                    named = {"weigh": weigh, "backwards": backwards, "tick": budget.part(shares).refereed}
+                    return SharingReferee(schemas, policy, share=share, shares=shares, **named).replay(start)
 
-            return self.rules.judged(walk, lambda it: (it.plays, it.lost, it.odds, it.used))
+                return self.rules.judged(walk, lambda it: (it.plays, it.lost, it.odds, it.used))
+
+            # Shares would hide a play that changes another.
+            alone = weigh or self.rules.reach.places or self.rules.reach.has_blind_spots
+            return replay_in_shares(replay, 1 if alone else budget.shares)
 
         def merged(shares: int) -> tuple[Replay, int]:
             from synth.frontend.agreement import require_agreement

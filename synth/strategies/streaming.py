@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from synth.formats.verdict import Verdict
 from synth.frontend.part import NATIVE_PLAYS
 from synth.frontend.pools import Draw, drawing, drawn, found_in
+from synth.frontend.refereeing import SharingReferee
 from synth.frontend.rules import Obstacle, Rules
 from synth.frontend.size import MAX_RUNS
 from synth.kernel.calls import Mistake, Options, Play, Then, Unrepeatable
@@ -50,14 +51,12 @@ class _Ended(TooLarge):
     """A play is lost, or there are too many."""
 
 
-class _Referee(Referee):
+class _Referee(SharingReferee):
     """Tries a share of the adversary's first options or, with `draw`, one play. It stops at a loss."""
 
-    def __init__(
-        self, functions: Functions, audit: Audit, share: int = 0, shares: int = 1, **named: Any
-    ) -> None:
+    def __init__(self, functions: Functions, audit: Audit, **named: Any) -> None:
         super().__init__({}, lambda table, situation: None, **named)
-        self.functions, self.audit, self.share, self.shares = functions, audit, share, shares
+        self.functions, self.audit = functions, audit
         self.movers: dict[str, Mover] = {}
         self.draw: Draw | None = None
         self.sizes: list[int] = []
@@ -82,16 +81,12 @@ class _Referee(Referee):
         return first, option
 
     def picks(self, options: Any, ordered: bool) -> tuple[object, Iterable[Any], int]:
-        is_first = len(self.stack) == self.depth == 1
-        if self.draw:
-            value, size = drawn(options, self.draw)
-            self.sizes.append(size)
-            self.first_options = size if is_first else self.first_options
-            return None, [value], 1
-        first, values, size = super().picks(options, ordered)
-        # A share has the same options in either direction.
-        start = (size - 1 - self.share) % self.shares if self.backwards and size else self.share
-        return first, islice(values, start, None, self.shares) if is_first else values, size
+        if not self.draw:
+            return super().picks(options, ordered)
+        value, size = drawn(options, self.draw)
+        self.sizes.append(size)
+        self.first_options = size if len(self.stack) == self.depth == 1 else self.first_options
+        return None, [value], 1
 
     def play(self) -> Play:
         """It is asked for at the first loss."""
@@ -226,7 +221,7 @@ def _every_play(
             report(replaying(plays, done, time.monotonic() - began) if done else None, finished=done)
 
     def walk(start: Then, backwards: bool) -> Streamed:
-        referee = _Referee(functions, audit, share, shares, backwards=backwards, tick=tick)
+        referee = _Referee(functions, audit, share=share, shares=shares, backwards=backwards, tick=tick)
         return referee.streamed(start)
 
     return audit.run(lambda: rules.judged(walk, lambda found: -1 if found.loss else found.plays))

@@ -410,7 +410,9 @@ SUMS = """
 
 
 @pytest.mark.parametrize("every_option", [0, 10**6])
-def test_any_one_wrong_edge_is_found(tmp_path, monkeypatch, every_option):
+@pytest.mark.parametrize("shares", [1, 3])
+def test_any_one_wrong_edge_is_found(tmp_path, monkeypatch, every_option, shares):
+    monkeypatch.setattr(agreement, "in_shares", lambda test, _: [test(at, shares) for at in range(shares)])
     monkeypatch.setattr(agreement, "EVERY_OPTION", every_option)
     rules = written(tmp_path, SUMS, n=3).parts[0].rules
     found = MergingExplorer(rules).merged()
@@ -427,6 +429,23 @@ def test_any_one_wrong_edge_is_found(tmp_path, monkeypatch, every_option):
                 with pytest.raises(InputError, match="do not agree"):
                     require_agreement(rules, found)
         nodes[at] = node
+
+
+@pytest.mark.parametrize("slip", [None, 11])
+def test_the_referee_finds_the_same_in_shares(tmp_path, monkeypatch, in_process, slip):
+    source = """
+        def rules(game, slip=None):
+            n = game.adversary("n", range(14))
+            return game.decide("copy", range(14), n=n) == n and (n < 11 or slip is None)
+    """
+    tables = winning_tables(written(tmp_path, source).parts[0])
+    part = written(tmp_path, source, slip=slip).parts[0]
+    alone = part.verify(tables)
+    monkeypatch.setattr(budget, "RUNS_PER_SHARE", 1)
+    monkeypatch.setattr("synth.runtime.processes.core_count", lambda: 3)
+    shared = part.verify(tables)
+    assert (shared.plays, shared.lost, shared.used) == (14, 3 if slip else 0, alone.used)
+    assert not slip or shared.loss.play[0].value == slip
 
 
 def test_a_fault_in_merging_gives_no_verdict(tmp_path, monkeypatch, always_merging):
