@@ -211,7 +211,7 @@ class Mover:
         # Whether two equal values are one object is in no table. This version of marshal copies each afresh.
         return marshal.loads(marshal.dumps(given, 2)) if self.audit.sees_identity else given
 
-    def __call__(self, given: dict[str, Any]) -> Any:
+    def move(self, given: dict[str, Any]) -> Any:
         audited = self.audit.is_due()
         try:
             move = self.function(**given)
@@ -232,7 +232,8 @@ class Mover:
         if isinstance(stored, Table) and stored.schema.header[:-1] == self.columns:
             # A result's table may lack a row, as any table may.
             return stored.move(situation)
-        move = self(given := self.arguments(dict(zip(self.columns, map(decode, situation), strict=True))))
+        given = self.arguments(dict(zip(self.columns, map(decode, situation), strict=True)))
+        move = self.move(given)
         with suppress(Mistake):
             if (cell := cell_of(move)) in options:
                 return cell

@@ -69,7 +69,7 @@ class _Referee(SharingReferee):
             )
         if seen.keys() != mover.names:
             raise Mistake(f"{name} must keep the same seen names throughout: {', '.join(mover.columns)}")
-        move = mover(given := mover.arguments(seen))
+        move = mover.move(given := mover.arguments(seen))
         if type(options) in ITERATORS:
             first, option, following = found_in(options, move)
             self.host.unread.append((options, following))
