@@ -56,6 +56,9 @@ def advice(request: "Request", reached: "Progress") -> str:
             return f"The finished cases are kept in {work}, and the same command goes on from them."
         case Stage.CHECKING | Stage.CHECKING_CASES | Stage.REPLAYING:
             return "There was an answer to check, so a somewhat longer --time-limit may be enough."
+    if solver == "auto" and not reached.size:
+        # A game with no model may take no rows.
+        return f"{_LONGER} or a smaller game."
     other = f"{_LONGER}, or {'fix some rows with --given' if solver == 'auto' else '--solver auto'}."
     if reached.size and work is None and request.near is None and solver != "cp":
         return f"{other} With --work DIR, a long search keeps its finished cases and can be resumed."

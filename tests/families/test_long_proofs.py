@@ -204,6 +204,7 @@ def test_a_search_outlasts_ctrl_c_and_a_kill(tmp_path, start, until):
 def test_a_timeout_says_how_to_go_on():
     reached = progress.Progress(step=Stage.SEARCHING, size=progress.ModelSize(1, 1))
     assert "With --work DIR" in advice(Request(ROW), reached)
+    assert "--given" not in advice(Request("casino"), progress.Progress(step=Stage.SEARCHING))
     assert "--work" not in advice(Request(ROW, near="published"), reached)
     assert "same command" in advice(Request(ROW, work=WORK), progress.Progress(step=Stage.SOLVING_CASES))
 
