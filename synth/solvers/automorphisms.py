@@ -28,6 +28,7 @@ def generators(model: Model) -> list[list[list[int]]]:
     basis = automorphisms(model)
     group = {at for at, name in enumerate(model.names) if name[0] == model.names[0][0]}
     heads = [{at: image[at] for at in image.keys() & group} or image for image in basis]
+    _tighten(basis, heads)
     met, nearest, spare = set[object](), list[Word](), list[Word]()
     orbit = {at: {at} for head in heads for at in head}
     for start in sorted(range(len(basis)), key=lambda at: len(heads[at])):
@@ -56,8 +57,21 @@ def generators(model: Model) -> list[list[list[int]]]:
     return [_cycles(whole(word)) for word in words]
 
 
+def _tighten(basis: list[Image], heads: list[Image]) -> None:
+    """Conjugates each generator while that brings it nearer. A large group has too many to list them all."""
+    changed = True
+    while changed:
+        changed = False
+        for at, head in enumerate(heads):
+            first = min(head)
+            for whole, by in zip(basis, heads, strict=True):
+                if (first in by or head[first] in by) and _reach(copy := _conjugate(head, by)) < _reach(head):
+                    basis[at], heads[at], changed = _conjugate(basis[at], whole), copy, True
+                    break
+
+
 def _conjugates(heads: list[Image], start: int, met: set[object]) -> list[tuple[Image, Word]]:
-    """Those of one generator that are not yet `met`, as far as the budget goes."""
+    """Those of one generator that are not yet `met`, or past the budget the generator alone."""
     found, budget = list[tuple[Image, Word]](), LISTING_BUDGET
 
     def note(head: Image, word: Word) -> None:
@@ -68,7 +82,9 @@ def _conjugates(heads: list[Image], start: int, met: set[object]) -> list[tuple[
     note(heads[start], (start,))
     for head, word in found:
         if (budget := budget - len(head) * len(heads)) < 0:
-            break
+            # The nearest of a partial list are seldom neighbours, and would crowd out those that are.
+            met -= {frozenset(each.items()) for each, _ in found[1:]}
+            return found[:1]
         for at, by in enumerate(heads):
             note(_conjugate(head, by), (*word, at))
     return found

@@ -9,10 +9,12 @@ from rules.kit import PlainPart, formulated, satisfiable, winning_tables, writte
 from synth.families.loader import load_game, load_spec
 from synth.formats.specs import parse_settings
 from synth.kernel.checker import break_symmetries, check_count
+from synth.kernel.game import Goal
 from synth.kernel.model import Linear, Model
-from synth.solvers import lp, matching
+from synth.kernel.tables import Table
+from synth.solvers import cadical, lp, matching
 from synth.solvers.automorphisms import generators
-from synth.solvers.engine import MATCHING, Query, Solved
+from synth.solvers.engine import MATCHING, Query, Refuted, Solved
 
 
 def bundled(line):
@@ -149,3 +151,11 @@ def test_the_mulligan_rules_agree_with_their_fast_model():
         assert (winning_tables(PlainPart(fast.start)) is not None) == winnable, spec
         verdicts[rounds, winnable] += 1
     assert len(verdicts) == 4, verdicts
+
+
+def test_a_group_too_large_to_list_is_still_broken_by_neighbours():
+    """The Ramsey number R(3, 3, 3) is at most 17, which takes a short proof only with all 16 exchanges."""
+    part = bundled("mysterium hand=3 suspects=4 deck=17")
+    alike = Table(part.schemas["medium"], {(f"({card},)",): "0" for card in range(17)})
+    model = formulated(part, Goal({"medium": alike})).model
+    assert isinstance(cadical.with_lex_leader(model, Query(work=100_000)), Refuted)
