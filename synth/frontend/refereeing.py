@@ -14,11 +14,12 @@ class SharingReferee(Referee):
 
     def __init__(self, *args: Any, share: int = 0, shares: int = 1, **named: Any) -> None:
         super().__init__(*args, **named)
-        self.share, self.shares = share, shares
+        self.share, self.shares, self.is_split = share, shares, False
 
     def picks(self, options: Any, ordered: bool) -> tuple[object, Iterable[Any], int]:
         first, values, size = super().picks(options, ordered)
-        if len(self.stack) == self.depth == 1:
+        if not self.is_split:
+            self.is_split = True
             # A share has the same options in either direction.
             start = (size - 1 - self.share) % self.shares if self.backwards and size else self.share
             return first, islice(values, start, None, self.shares), -((start - size) // self.shares)

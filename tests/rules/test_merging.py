@@ -432,9 +432,11 @@ def test_any_one_wrong_edge_is_found(tmp_path, monkeypatch, every_option, shares
 
 
 @pytest.mark.parametrize("slip", [None, 11])
-def test_the_referee_finds_the_same_in_shares(tmp_path, monkeypatch, in_process, slip):
-    source = """
-        def rules(game, slip=None):
+@pytest.mark.parametrize("start", ["play(game, slip)", "game.then(play, slip)"])
+def test_the_referee_finds_the_same_in_shares(tmp_path, monkeypatch, in_process, slip, start):
+    source = f"""
+        def rules(game, slip=None): return {start}
+        def play(game, slip):
             n = game.adversary("n", range(14))
             return game.decide("copy", range(14), n=n) == n and (n < 11 or slip is None)
     """
