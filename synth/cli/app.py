@@ -100,11 +100,13 @@ def _synth(
 
 
 def _answer(command: Command, flags: dict[str, Any]) -> int:
+    from synth.formats.text import all_digits
     from synth.render.facts import facts
 
     record = command.call(flags)
     if flags.get("json"):
-        streams.write(json.dumps(facts(record), indent=2, default=str))
+        with all_digits():
+            streams.write(json.dumps(facts(record), indent=2, default=str))
     elif lines := command.lines(record, SimpleNamespace(**flags)):
         streams.say(*lines)
     return command.code(record)

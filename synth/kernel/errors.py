@@ -1,6 +1,7 @@
 """The ways in which a request can fail, one class for each exit code."""
 
 from collections.abc import Iterable
+from math import log10
 
 
 class SynthError(Exception):
@@ -29,5 +30,10 @@ def abridge(items: Iterable[object], most: int = 8) -> str:
     return ", ".join(words[:most]) + rest
 
 
+def figure(number: int) -> str:
+    """A count of plays can have more digits than Python will write."""
+    return f"{number:,}" if number < 10**100 else f"10^{round(log10(number))} or so"
+
+
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+    return f"{figure(number)} {noun}" + ("" if number == 1 else "s")

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from synth.kernel.errors import Rejected, counted
+from synth.kernel.errors import Rejected, counted, figure
 from synth.kernel.game import Game, Ignored, Part
 from synth.kernel.referee import Loss, Replay
 from synth.kernel.tables import Situation, Strategy, Table
@@ -36,7 +36,7 @@ def verify_part(
     if replay.loss is not None:
         where = f" of the {part.title}" if len(game.parts) > 1 else ""
         raise Lost(
-            f"The tables fail in {replay.lost:,} of {counted(replay.plays, 'play')}{where}. The first:",
+            f"The tables fail in {figure(replay.lost)} of {counted(replay.plays, 'play')}{where}. The first:",
             part,
             replay.loss,
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from synth.kernel.certificate import Certificate
-from synth.kernel.errors import abridge, counted
+from synth.kernel.errors import abridge, counted, figure
 from synth.kernel.game import Part
 from synth.kernel.referee import Gap, Replay
 from synth.kernel.tables import Situation, Strategy, Table
@@ -91,7 +91,9 @@ def in_common(found: "Suspects", strategy: Strategy) -> tuple[str, ...]:
         lines.append(f"{every} uses {counted(rest, 'more row')}{' that no winning play does' * (lost == 1)}.")
     for trait, count in [] if guilty else found.counts.most_common(MAX_TRAITS):
         if count > 1:
-            lines.append(f"{count:,} of the {lost:,} losing plays {predicate(trait, '')}{alone(trait)}.")
+            lines.append(
+                f"{figure(count)} of the {figure(lost)} losing plays {predicate(trait, '')}{alone(trait)}."
+            )
     return tuple(lines)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from synth.formats.document import listed
 from synth.kernel.cells import Cell
-from synth.kernel.errors import abridge, counted
+from synth.kernel.errors import abridge, counted, figure
 from synth.kernel.tables import Schema, Situation, Strategy, Table
 from synth.prose.forms import named, shown
 from synth.prose.story import story_of
@@ -142,7 +142,7 @@ def why_losing(refusals: Sequence[str], lacks_a_table: bool, lost: int, plays: i
         return refusal
     if lacks_a_table:
         return "It lacks a table, so it cannot win."
-    return f"The tables fail in {lost:,} of {counted(plays, 'play')}." if lost else ""
+    return f"The tables fail in {figure(lost)} of {counted(plays, 'play')}." if lost else ""
 
 
 def spelt_out(details: Mapping[str, Any], schemas: Mapping[str, Schema]) -> Mapping[str, Any]:

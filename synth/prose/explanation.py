@@ -9,7 +9,7 @@ from synth.formats.document import Block, Document, Heading, Items, Paragraph, V
 from synth.kernel.calls import Call, Play
 from synth.kernel.certificate import Certificate, check_certificate, claimed
 from synth.kernel.checker import CASES, CLAUSAL, COUNTING
-from synth.kernel.errors import abridge
+from synth.kernel.errors import abridge, figure
 from synth.kernel.game import MAIN, Game, Goal, Part
 from synth.kernel.referee import Replay
 from synth.prose.checks import MERGED, conditions
@@ -72,7 +72,9 @@ def game_in_words(game: Game, part: Part, replay: Replay | None = None) -> Docum
 def _strategy(short: "ShortPart", whose: str) -> Iterator[Block]:
     story, forms, plays = story_of(short.part), short.forms, short.replay.plays
     # Endless games have no count of plays.
-    yield Heading(f"A strategy that wins {f'all {plays:,} plays' if plays > 1 else 'every play'}{whose}")
+    yield Heading(
+        f"A strategy that wins {f'all {figure(plays)} plays' if plays > 1 else 'every play'}{whose}"
+    )
     looked_up = not story.strategy_in_words(short.original)
     if (size := sum(form.rules for form in forms.values())) > _MANY_RULES:
         advice = " `synth solve --simple` looks for a strategy that is easier to state." * looked_up

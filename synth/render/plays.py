@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from synth.kernel.calls import Play
 from synth.kernel.cells import Cell
+from synth.kernel.errors import figure
 from synth.kernel.tables import Situation, Strategy
 from synth.prose.listing import item_column
 from synth.prose.narration import whole_move
@@ -27,14 +28,14 @@ def side(standing: Standing, routes: Collection[Route] = ()) -> dict[str, Any] |
         return None
     player, plays = Player(standing.part, standing.written), standing.replay.plays
     if _is_scripted(standing):
-        return {"casino": story_of(standing.part).script(standing.arising), "plays": f"{plays:,}"}
+        return {"casino": story_of(standing.part).script(standing.arising), "plays": figure(plays)}
     # The referee's own play lacks the options of its calls.
     first = [player.attempt(Position(loss.play).picks)] if (loss := standing.replay.loss) else []
     if sampled := _is_sampled(standing):
         positions = [*_some(chain(first, player.random_plays())), *map(player.attempt, routes)]
     else:
         positions = [*player.every_play()]
-    return {**_tree(player, positions, standing.arising), "plays": f"{plays:,}", "sampled": sampled}
+    return {**_tree(player, positions, standing.arising), "plays": figure(plays), "sampled": sampled}
 
 
 def routes_to(rows: Mapping[Row, bool], a: Standing, b: Standing) -> dict[Row, Route]:

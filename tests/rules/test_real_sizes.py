@@ -1,6 +1,7 @@
 """Functions are checked without tables, at any size, and may pass no secret."""
 
 import json
+from decimal import Decimal
 from itertools import combinations, combinations_with_replacement, permutations, product
 from pathlib import Path
 from random import Random
@@ -284,3 +285,17 @@ def test_a_game_with_too_many_last_tests_is_refused_before_it_is_explored(monkey
     monkeypatch.setattr("synth.frontend.size.MAX_STATES", 20_000)
     with pytest.raises(synth.InputError, match=r"would take .* states"):
         _ = load_game("fitch-cheney", {"hand": 5, "deck": 14}).schemas
+
+
+def test_a_count_of_plays_may_have_thousands_of_digits(tmp_path):
+    text = """
+def rules(game): return game.then(step, 3600)
+def step(game, left):
+    if not left: return game.decide("say", range(2)) == 0
+    game.adversary("pick", range(16))
+    return game.then(step, left - 1)
+"""
+    game = saved(tmp_path, text, "game.py")
+    (tmp_path / "say.csv").write_text("move\n0\n")
+    found = json.loads(command("check", game, tmp_path, "--json").stdout, parse_int=Decimal)
+    assert found["plays"] == 16**3600 and "all 10^4335 or so plays" in found["reason"]
