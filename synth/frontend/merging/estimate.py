@@ -5,7 +5,9 @@ Between two states the rules are a tree. How many states there are shows in how 
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable
+from itertools import accumulate
 from math import prod
+from operator import mul
 from random import Random
 from statistics import median_low
 
@@ -98,7 +100,8 @@ class _Probe(MergingExplorer):
     def _note_play(self) -> None:
         frames = [frame for segment in self.segments for frame in segment.frames]
         runs = [min(n, 2) if it.note.test else n for it, n in zip(frames, self._widths, strict=False)]
+        paths = list(accumulate(runs, mul, initial=1))
         for (depth, state), end in zip(self._met.items(), [*self._met, len(runs)][1:], strict=True):
-            self.levels[depth].append((state, prod(runs[depth:end]), prod(runs[:depth])))
+            self.levels[depth].append((state, prod(runs[depth:end]), paths[depth]))
         self.probed += max(1, len(self._widths))
         self._wanted, self._widths, self._met = self._wanted - 1, self._widths[:1], {0: self._met[0]}
