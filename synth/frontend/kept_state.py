@@ -152,10 +152,6 @@ def _comparison(places: list[Place]) -> Callable[[], bool]:
     # The end of each view is marked, or an item could pass from one to the next unseen.
     views = [view for place in places for each in place.views for view in (each, _END)]
     items, joined = list(chain.from_iterable(views)), chain.from_iterable
-    if len(views) == 2 and not others:
-        # One table is the commonest case, and is compared after every run.
-        view, size = views[0], len(views[0])
-        return lambda: len(view) == size and all(map(is_, view, items))
 
     def same() -> bool:
         return all(map(is_, joined(views), items)) and not (others and any(map(Place.differs, others)))
