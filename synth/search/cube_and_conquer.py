@@ -30,15 +30,7 @@ from synth.runtime.processes import Executor, Processes, Task
 from synth.runtime.progress import ModelSize, report
 from synth.runtime.spreading import spread
 from synth.search.jobs import Effort
-from synth.search.portfolio import (
-    Disproved,
-    OnProof,
-    Outcome,
-    OutOfTime,
-    Portfolio,
-    Won,
-    checked_tables,
-)
+from synth.search.portfolio import Disproved, OnProof, Outcome, OutOfTime, Portfolio, Won, checked_tables
 from synth.solvers.automorphisms import generators
 from synth.solvers.cubes import Cube, Step, advance, assumption
 from synth.solvers.engine import Solved

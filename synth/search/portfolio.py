@@ -34,16 +34,7 @@ from synth.runtime.deadline import NEVER, Deadline
 from synth.runtime.memory import free_memory, memory_limit, own_peak
 from synth.runtime.processes import Processes, Task, core_count
 from synth.runtime.progress import report
-from synth.search.jobs import (
-    Effort,
-    Finding,
-    Moot,
-    can_prove,
-    entrants,
-    prepare,
-    run_job,
-    share_model,
-)
+from synth.search.jobs import Effort, Finding, Moot, can_prove, entrants, prepare, run_job, share_model
 from synth.solvers.engine import SAT, GaveUp, ProofLost, Refuted
 
 SLICE = 0.05
