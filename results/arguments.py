@@ -6,10 +6,10 @@ from collections import Counter
 
 import synth
 from results.sweep import FOLDER, GAME, KEY
-from synth.formats.strict_certificates import read_certificate
+from synth.formats.certificates import read_certificate
+from synth.formats.studies import TABLE
 from synth.kernel.checker import CLAUSAL, CLAUSES
 from synth.prose.explanation import NO_SHORT_ARGUMENT
-from synth.studies.sweeps import TABLE
 
 PAGE = 40
 

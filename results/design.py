@@ -7,12 +7,11 @@ import tempfile
 from pathlib import Path
 
 from synth import api
+from synth.formats.studies import COVER, INDEX, SPEC
 from synth.formats.text import read_toml
 from synth.kernel.errors import Rejected
 from synth.studies.design.brief import read_brief
 from synth.studies.design.decks import EMPTY, deck_name, grown
-from synth.studies.design.layout import COVER, INDEX
-from synth.studies.instances import SPEC
 
 FOLDER = Path(__file__).with_suffix("")
 CARDS = 6

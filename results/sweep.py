@@ -8,12 +8,13 @@ import random
 from pathlib import Path
 
 from synth import api
+from synth.formats.studies import PICTURE, TABLE
 from synth.kernel.errors import Rejected
 from synth.render.boundary import picture_svg, table_csv
 from synth.studies.axes import label, parse_axes
 from synth.studies.findings import SweepResult
 from synth.studies.instances import Outcome
-from synth.studies.sweeps import PICTURE, TABLE, Sweep
+from synth.studies.sweeps import Sweep
 
 FOLDER = Path(__file__).with_suffix("")
 GAME, KEY = "six-cards", "deck.classes"

@@ -19,21 +19,21 @@ from synth.families.loader import GameSource, load_game
 from synth.formats.bundled import locate
 from synth.formats.folders import RECORD, record_in
 from synth.formats.privacy import without_paths
+from synth.formats.records import Verdict
 from synth.formats.text import all_digits, read_bytes, read_text, read_toml
-from synth.formats.verdict import Verdict
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Game
 from synth.prose import analyses as prose
 from synth.prose.hints import mismatch_hint
 from synth.strategies.checking import Check, check_folder
 
-# Each kind of analysis: what it is about, and the package whose `answer.confirm` builds its answer again.
+# Each kind of analysis: what it is about, and the module whose `confirm` builds its answer again.
 KINDS = {
-    "odds": ("a team's odds", "odds"),
+    "odds": ("a team's odds", "odds.answer"),
     "payoffs": ("a game with payoffs", "payoffs"),
-    "matrix": ("a payoff matrix", "matrices"),
-    "deduction": ("Group Theory", "group_theory"),
-    "capacity": ("Mysterium's capacity", "capacity"),
+    "matrix": ("a payoff matrix", "matrices.answer"),
+    "deduction": ("Group Theory", "group_theory.answer"),
+    "capacity": ("Mysterium's capacity", "capacity.answer"),
 }
 # These keys of a record hold no figure of the answer.
 _NO_CLAIMS = ("format", "files", "game", "parameters", "notes")
@@ -66,7 +66,7 @@ def check_analysis(
 
 def _subject(source: GameSource, settings: Mapping[str, Any], unmerged: bool) -> tuple[str, Any]:
     """Which analysis applies, and the matrix's path, the player's knowledge or the game."""
-    from synth.analyses.payoffs.induction import has_payoffs
+    from synth.analyses.payoffs import has_payoffs
 
     place = locate(source) if isinstance(source, str | Path) else source
     suffix = place.suffix.lower() if isinstance(place, Path) else ""
@@ -90,13 +90,13 @@ def _content(path: Path) -> dict[str, Any]:
 
 @all_digits()
 def _judge(kind: str, subject: object, path: Path, content: Mapping[str, Any]) -> Check:
-    (about, package), stored = KINDS[kind], Stored(path.parent, content, record_in(path.parent))
+    (about, module), stored = KINDS[kind], Stored(path.parent, content, record_in(path.parent))
     try:
         if not content:
             raise Rejected(f"{path} is not evidence of format {FORMAT}, which this release reads.")
         if content.get("kind") != kind:
             raise Rejected(f"{path} is not about {about}.")
-        answer: Answer = resolve_name(f"synth.analyses.{package}.answer:confirm")(subject, stored)
+        answer: Answer = resolve_name(f"synth.analyses.{module}:confirm")(subject, stored)
         # Machines may round a capacity's last place differently, and a spreadsheet keeps 15 digits.
         unchecked = _compare(answer, stored, 1.5 * 10**-PLACES if kind == "capacity" else 1e-14)
     except Rejected as rejected:

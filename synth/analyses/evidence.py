@@ -8,9 +8,8 @@ from math import isclose
 from pathlib import Path
 from typing import Any
 
-from synth.formats.certificates import read_certificate
+from synth.formats.certificates import CERTIFICATE, read_certificate
 from synth.formats.folders import read_folder
-from synth.formats.strict_certificates import CERTIFICATE
 from synth.formats.tables import read_strategy
 from synth.formats.text import csv_bytes, decode_text, split_rows
 from synth.kernel.cells import encode

@@ -7,8 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
-from synth.formats.display import Displayed
-from synth.formats.verdict import Verdict
+from synth.formats.records import Displayed, Verdict
 from synth.kernel.game import Game
 from synth.search.result import DecisionTable, Tables
 

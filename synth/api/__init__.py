@@ -17,9 +17,9 @@ from synth.api.boundary import public
 from synth.families.loader import GameSource, load_game
 from synth.formats import bundled, folders
 from synth.formats.privacy import without_paths
+from synth.formats.records import Verdict as Verdict
 from synth.formats.specs import set_flags
 from synth.formats.text import all_digits, read_text
-from synth.formats.verdict import Verdict as Verdict
 from synth.kernel.errors import InputError as InputError
 from synth.kernel.errors import Rejected as Rejected
 from synth.kernel.errors import Undecided as Undecided
@@ -118,8 +118,8 @@ def check(
 
     def judge() -> "Check":
         from synth.analyses.confirmation import check_analysis
+        from synth.formats.studies import cover_at
         from synth.strategies.checking import checked_evidence
-        from synth.studies.design.layout import cover_at
 
         plain = given is None and near is None and not names
         if plain and (cover := cover_at(path)):
@@ -369,12 +369,12 @@ def design(
 
     Each tier's cases are a partition, unless `overlapping`, which tries every definition up to 5 cards.
     """
-    from synth.render.design import report
+    from synth.render.terminal import record_lines
     from synth.studies.design.brief import read_brief
     from synth.studies.design.search import Design
 
     effort, brief = _effort(solver, workers, seed), read_brief(game, parameters or {})
-    return Design(brief, max_cards, overlapping, _path(out)).run(effort, time_limit, progress, report)
+    return Design(brief, max_cards, overlapping, _path(out)).run(effort, time_limit, progress, record_lines)
 
 
 @public
@@ -425,8 +425,7 @@ def value(
     effort, deadline = _effort("auto", workers, seed), Deadline.after(time_limit)
 
     def analyse() -> "records.PayoffsAnswer | records.OddsAnswer":
-        from synth.analyses.payoffs.answer import payoffs_answer
-        from synth.analyses.payoffs.induction import FIRST, backward_induction, has_payoffs
+        from synth.analyses.payoffs import FIRST, backward_induction, has_payoffs, payoffs_answer
 
         loaded = load_game(game, parameters)
         if has_payoffs(start := loaded.parts[0].start):

@@ -147,9 +147,9 @@ def diff(found: "synth.Diff", _: Flags) -> list[str]:
 
     Exit 0: the same. 1: different. --time-limit and --seed are for the fresh solve.
     """
-    from synth.render.diff_text import diff_lines
+    from synth.render.terminal import record_lines
 
-    return diff_lines(found)
+    return record_lines(found)
 
 
 @command(required="out", out="FILE | Write the page to this file.", json="")
@@ -200,9 +200,10 @@ def sweep(swept: Any, flags: Flags) -> list[str]:
     Run it again with the same --out to resume.
     Exit 0: every cell is decided. 2: some have bad parameters. 3: some are unknown.
     """
-    from synth.render.boundary import next_steps, sweep_lines
+    from synth.prose.studies import sweep_steps
+    from synth.render.boundary import sweep_lines
 
-    return [*sweep_lines(swept), "", *next_steps(swept, flags.game)]
+    return [*sweep_lines(swept), "", *sweep_steps(swept, flags.game)]
 
 
 @command(
@@ -216,9 +217,10 @@ def design(found: Any, flags: Flags) -> list[str]:
     Run it again with the same --out to resume.
     Exit 0: a deck. 1: none up to --max-cards (of partitions, unless --overlapping). 3: unknown.
     """
-    from synth.render.design import next_steps, report
+    from synth.prose.studies import design_steps
+    from synth.render.terminal import record_lines
 
-    return [*report(found), "", *next_steps(found, flags.game, flags.parameters or ())]
+    return [*record_lines(found), "", *design_steps(found, flags.game, flags.parameters or ())]
 
 
 @command()
@@ -239,9 +241,10 @@ def value(answer: Any, flags: Flags) -> list[str]:
     Of equally good moves, a player takes the first in sorted order, unless --ties says otherwise.
     The search for best odds settles for its best tables at --time-limit, or else after a minute.
     """
-    from synth.render.analyses import answer_lines, written
+    from synth.prose.analyses import written
+    from synth.render.terminal import record_lines
 
-    return [*answer_lines(answer), *written(answer, flags.out)]
+    return record_lines(answer) + ([written([*answer.files], flags.out)] if flags.out else [])
 
 
 @command()

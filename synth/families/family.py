@@ -13,9 +13,8 @@ from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from synth.families.relabelling import Relabelling
 from synth.kernel.certificate import Certificate
-from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal, Part
-from synth.kernel.model import Linear, Model, Name
+from synth.kernel.model import Linear, Model, Name, Recipe
 from synth.kernel.tables import Situation, Strategy
 from synth.solvers.engine import Engine
 

@@ -1,6 +1,6 @@
-"""A symmetry of one part that lays one strategy over another, and the graph isomorphism that finds one."""
+"""A symmetry of one part that lays one strategy over another."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -28,42 +28,3 @@ class Relabelling:
     apply: RowMap = unchanged
     details: Mapping[str, Any] = field(default_factory=dict)
     faithfully: RowMap | None = None
-
-
-@dataclass
-class Drawing:
-    """A directed graph with coloured vertices."""
-
-    colours: list[Hashable] = field(default_factory=list)
-    arrows: list[tuple[int, int]] = field(default_factory=list)
-
-    def vertex(self, colour: Hashable, *heads: int) -> int:
-        self.arrows += [(len(self.colours), head) for head in heads]
-        self.colours.append(colour)
-        return len(self.colours) - 1
-
-    def isomorphism(self, target: "Drawing") -> list[int] | None:
-        """Each vertex's image, by BLISS."""
-        numbers = numbered(self.colours + target.colours)
-        ours, theirs = numbers[: len(self.colours)], numbers[len(self.colours) :]
-        if sorted(ours) != sorted(theirs):
-            return None
-        found, images, _ = self._graph().isomorphic_bliss(target._graph(), True, color1=ours, color2=theirs)
-        return list(images) if found else None
-
-    def automorphisms(self) -> tuple[int, list[tuple[int, ...]]]:
-        """The group's order, and its generators."""
-        graph, colours = self._graph(), numbered(self.colours)
-        generators = graph.automorphism_group(color=colours)
-        return int(graph.count_automorphisms(color=colours)), list(map(tuple, generators))
-
-    def _graph(self) -> Any:
-        import igraph
-
-        # `igraph.Graph` would import numpy.
-        return igraph.GraphBase(len(self.colours), self.arrows, directed=True)
-
-
-def numbered(colours: Sequence[Hashable]) -> list[int]:
-    palette: dict[Hashable, int] = {}
-    return [palette.setdefault(colour, len(palette)) for colour in colours]

@@ -1,17 +1,35 @@
-"""Writing certificates, and opening those that an editor or a mailer has saved again."""
+"""The files of a certificate. No verdict rests on this, since what is read must still pass the kernel."""
 
 import json
 from collections.abc import Mapping
-from dataclasses import fields, replace
+from dataclasses import fields
+from typing import Any, Literal
 
-from synth.formats import strict_certificates as stored
-from synth.formats.strict_certificates import CERTIFICATE, FORMAT, PROOF_FILES, proof_file
+from synth.formats.shapes import Shape, validate
 from synth.formats.text import decode_text
 from synth.kernel.certificate import Certificate
-from synth.kernel.checker import LEAF_SUFFIX
+from synth.kernel.checker import CLAUSAL, LEAF_SUFFIX
 from synth.kernel.errors import InputError, Rejected
 
-__all__ = ["CERTIFICATE", "PROOF_FILES", "certificate_files", "read_certificate"]
+CERTIFICATE, FORMAT = "certificate.json", 1
+PROOF_FILES = ("proof.lrat", "proof.txt")
+
+
+# `validate` copies each default.
+# ruff: noqa: RUF012
+class _Claim(Shape):
+    """The checker itself looks inside the long lists."""
+
+    format: Literal[1]
+    kind: str
+    part: str
+    recipe: dict[str, str | int | list[str | int]]
+    lowering: dict[str, str | int] | None = None
+    symmetries: list[Any] = []
+    tightening: list[list[Any]] = []
+    given: str | None = None
+    ignore: list[list[str]] = []
+    within: int | None = None
 
 
 def certificate_files(certificate: Certificate, prefix: str = "") -> dict[str, bytes]:
@@ -21,15 +39,28 @@ def certificate_files(certificate: Certificate, prefix: str = "") -> dict[str, b
     lines = [f'  "{key}": {json.dumps(value)}' for key, value in claim.items() if value not in (None, [])]
     return {
         prefix + CERTIFICATE: ("{\n" + ",\n".join(lines) + "\n}\n").encode(),
-        prefix + proof_file(certificate.kind): certificate.proof.encode(),
+        prefix + PROOF_FILES[certificate.kind != CLAUSAL]: certificate.proof.encode(),
     }
 
 
-def read_certificate(files: Mapping[str, bytes], prefix: str = "") -> Certificate:
-    names = [name for each in (CERTIFICATE, *PROOF_FILES) if (name := prefix + each) in files]
+def read_certificate(files: Mapping[str, bytes], prefix: str = "", as_written: bool = False) -> Certificate:
+    """Unless it is `as_written`, an editor may have saved it again. What is malformed is Rejected."""
+
+    def text(name: str) -> str:
+        # No grammar admits the replacement character.
+        return files[name].decode(errors="replace") if as_written else decode_text(files[name], name)
+
+    source = prefix + CERTIFICATE
     try:
-        canonical = {name: decode_text(files[name], name).encode() for name in names}
+        claim = vars(
+            validate(_Claim, json.loads(text(source)), f"{source} is no certificate that this release reads")
+        )
+        if (proof := prefix + PROOF_FILES[claim["kind"] != CLAUSAL]) not in files:
+            raise Rejected(f"{source} has no {proof} beside it.")
+        del claim["format"]
+        leaves = files if any(name.endswith(LEAF_SUFFIX) for name in files) else {}
+        return Certificate(proof=text(proof), leaves=leaves, **claim)
     except InputError as error:
         raise Rejected(str(error)) from None
-    leaves = files if any(name.endswith(LEAF_SUFFIX) for name in files) else {}
-    return replace(stored.read_certificate(canonical, prefix), leaves=leaves)
+    except (ValueError, RecursionError) as error:
+        raise Rejected(f"{source} is no certificate that this release reads. {error}.") from None

@@ -8,11 +8,10 @@ from typing import NamedTuple
 from synth.formats.cnf import Cnf, literal_offsets
 from synth.kernel.certificate import Certificate, synth_errors
 from synth.kernel.checker import FACTORED, Constraint, break_symmetries, factored, require_lowering, tighten
-from synth.kernel.encoding import Formulation
 from synth.kernel.errors import counted
 from synth.kernel.game import Game, Goal
 from synth.kernel.games.rules.horizon import VolumeFormulation
-from synth.kernel.model import Model
+from synth.kernel.model import Formulation, Model
 
 SIGNATURE = "Exported by synth"
 

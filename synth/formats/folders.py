@@ -16,8 +16,8 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from synth.formats.certificates import CERTIFICATE, PROOF_FILES
 from synth.formats.privacy import without_paths
-from synth.formats.strict_certificates import CERTIFICATE, PROOF_FILES
 from synth.formats.tables import TABLE_SUFFIXES, match_files
 from synth.formats.text import file_errors, read_bytes
 from synth.kernel.checker import LEAF_SUFFIX, LEAVES, MAX_LEAF_BYTES

@@ -73,7 +73,7 @@ def conform(kind: Any, value: Any, key: str) -> Any:
     if origin is list:
         return [conform(inner[0], item, f"{key}[{at}]") for at, item in enumerate(value, 1)]
     if origin is dict:
-        return {name: conform(inner[1], item, f"{key}.{name}") for name, item in value.items()}
+        return {name: conform(inner[1], item, f"{key}.{name:.80}") for name, item in value.items()}
     return _table(kind, value, key) if _is_shape(kind) else int(value) if kind is int else value
 
 
@@ -84,7 +84,11 @@ def _wanted(kind: Any, value: object) -> list[str]:
         each = [_wanted(one, value) for one in inner]
         return [word for words in each for word in words] if all(each) else []
     if origin is Literal:
-        return [] if any(isinstance(value, type(it)) and value == it for it in inner) else [*map(repr, inner)]
+        return (
+            []
+            if any(isinstance(value, type(it)) and value == it and value is not True for it in inner)
+            else [*map(repr, inner)]
+        )
     admitted, name = _KINDS.get(dict if _is_shape(kind) else origin, (object, ""))
     truth_for_number = isinstance(value, bool) and origin in (int, float)
     return [] if isinstance(value, admitted) and not truth_for_number else [name]
@@ -98,7 +102,7 @@ def _table(shape: type[Shape], value: dict[str, Any], key: str) -> Shape:
     table, kinds = shape(), shape.__annotations__
     # A misspelt or misplaced key also shows as a missing one, so those are named last.
     if unknown := [name for name in value if name not in kinds]:
-        raise InputError(f"{key}.{unknown[0]}: unknown key. {suggest(unknown[0], kinds)}")
+        raise InputError(f"{key}.{unknown[0]:.80}: unknown key. {suggest(unknown[0], kinds)}")
     for name, kind in kinds.items():
         if name in value or hasattr(shape, name):
             setattr(table, name, conform(kind, value.get(name, getattr(shape, name, None)), f"{key}.{name}"))

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import inf
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from synth.frontend.rules import Obstacle, Rules
-from synth.frontend.size import LONG_PLAY, MAX_RUNS, Branches, Size, require_room, samples
+from synth.frontend.size import LONG_PLAY, MAX_RUNS, Branches, Size, plays_below, require_room, samples
 from synth.kernel.calls import Then
 from synth.kernel.errors import TooLarge
 from synth.kernel.games.rules.explore import Explorer
+from synth.kernel.games.rules.graph import Explored
 from synth.kernel.host import Endless
 from synth.kernel.referee import Referee
 from synth.runtime.collector import collecting_seldom
@@ -88,16 +89,9 @@ def is_vast(rules: Rules) -> bool:
 
 @collecting_seldom()
 def natively_or_merged(
-    rules: Rules,
-    choose: Branches | None,
-    native: Callable[[Budget], Result],
-    merged: Callable[[int], tuple[Result, int]],
-    floor: int,
-) -> Result:
-    """A game of at most `floor` runs is never merged. Which it is depends on counts alone.
-
-    `merged` is told how many shares are worth it, and gives the game's number of plays too.
-    """
+    rules: Rules, native: Callable[[Budget], Result], floor: int, choose: Branches | None, payoffs: Any = None
+) -> Result | Explored:
+    """What `native` finds, or else the merged graph. A game of at most `floor` runs is never merged."""
     if rules.unmerged:
         return native(Budget(inf))
     size = Size(rules, choose)
@@ -111,10 +105,12 @@ def natively_or_merged(
         if size.plays <= floor:
             return native(Budget(floor, foreseen=2 * floor, shares=shares))
     from synth.frontend.merging.estimate import merged_runs
+    from synth.frontend.merging.explorer import merged_graph
 
     try:
-        found, plays = merged(min(size.first_options, merged_runs(rules, choose) // RUNS_PER_SHARE))
-        return found if plays > floor else native(Budget(MAX_RUNS))
+        shares = min(size.first_options, merged_runs(rules, choose) // RUNS_PER_SHARE)
+        found = merged_graph(rules, choose, payoffs, shares)
+        return found if plays_below(found)[found.graph.root] > floor else native(Budget(MAX_RUNS))
     except Obstacle as obstacle:
         runs = merged_runs(rules, choose, obstacle)
         return native(Budget(MAX_RUNS, str(obstacle), shares=min(size.first_options, runs // RUNS_PER_SHARE)))

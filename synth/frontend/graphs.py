@@ -1,18 +1,17 @@
 """From rules to a graph: by the rules as written if that takes few enough runs, and otherwise by merging."""
 
 from collections.abc import Callable, Hashable
-from functools import cache
 from typing import Any
 
 from synth.frontend.budget import Budget, Ticker, natively_or_merged
 from synth.frontend.kept_state import Watch
 from synth.frontend.names import UsersExplorer
 from synth.frontend.rules import Rules
-from synth.frontend.size import MAX_RUNS, Branches
+from synth.frontend.shares import explored_in_shares
+from synth.frontend.size import Branches
 from synth.kernel.calls import Then
 from synth.kernel.games.rules.explore import Explorer
 from synth.kernel.games.rules.graph import Explored
-from synth.runtime.child import can_fork
 from synth.runtime.processes import core_count
 
 # A game with no more runs is never merged.
@@ -29,49 +28,18 @@ def explored(
             tick = Ticker(rules, budget)
             return UsersExplorer(choose, payoffs=payoffs, backwards=backwards, tick=tick).explore(start)
 
-        def share(explorer: Callable[..., Explorer]) -> Explored | None:
+        def share(kind: type[Explorer]) -> Explorer | None:
             watch = Watch((copy := rules.fresh()).reach)
-            tick = budget.part(min(budget.shares, core_count()))
-            found = copy.supervised(lambda: explorer(tick=tick).explore(watch.warm(Then(copy))))
-            return None if watch.kept() or watch.partial else found
+            explorer = kind(tick=budget.part(min(budget.shares, core_count())))
+            copy.supervised(lambda: explorer.explore(watch.warm(Then(copy))))
+            return None if watch.kept() or watch.partial else explorer
 
         plain = not (choose or payoffs or rules.reach.has_blind_spots)
-        return (plain and _in_shares(UsersExplorer, share, budget.shares)) or rules.judged(walk, _shape)
-
-    def merged(shares: int) -> tuple[Explored, int]:
-        found, plays = merged_graph(rules, choose, payoffs, shares), [1, 1]
-        # Many nodes share their tuple of children.
-        below = cache(lambda children: sum(map(plays.__getitem__, children)) or 1)
-        for node in found.graph.nodes[2:]:
-            plays.append(below(node.children))
-        return found, plays[found.graph.root]
-
-    return natively_or_merged(rules, choose, native, merged, NATIVE_RUNS)
-
-
-def merged_graph(
-    rules: Rules,
-    choose: Branches | None,
-    payoffs: Callable[[object], Hashable] | None = None,
-    shares: int = 1,
-) -> Explored:
-    from synth.frontend.merging.explorer import MergingExplorer
-
-    def walk(explorer: Callable[..., MergingExplorer]) -> Explored:
-        copy = rules.fresh()
-        return copy.supervised(
-            lambda: explorer(copy, choose, payoffs=payoffs, tick=Budget(MAX_RUNS)).merged()
+        return (plain and explored_in_shares(UsersExplorer, share, budget.shares)) or rules.judged(
+            walk, _shape
         )
 
-    return (not (choose or payoffs) and _in_shares(MergingExplorer, walk, shares)) or walk(MergingExplorer)
-
-
-def _in_shares(explorer: type[Explorer], walk: Any, most: int) -> Explored | None:
-    if most < 2:
-        return None
-    from synth.frontend.shares import in_shares
-
-    return in_shares(explorer, walk, count) if (count := min(most, core_count())) > 1 and can_fork() else None
+    return natively_or_merged(rules, native, NATIVE_RUNS, choose, payoffs)
 
 
 def _shape(found: Explored) -> int:

@@ -7,7 +7,6 @@ from synth.frontend.rules import Rules
 from synth.kernel.calls import Call, Kind, Play, Step, Then
 from synth.kernel.games.rules.known_calls import KnownCalls
 from synth.kernel.host import MAX_CALLS, Endless, Host, Stop
-from synth.kernel.then import key_of, on_entry, require_progress
 
 # The option to take, by its index, or None to pause.
 Choose = Callable[[Call], int | None]
@@ -38,11 +37,7 @@ class Runner:
     def _play(self, choose: Choose, opening: Play) -> Ending:
         self._choose, self._steps, self._depth = choose, list(opening), 0
         self._asked: Call | None = None
-        outcome, entered = self._host.run(*self.start), set[object]()
-        while type(outcome) is Then:
-            require_progress((key := key_of(outcome)) in entered, len(entered))
-            entered.add(key)
-            outcome = self._host.run(*on_entry(outcome, key))
+        outcome = self._host.play(self.start)
         return Ending(self._steps, outcome, self._asked)
 
     def _ask(self, kind: Kind, name: str, options: Any, seen: dict[str, Any], player: str | None) -> Any:

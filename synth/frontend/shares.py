@@ -5,24 +5,21 @@ the numbers are those of a single walk.
 """
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any
+from contextlib import suppress
+from typing import Any, cast
 
 from synth.kernel.calls import Mistake
-from synth.kernel.errors import TooLarge
+from synth.kernel.errors import SynthError, TooLarge
 from synth.kernel.games.rules.explore import Explorer, Frame
-from synth.kernel.games.rules.graph import LOSS, WIN, Explored
-from synth.runtime.processes import Processes
-
-# Has an explorer of the class that it is given walk the game. None if the rules keep state.
-Walk = Callable[[Callable[..., Any]], Explored | None]
+from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Graph
+from synth.runtime.spreading import in_shares
 
 
 class _Share(Explorer):
     """The rules' first call must be the adversary's or chance's, with at least `count` options."""
 
     index, count = 0, 1
-    root: Frame | None = None
+    root: Any = None
 
     def enter(self, frame: Frame) -> None:
         if self.root is None:
@@ -46,40 +43,29 @@ class _Share(Explorer):
         return [places[result] for result in results]
 
 
-def in_shares(explorer: type[Explorer], walk: Walk, count: int) -> Explored | None:
-    """None if only a single walk can say what is wrong."""
-    with Processes(count, fork=True) as processes:
-        tasks = [processes.submit(partial(_packed, explorer, walk, at, count)) for at in range(1, count)]
-        if not (first := _walked(explorer, walk, 0, count)):
-            return None
-        for task in processes.as_completed():
-            if isinstance(task.error, TooLarge):
-                raise task.error
-            if task.value is None:
+def explored_in_shares(kind: type[Explorer], walk: Callable[[Any], Any], most: int) -> Explored | None:
+    """`walk` makes an explorer of the class that it is given, and returns it unless the rules keep state.
+
+    None if only a single walk can say what is wrong.
+    """
+
+    def share(index: int, count: int) -> Any:
+        try:
+            walked = walk(type("Share", (_Share, kind), {"index": index, "count": count}))
+        except SynthError as error:
+            if index and not isinstance(error, TooLarge):
                 return None
-    assert first.root
-    try:
-        results = first.root.results + [node for task in tasks for node in first.absorb(*task.value)]
-    except Mistake:
-        return None
-    first.found.graph.root = first.add(first.root.call.kind, tuple(results), -1, first.root.call.odds)
-    return first.found
+            raise
+        if not (index and walked):
+            return walked
+        # Plain tuples travel quickly.
+        found, nodes = walked.found, list(map(tuple, walked.found.graph.nodes[WIN + 1 :]))
+        return Explored(Graph(), found.decisions, found.columns, found.picks[1:]), nodes, walked.root.results
 
-
-def _walked(explorer: type[Explorer], walk: Walk, index: int, count: int) -> _Share | None:
-    kind, made = type("Share", (_Share, explorer), {"index": index, "count": count}), list[_Share]()
-
-    def make(*args: Any, **named: Any) -> _Share:
-        made.append(kind(*args, **named))
-        return made[-1]
-
-    return made[0] if walk(make) else None
-
-
-def _packed(*share: Any) -> tuple[Explored, list[tuple[Any, ...]], list[int]] | None:
-    """What a share found, with the nodes as plain tuples, which travel quickly."""
-    if not (walked := _walked(*share)) or not walked.root:
-        return None
-    found = walked.found
-    rest = Explored(decisions=found.decisions, columns=found.columns, picks=found.picks[1:])
-    return rest, list(map(tuple, found.graph.nodes[WIN + 1 :])), walked.root.results
+    if most > 1 and all(shares := in_shares(share, most)):
+        first, root = shares[0], shares[0].root
+        with suppress(Mistake):
+            results = root.results + [node for other in shares[1:] for node in first.absorb(*other)]
+            first.found.graph.root = first.add(root.call.kind, tuple(results), -1, root.call.odds)
+            return cast(Explored, first.found)
+    return None

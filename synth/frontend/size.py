@@ -4,6 +4,7 @@ Knuth's estimate of a tree's size is the product of the branches along a random 
 """
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from math import log10
 from random import Random
 from typing import NamedTuple, TypeAlias
@@ -12,6 +13,7 @@ from synth.frontend.plays import Runner
 from synth.frontend.rules import Rules
 from synth.kernel.calls import Call, Play, Step, Then
 from synth.kernel.errors import InputError, TooLarge
+from synth.kernel.games.rules.graph import LOSS, WIN, Explored
 
 MAX_RUNS, MAX_STATES = 100_000_000, 5_000_000
 PROBES, LONG_PLAY, FEW_PLAYS = 15, 500, 2_000_000
@@ -63,6 +65,16 @@ class Size:
         self.long = any(each.cut_short for each in found)
         first = [step.call for step in found[0].play[:1] if step.call.kind != "decide"]
         self.first_options = sum(len(call.options.cells) for call in first)
+
+
+def plays_below(explored: Explored, ends: tuple[int, int] = (1, 1)) -> list[int]:
+    """For each node, the plays under it, where a loss and a win count as their `ends`."""
+    plays = list(ends)
+    # Many nodes share their tuple of children.
+    below = cache(lambda children: sum(map(plays.__getitem__, children or (LOSS,))))
+    for node in explored.graph.nodes[WIN + 1 :]:
+        plays.append(below(node.children))
+    return plays
 
 
 def smaller_settings(rules: Rules) -> list[dict[str, int]]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from operator import mul
 
 from synth.frontend.budget import Budget
 from synth.frontend.graphs import explored
 from synth.frontend.rules import Rules
-from synth.frontend.size import MAX_RUNS, Branches
+from synth.frontend.size import MAX_RUNS, Branches, plays_below
 from synth.kernel.calls import Call, Play, Step, Then
 from synth.kernel.games.rules.explore import Explorer
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored
@@ -55,14 +56,11 @@ def is_won(traced: Explored) -> bool:
 def replay_of(traced: Explored, moves: Moves, weigh: bool) -> Replay:
     """What the referee would find, counted on a merged trace."""
     nodes, followed = traced.graph.nodes, traced.followed or []
-    plays, lost, odds = [1, 1], [1, 0], [Fraction(0), Fraction(1)]
-    for _, children, _, chances in nodes[WIN + 1 :]:
-        below = children or (LOSS,)
-        plays.append(sum(map(plays.__getitem__, below)))
-        lost.append(sum(map(lost.__getitem__, below)))
-        if weigh:
-            weights = chances or [Fraction(1, len(below))] * len(below)
-            odds.append(sum((p * odds[at] for p, at in zip(weights, below, strict=True)), Fraction()))
+    plays, lost, odds = plays_below(traced), plays_below(traced, (1, 0)), [Fraction(0), Fraction(1)]
+    for node in nodes[WIN + 1 :] if weigh else ():
+        odds.append(sum(map(mul, node.chances, map(odds.__getitem__, node.children)), Fraction()))
+    for label in range(len(traced.decisions)):
+        moves(traced.call(label))
     at = root = traced.graph.root
     play: Play = []
     while lost[root] and (children := nodes[at].children):

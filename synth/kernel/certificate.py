@@ -6,10 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from synth.kernel.checker import KINDS, Count, Invalid, Spread, TooManyClauses, check
-from synth.kernel.encoding import Formulation, Recipe
 from synth.kernel.errors import Rejected, TooLarge, abridge
 from synth.kernel.game import Game, Goal, Part, rows_digest
-from synth.kernel.model import Model
+from synth.kernel.model import Formulation, Model, Recipe, require_recipe
 
 
 @dataclass(frozen=True)
@@ -103,3 +102,9 @@ def synth_errors() -> Iterator[None]:
         raise Rejected(str(invalid)) from None
     except TooManyClauses as error:
         raise TooLarge(str(error)) from None
+
+
+def check_claim(model: Model, recipe: Recipe, certificate: Certificate) -> None:
+    """Raises Rejected unless the certificate cites the recipe, and refutes the model that it built."""
+    require_recipe(certificate.recipe, recipe)
+    check_proof(model, certificate)

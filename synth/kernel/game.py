@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from synth.kernel.calls import Then
 from synth.kernel.errors import InputError, Rejected
-from synth.kernel.referee import Referee, Replay, follow, replay
+from synth.kernel.referee import Referee, Replay, follow
 from synth.kernel.tables import Schema, Situation, Strategy
 
 if TYPE_CHECKING:
-    from synth.kernel.encoding import Encoding
     from synth.kernel.games.rules.graph import Explored
+    from synth.kernel.model import Encoding
 
 MAIN = "main"
 # Pairs of a table and a column on which its move may not depend.
@@ -87,13 +87,9 @@ class Part(ABC):
         """What the player knows in a situation, whichever columns are ignored."""
         return None
 
-    def verify(self, strategy: Strategy) -> Replay:
-        """The referee's finding on a strategy."""
-        return replay(self.start, self.schemas, follow(strategy))
-
-    def weigh(self, strategy: Strategy) -> Replay:
-        """The same with the odds of a win, for which no play may be skipped."""
-        return Referee(self.schemas, follow(strategy), weigh=True).replay(self.start)
+    def verify(self, strategy: Strategy, weigh: bool = False) -> Replay:
+        """The referee's finding on a strategy. To `weigh` the odds of a win, no play may be skipped."""
+        return Referee(self.schemas, follow(strategy), weigh=weigh).replay(self.start)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from synth.kernel.calls import (
     possible_outcomes,
 )
 from synth.kernel.cells import plain
+from synth.kernel.then import key_of, on_entry, require_progress
 
 MAX_CALLS = 20_000
 # Iterators that run none of the user's code, and so need not be read each time that a play is run again.
@@ -94,6 +95,15 @@ class Host:
         if self.went_on and type(outcome) is not Then:
             raise Mistake("game.then was called, but not returned. Write `return game.then(...)`")
         return outcome if type(outcome) is bool or self.went_on else plain(outcome)
+
+    def play(self, start: Then) -> object:
+        """The outcome of a whole play, through every `game.then`."""
+        outcome, entered = self.run(*start), set[object]()
+        while type(outcome) is Then:
+            require_progress((key := key_of(outcome)) in entered, len(entered))
+            entered.add(key)
+            outcome = self.run(*on_entry(outcome, key))
+        return outcome
 
     def _call(self, kind: Kind, name: str, options: Any, seen: dict[str, Any], player: str | None) -> Any:
         if type(name) is not str:

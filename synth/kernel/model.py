@@ -1,12 +1,17 @@
-"""The one constraint model: the checker's system of inequalities, written with linear expressions."""
+"""Constraint models, written with linear expressions, and the recipes by which certificates cite them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 from synth.kernel.checker import Constraint as Constraint
 from synth.kernel.checker import Name as Name
 from synth.kernel.checker import System
+from synth.kernel.errors import Rejected, TooLarge
+from synth.kernel.game import Goal
 
 
 class Linear:
@@ -82,3 +87,61 @@ class Model(System):
         else:
             excess = total((small, large * -1))
         self.limit(excess.terms, -excess.constant, demand=demand)
+
+
+def requiring(model: Model, expression: Linear, least: int) -> Model:
+    """A copy of the model in which the expression reaches `least`."""
+    stricter = model.copy()
+    stricter.at_most(least, expression)
+    return stricter
+
+
+# Names a formulation and its settings, as JSON. Each encoding has a TypedDict for its own.
+Recipe: TypeAlias = Mapping[str, Any]
+
+
+@dataclass(eq=False)
+class Formulation:
+    """A model of one part. Each encoding adds what its variables stand for."""
+
+    model: Model
+
+
+class Encoding(ABC):
+    @abstractmethod
+    def formulate(self, recipe: Recipe, goal: Goal) -> Formulation:
+        """If a strategy meets the goal, this model has a solution.
+
+        The recipe may come from a stranger's certificate. Raises Rejected for any that is not understood.
+        """
+
+    @abstractmethod
+    def exact_recipe(self, goal: Goal) -> Recipe:
+        """A recipe whose model has a solution only if a strategy meets the goal, too."""
+
+
+@dataclass(frozen=True)
+class NoModel(Encoding):
+    """For a `game` that only its own `kind` of proof can refute."""
+
+    game: str
+    kind: str
+
+    def formulate(self, recipe: Recipe, goal: Goal) -> Formulation:
+        raise Rejected(f"A certificate for {self.game} must be of kind {self.kind!r}.")
+
+    def exact_recipe(self, goal: Goal) -> Recipe:
+        raise TooLarge(f"There is no constraint model of {self.game}.")
+
+
+def require_recipe(recipe: Recipe, known: Recipe, *settings: str) -> None:
+    """Rejects a recipe that is not exactly the one that the caller knows how to rebuild."""
+    name, version = known["name"], known["version"]
+    if recipe.get("name") != name:
+        raise Rejected(
+            f"The certificate rests on {recipe.get('name')!r:.40}, which proves nothing about this game."
+        )
+    if type(recipe.get("version")) is not int or recipe["version"] != version:
+        raise Rejected(f"This release knows version {version} of {name!r}, not {recipe.get('version')!r}.")
+    if recipe.keys() != {"name", "version", *settings}:
+        raise Rejected(f"The settings of {name!r} must be exactly: {', '.join(settings) or 'none'}.")

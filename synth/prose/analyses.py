@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from synth.formats.document import Arithmetic, Block, Paragraph
-from synth.kernel.analyses.group_theory.rules import Checkpoint, Fact, Guess, Question
+from synth.kernel.analyses.group_theory import Checkpoint, Fact, Guess, Question
 from synth.kernel.cells import encode
 from synth.kernel.errors import abridge, counted
 from synth.prose.checks import MERGED

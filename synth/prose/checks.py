@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from synth.kernel.certificate import Certificate
+from synth.kernel.certificate import Certificate, Refutation
+from synth.kernel.checker import CASES, CLAUSAL
 from synth.kernel.errors import abridge, counted, figure
-from synth.kernel.game import Part
+from synth.kernel.game import Game, Part
 from synth.kernel.referee import Gap, Replay
 from synth.kernel.tables import Situation, Strategy, Table
 from synth.prose.story import story_of
@@ -24,6 +25,20 @@ def winning_reason(parts: Iterable[Part], replays: Mapping[str, Replay]) -> str:
         return " ".join(story_of(part).lasts(replays[part.name].used) for part in parts)
     each = f" ({', '.join(f'{name} {count:,}' for name, count in plays.items())})" if len(plays) > 1 else ""
     return f"The tables win all {counted(sum(plays.values()), 'play')}{each}."
+
+
+def why_impossible(game: Game, refutation: Refutation) -> str:
+    certificate, part, _, formulation, size, _ = refutation
+    story, fails = story_of(part), f"The {part.title} fails. " * (len(game.parts) > 1)
+    if formulation is None:
+        return fails + story.why_lost(size)
+    if isinstance(size, int):
+        whole, piece = {CLAUSAL: ("A refutation of", "step"), CASES: ("A proof in", "case")}[certificate.kind]
+        evidence = f"{whole} {counted(size, piece)} shows it."
+    else:
+        count = size and story.shortfall(certificate.recipe, formulation, size)
+        evidence = count or "Its constraints add up to a contradiction."
+    return fails + f"{story.scope(certificate.recipe, formulation)} {evidence}".lstrip()
 
 
 def conditions(certificate: Certificate) -> str:

@@ -22,14 +22,14 @@ from synth.kernel.games.rules.restriction import restricted
 from synth.kernel.games.rules.volume import Region, Volume
 from synth.prose.forms import named, picks_in_words, shown
 
-_PLAIN_COUNT = {"name": horizon.NAME, "version": horizon.VERSION, "horizons": [0]}
+_PLAIN_COUNT = {**horizon.RECIPE, "horizons": [0]}
 MAX_ROWS, MAX_NAMED, MAX_WALKED, MAX_CASES, MAX_LINES = 12, 6, 5_000, 4, 8
 
 
 def argument(part: RulesPart, certificate: Certificate, goal: Goal) -> Document | None:
-    if certificate.recipe["name"] != horizon.NAME:
+    if certificate.recipe["name"] != horizon.RECIPE["name"]:
         return None
-    formulation = horizon.formulate(volume := part.encoding.volume(goal), certificate.recipe)
+    formulation = VolumeFormulation(volume := part.encoding.volume(goal), certificate.recipe["horizons"])
     explored, bounds = restricted(part.explored, goal), formulation.bounds
     if certificate.recipe == _PLAIN_COUNT:
         return [*_Count(part, explored, volume, bounds[min(bounds)][1]).in_words()] if bounds else None

@@ -7,7 +7,7 @@ from synth.families.mulligan.history_counts import Answer, Position, Proof, Repl
 from synth.formats.document import Document, Grid, Paragraph, listed
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted
-from synth.kernel.games.mulligan.part import MulliganPart
+from synth.kernel.games.mulligan.rules import MulliganPart
 from synth.kernel.games.mulligan.setting import Setting
 from synth.prose.mulligan import COLOUR_NAMES
 

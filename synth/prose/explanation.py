@@ -12,9 +12,8 @@ from synth.kernel.checker import CASES, CLAUSAL, COUNTING
 from synth.kernel.errors import abridge, figure
 from synth.kernel.game import MAIN, Game, Goal, Part
 from synth.kernel.referee import Replay
-from synth.prose.checks import MERGED, conditions
+from synth.prose.checks import MERGED, conditions, why_impossible
 from synth.prose.forms import named, picks_in_words, shown
-from synth.prose.proofs import why_impossible
 from synth.prose.search import conflict_in_words
 from synth.prose.story import story_of
 

@@ -8,9 +8,11 @@ from typing import Any
 from synth.formats.document import Document, Items, Paragraph, listed
 from synth.kernel.calls import Play
 from synth.kernel.certificate import Certificate
+from synth.kernel.checker import Count
 from synth.kernel.errors import counted
 from synth.kernel.game import MAIN, Goal, Ignored
 from synth.kernel.games.mulligan.setting import Card, Case, Setting
+from synth.kernel.model import Recipe
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Strategy
 from synth.prose.forms import Form
@@ -82,6 +84,24 @@ class MulliganStory(Story):
         from synth.prose.covering import argument
 
         return argument(self.part, certificate)
+
+    def scope(self, recipe: Recipe, formulation: Any) -> str:
+        if not (setting := self.part.setting).has_pick:
+            mulligans = counted(setting.told[0].mulligans, "Mulligan")
+            then = " and then guess Bob's card" if setting.has_guess else ""
+            return f"The team cannot play {counted(setting.rounds, 'round')} on {mulligans}{then}."
+        tiers = [tier for tier in setting.tiers if tier in recipe["tiers"]]
+        when = "when Bob may tell" if tiers == setting.tiers else "even if Bob only ever tells"
+        return f"The team loses {when} {' or '.join(map(_title, tiers))} information."
+
+    def shortfall(self, recipe: Recipe, formulation: Any, count: Count) -> str:
+        setting, deck = formulation.setting, formulation.deck
+        cases = [case for listener in deck.listeners for case in listener.cases]
+        tiers = " and ".join(dict.fromkeys(_title(case.tier) for case in cases))
+        who = f"the {counted(len(cases), f'{tiers} case')}" if setting.has_pick else "the team"
+        kept = sum(len(group.cards) for group in deck.bob_groups)
+        among = f" among {counted(kept, 'essential card')}" if kept < len(setting.bob_cards) else ""
+        return f"Bob has {count.choices:,} choices{among}; {who} can cover at most {count.covered:,}."
 
     def forms(self, used: Strategy, ignore: Ignored, derive: bool) -> dict[str, Form]:
         return Scheme(self.part.setting, used, ignore).forms(derive)
@@ -185,3 +205,7 @@ def _deck(cards: Sequence[Card], cases: Sequence[Case]) -> str:
 
 def _offers(cases: Sequence[Case], terms: Callable[[Case], str]) -> str:
     return ", or ".join(dict.fromkeys(f"a {case.tier} one, {terms(case)}" for case in cases))
+
+
+def _title(tier: str) -> str:
+    return tier[:1].upper() + tier[1:]

@@ -6,15 +6,26 @@ import re
 from contextlib import suppress
 from functools import cached_property
 from textwrap import shorten
+from typing import Any
 
 from synth.formats.document import Document, Paragraph, listed
 from synth.formats.privacy import without_paths
 from synth.frontend.part import RulesPart
 from synth.kernel.certificate import Certificate
+from synth.kernel.checker import Count
 from synth.kernel.errors import InputError, counted
 from synth.kernel.game import Goal
+from synth.kernel.model import Recipe
 from synth.kernel.referee import Replay
 from synth.prose.story import Story, calls_in_words
+
+_SCOPES = {
+    "rules-volume": "It counts the plays that the adversary can force, against those that any tables "
+    "can win.",
+    "rules-histories": "It counts the histories that any tables can have, against the tasks that the "
+    "adversary can set.",
+    "rules-pairs": "Whatever the earlier moves, two plays that need different last moves look alike.",
+}
 
 
 class RulesStory(Story):
@@ -38,11 +49,25 @@ class RulesStory(Story):
         # Winning tables may keep to a small part of a vast game, or avoid moves on which the rules fail.
         with suppress(InputError):
             if not self.part.is_vast:
-                return calls_in_words(self.part.explored.calls, self.part.explored.columns, whole=True)
+                return calls_in_words(self.part.explored, whole=True)
         return super().rules_in_words(replay)
 
     def why_lost(self, size: int) -> str:
         return f"Any tables lose one of the {counted(size, 'play')} that the proof names."
+
+    def scope(self, recipe: Recipe, formulation: Any) -> str:
+        return "" if _plain_count(recipe, formulation) else _SCOPES.get(recipe["name"], "")
+
+    def shortfall(self, recipe: Recipe, formulation: Any, count: Count) -> str:
+        if not (tasks := _plain_count(recipe, formulation) if recipe["name"] in _SCOPES else count):
+            return ""
+        if tasks.choices == 1:
+            return "Whatever the team plays, the adversary has a way to win."
+        # Choices that leave equal games are one task, and some tasks are not counted.
+        return (
+            f"The adversary can set the team at least {tasks.choices:,} different tasks; "
+            f"any tables meet at most {tasks.covered:,} of those {tasks.choices:,}."
+        )
 
     def argument(self, certificate: Certificate, goal: Goal) -> Document | None:
         from synth.prose.counting import argument
@@ -62,3 +87,11 @@ class RulesStory(Story):
 
 
 story_of = RulesStory
+
+
+def _plain_count(recipe: Recipe, formulation: Any) -> Count | None:
+    """With no moves in the model, its first volume bound is a contradiction by itself."""
+    if recipe["name"] != "rules-volume" or recipe["horizons"] != [0] or not formulation.bounds:
+        return None
+    _, (nodes, room) = formulation.bounds[min(formulation.bounds)]
+    return Count(sum(formulation.volume.needs[at] for at in nodes), room)

@@ -1,6 +1,6 @@
 """A family's narration: how its game is stated, and its strategies played out and argued for a person."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -10,9 +10,11 @@ from synth.formats.document import Document, Items, Paragraph, listed
 from synth.kernel.calls import Play
 from synth.kernel.cells import Cell
 from synth.kernel.certificate import Certificate
+from synth.kernel.checker import Count
 from synth.kernel.game import Goal, Ignored, Part
-from synth.kernel.games.rules.graph import Offers
+from synth.kernel.games.rules.graph import Explored
 from synth.kernel.literals import cell_order, decode
+from synth.kernel.model import Recipe
 from synth.kernel.referee import Policy, Replay, follow
 from synth.kernel.tables import Situation, Strategy
 from synth.prose.forms import Form, shown
@@ -48,7 +50,7 @@ class Story:
 
         schemas = {name: table.schema for name, table in replay.used.items()}
         traced = trace(self.part.start, Moves(schemas, follow(replay.used)))
-        return calls_in_words(traced.calls, traced.columns, whole=False)
+        return calls_in_words(traced, whole=False)
 
     def rules_after(self, main: Part | None) -> Document:
         """The same for a reader who has just been told the `main` game."""
@@ -61,6 +63,14 @@ class Story:
     def why_lost(self, size: Any) -> str:
         """What a proof of the family's own kind shows, from the `size` that its checker returned."""
         return "A proof shows it."
+
+    def scope(self, recipe: Recipe, formulation: Any) -> str:
+        """What refuting the formulation shows, where that needs saying."""
+        return ""
+
+    def shortfall(self, recipe: Recipe, formulation: Any, count: Count) -> str:
+        """What a Farkas certificate counts, if that can be said."""
+        return ""
 
     def forms(self, used: Strategy, ignore: Ignored, derive: bool) -> dict[str, Form]:
         """The family's own ways to state a winning strategy's rows. With `derive`, all tables or none."""
@@ -114,13 +124,17 @@ def story_of(part: Part) -> Story:
     return import_module(module).story_of(part) if find_spec(module) else Story(part)
 
 
-def calls_in_words(calls: Offers, seen: Mapping[str, Sequence[str]], whole: bool) -> Document:
-    """`seen` has each table's columns. The calls are `whole` if they are those of every possible play."""
+def calls_in_words(explored: Explored, whole: bool) -> Document:
+    """The calls are `whole` if they are those of every possible play."""
+    calls: dict[tuple[str, str], dict[tuple[Cell, ...], None]] = {}
+    asked = [(str(call.kind), call.name, call.options) for call in explored.picks]
+    for kind, name, options in (*asked, *(("decide", it.table, it.options) for it in explored.decisions)):
+        calls.setdefault((kind, name), {})[options.cells] = None
     picks: dict[tuple[str, str], list[str]] = {}
-    moves = {}
+    moves, seen = {}, explored.columns
     for (kind, name), offers in calls.items():
-        pooled = sorted({cell for offer in offers for cell in offer.cells}, key=cell_order)
-        narrower = min((offer.cells for offer in offers if len(offer.cells) < len(pooled)), default=())
+        pooled = sorted(set().union(*offers), key=cell_order)
+        narrower = min((offer for offer in offers if len(offer) < len(pooled)), default=())
         if kind != "decide":
             offer = _choice(pooled) + ", though not all are open in every play" * bool(narrower)
             picks.setdefault((PICKERS[kind], offer), []).append(name)

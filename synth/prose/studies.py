@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from synth.formats.document import Grid, Paragraph
 from synth.formats.specs import set_flags
+from synth.formats.studies import GROUP_INDEX, INDEX, PICTURE, SPEC, TABLE
 from synth.kernel.cells import encode
 from synth.kernel.errors import abridge, counted
 from synth.prose.verdicts import NOT_KEPT
@@ -30,10 +31,10 @@ _SCOPES = {
 }
 
 
-def sweep_steps(sweep: "SweepResult", game: str, *views: str) -> list[str]:
+def sweep_steps(sweep: "SweepResult", game: str) -> list[str]:
     if sweep.out is None:
         return [NOT_KEPT]
-    lines = [f"Wrote {' and '.join(str(sweep.out / name) for name in views)}."]
+    lines = [f"Wrote {sweep.out / TABLE} and {sweep.out / PICTURE}."]
     if reused := sum(cell.reused for cell in sweep.cells):
         lines.append(f"Checked again, and kept: {counted(reused, 'stored cell')}.")
     if redone := sweep.redone:
@@ -76,15 +77,13 @@ def report(design: "DesignResult") -> Iterator[Paragraph | Grid]:
     yield from map(Paragraph, [*lines, *_SCOPES[design.searched]])
 
 
-def design_steps(
-    design: "DesignResult", game: str, settings: Sequence[str], index: str, spec: str
-) -> list[str]:
+def design_steps(design: "DesignResult", game: str, settings: Sequence[str]) -> list[str]:
     if (out := design.out) is None:
         return [NOT_KEPT]
-    listed = "group of decks" if design.searched == "overlapping" else "deck"
+    listed, index = ("group of decks", GROUP_INDEX) if design.searched == "overlapping" else ("deck", INDEX)
     lines = [f"{out / index} lists each {listed} and its evidence."]
     if design.deck:
-        return [*lines, f"Wrote {out / spec} and its tables. Next:", _check(out / spec, out)]
+        return [*lines, f"Wrote {out / SPEC} and its tables. Next:", _check(out / SPEC, out)]
     flags = [word for setting in settings for word in ("--set", setting)]
     return [*lines, "Next:", _check(game, out, *flags)] if design.at_least > 1 else lines
 

@@ -6,13 +6,12 @@ from html import escape
 from typing import NamedTuple
 
 from synth.formats.privacy import without_paths
+from synth.formats.studies import PICTURE, TABLE
 from synth.formats.text import csv_bytes
 from synth.kernel.cells import encode
-from synth.prose.studies import sweep_steps
 from synth.render import layout
 from synth.studies.axes import is_sizes, label, varying
 from synth.studies.findings import SweepResult
-from synth.studies.sweeps import PICTURE, TABLE
 
 # Each verdict's mark, fill and ink. The marks keep the picture readable without colour.
 STYLES = {
@@ -77,10 +76,6 @@ def sweep_lines(sweep: SweepResult) -> list[str]:
             rows.append([row, *(STYLES[verdict][0] if verdict else "" for verdict in verdicts)])
         lines += [panel.title, *layout.aligned(rows, indent=2, right_from=0), ""]
     return [*lines, "   ".join(f"{STYLES[verdict][0]} {words}" for verdict, words in _legend(sweep))]
-
-
-def next_steps(sweep: SweepResult, game: str) -> list[str]:
-    return sweep_steps(sweep, game, TABLE, PICTURE)
 
 
 def sweep_views(sweep: SweepResult) -> dict[str, bytes]:

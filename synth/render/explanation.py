@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from synth.formats.display import Displayed
 from synth.formats.document import Document
 from synth.formats.privacy import without_paths
-from synth.formats.verdict import Verdict
+from synth.formats.records import Displayed, Verdict
 from synth.prose.explanation import explained
 from synth.strategies.checking import Evidence
 from synth.strategies.short import Short, shorten

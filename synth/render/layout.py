@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from synth.formats.display import Displayed
+from synth.formats.records import Displayed
 
 if TYPE_CHECKING:
     from synth.strategies.checking import Check

@@ -7,16 +7,14 @@ from typing import Any
 
 from synth.prose import verdicts
 from synth.prose.hints import keyword_notes
-from synth.render import boundary, design
-from synth.render.analyses import answer_lines
-from synth.render.diff_text import diff_lines
+from synth.render import boundary
 from synth.render.document import as_html
 from synth.render.explanation import Explanation
 from synth.render.layout import Output, printable
+from synth.render.terminal import record_lines
 from synth.search.result import DecisionTable, Result
 from synth.strategies.checking import Check
-from synth.strategies.comparison import Diff
-from synth.studies.findings import ChainResult, DesignResult, SweepResult
+from synth.studies.findings import ChainResult, SweepResult
 
 SHOWN_ROWS, SHOWN_LINES = 20, 200
 # Without these classes, MathJax would read the text between two dollar signs as a formula.
@@ -47,13 +45,9 @@ def _body(record: Any) -> str:
             return as_html(record._document)
         case Check():
             return _text(verdicts.check_lines(record))
-        case Diff():
-            return _text(diff_lines(record))
-        case DesignResult():
-            return _text(design.report(record))
         case ChainResult():
             return _text(verdicts.chain_lines(record))
-    return _text(answer_lines(record))
+    return _text(record_lines(record))
 
 
 def _text(lines: list[str]) -> str:

@@ -25,16 +25,15 @@ class ModelSize(NamedTuple):
 
 @dataclass(frozen=True)
 class Progress:
-    """`finished` is a share of the stage. `best` is the best answer so far, which outlives its worker.
+    """`finished` is a share of the stage, and `failure` the last fault that the work carried on after.
 
-    `failure` is the last fault that the work carried on after, and `kept` is what `keep` was last given.
+    `kept` is what `keep` was last given, which outlives its worker.
     `step` is the stage for a program to read, and `obstacle` is what keeps a game's states from merging.
     """
 
     stage: str | None = None
     size: ModelSize | None = None
     finished: float | None = None
-    best: Any = None
     failure: str | None = None
     kept: Any = None
     step: Enum | None = None

@@ -14,16 +14,15 @@ from typing import Any
 
 from synth.families.family import family_of
 from synth.formats.cases import split
-from synth.formats.certificates import certificate_files, read_certificate
+from synth.formats.certificates import CERTIFICATE, certificate_files, read_certificate
 from synth.formats.cnf import Cnf
 from synth.formats.folders import Files
-from synth.formats.strict_certificates import CERTIFICATE
 from synth.formats.work import Work
 from synth.kernel.certificate import Certificate, check_certificate, synth_errors
 from synth.kernel.checker import CASES, FACTORED, LOWERING, STORED, Leaf, leaf_file, strengthened, tighten
 from synth.kernel.errors import Rejected, TooLarge, Undecided
 from synth.kernel.game import Game, Goal, Part, digest_of
-from synth.prose.proofs import why_impossible
+from synth.prose.checks import why_impossible
 from synth.prose.search import Stage
 from synth.runtime.deadline import NEVER, Deadline
 from synth.runtime.processes import Executor, Processes, Task
@@ -202,7 +201,6 @@ class Tree:
         return None
 
     def _tables(self, solution: Solved) -> Won:
-        report(Stage.REPLAYING)
         part, goal, problem = self.part, self.goal, family_of(self.part).problem(self.claim.recipe, self.goal)
         if (found := problem.decode(solution.values[: len(problem.model.highs)])) is None:
             raise Undecided(f"The model named in {self.work.folder} does not decide this game.")

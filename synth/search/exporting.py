@@ -12,7 +12,7 @@ from synth.kernel.checker import CASES, CLAUSAL, COUNTING
 from synth.kernel.errors import InputError
 from synth.kernel.game import Game, Goal
 from synth.kernel.model import Model
-from synth.prose.proofs import scope
+from synth.prose.story import story_of
 from synth.solvers.engine import SAT, Query, Refuted
 
 MAX_CONFLICTS = 2_000_000
@@ -64,7 +64,7 @@ def _refuted(game: Game, certificate: Certificate, goal: Goal) -> ExportedModel:
     part, goal = claimed(game, certificate, goal)
     formulation = part.encoding.formulate(recipe := certificate.recipe, goal)
     claim = [f"The constraints are synth's model of the {part.title}, by {json.dumps(recipe)}."]
-    claim += filter(None, [scope(recipe, formulation)])
+    claim += filter(None, [story_of(part).scope(recipe, formulation)])
     claim += [_MERGED] * part.confirm_graph()
     if certificate.given is not None:
         claim.append("They assume the given rows.")

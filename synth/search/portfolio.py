@@ -15,9 +15,8 @@ from itertools import compress
 from math import inf
 from typing import NamedTuple, TypeAlias
 
-from synth.families.family import Direct, Encoded, Job, family_of
-from synth.formats.certificates import certificate_files
-from synth.formats.strict_certificates import read_certificate
+from synth.families.family import Direct, Encoded, Job
+from synth.formats.certificates import certificate_files, read_certificate
 from synth.formats.strict_tables import read_csv
 from synth.formats.tables import strategy_files
 from synth.kernel.certificate import Certificate, check_certificate
@@ -26,7 +25,7 @@ from synth.kernel.game import Game, Goal, Ignored, Part
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Schema, Strategy
 from synth.kernel.verdicts import require_ignored, verify_part
-from synth.prose.proofs import why_impossible
+from synth.prose.checks import why_impossible
 from synth.prose.search import Stage, searching
 from synth.runtime.child import explained
 from synth.runtime.collector import collecting_seldom
@@ -44,7 +43,6 @@ COURTESY = 0.4
 THRIFT, THRIFT_PER_SECOND = 800 << 20, 10 << 20
 # The seconds that a job has before it may be ended to make room, and those between two looks at memory.
 SHORTEST_LIFE, WEIGHING = 2.0, 0.4
-LAZY = "lazy belief-state search"
 
 
 class Won(NamedTuple):
@@ -98,23 +96,6 @@ def won_as_written(game: Game, part: Part, rows: Strategy, goal: Goal) -> Won | 
     return None
 
 
-def decided_unexplored(game: Game, time_limit: float | None = None) -> Outcome | None:
-    """Settles a game that is too large to explore, by evidence that is checked without its graph."""
-    part = game.parts[0]
-    report(searching([LAZY]), step=Stage.SEARCHING)
-    if (found := family_of(part).without_exploring(time_limit or 0)) is None:
-        return None
-    # The search guesses that plays which look alike end alike, so it can be wrong.
-    with suppress(Rejected):
-        if isinstance(found, Certificate):
-            report(Stage.CHECKING)
-            return checked_certificate(game, certificate_files(found), Goal(), LAZY)
-        report(Stage.REPLAYING)
-        schemas = {name: table.schema for name, table in found.items()}
-        return {part.name: checked_tables(game, part, found, {}, LAZY, schemas=schemas)}
-    return None
-
-
 def checked_tables(
     game: Game,
     part: Part,
@@ -125,6 +106,7 @@ def checked_tables(
     schemas: Mapping[str, Schema] | None = None,
 ) -> Won:
     """What is replayed is what the kernel reads from the very bytes that will be stored. Raises Rejected."""
+    report(Stage.REPLAYING)
     files = strategy_files(found)
     written = {name: read_csv(name, files[f"{name}.csv"], (schemas or part.schemas)[name]) for name in found}
     replay = verify_part(game, part, written, given, ignore)
@@ -133,7 +115,8 @@ def checked_tables(
 
 @collecting_seldom()
 def checked_certificate(game: Game, files: Mapping[str, bytes], goal: Goal, solver: str) -> Disproved:
-    certificate = read_certificate(files)
+    report(Stage.CHECKING)
+    certificate = read_certificate(files, as_written=True)
     refutation = check_certificate(game, certificate, goal)
     return Disproved(certificate, why_impossible(game, refutation), solver, refutation.merged)
 
@@ -343,7 +326,6 @@ class Portfolio:
                 self.processes.pause(entry.task)
 
     def _accept_certificate(self, entry: _Entry, found: Certificate, solver: str) -> None:
-        report(Stage.CHECKING)
         self._pause(entry.part)
         self.denied.add(entry.part.name)
         self.disproved = checked_certificate(self.game, certificate_files(found), self.goal, solver)
@@ -355,7 +337,6 @@ class Portfolio:
             self.on_proof(self.disproved)
 
     def _accept_tables(self, part: Part, found: Strategy, solver: str) -> None:
-        report(Stage.REPLAYING)
         self._pause(part)
         self.won[part.name] = checked_tables(
             self.game, part, found, self.goal.given, solver, self.goal.ignore

@@ -6,10 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from synth.formats.display import Displayed
+from synth.formats.records import Displayed, Verdict
 from synth.formats.spelling import suggest
 from synth.formats.strict_tables import read_csv
-from synth.formats.verdict import Verdict
 from synth.kernel.cells import encode
 from synth.kernel.errors import InputError
 from synth.kernel.literals import decode

@@ -51,7 +51,6 @@ class Simplest(Trials):
         self.family, self.goal = family_of(self.part), self.asked
         if not self.family.has_rows:
             return
-        report(Stage.SIMPLIFYING)
         self.rules = dict(self.won.rows)
         self._consider(self.won.replay.used, self.won.solver)
         settled = self._fold()
@@ -160,6 +159,7 @@ class Simplest(Trials):
         """Runs a step in a process of its own, so that it can be given up at any moment."""
         if not (seconds := min(STEP_SECONDS, self.left)):
             return None
+        report(Stage.SIMPLIFYING)
         with Processes(fork=True) as processes, suppress(Rejected, TooLarge, Undecided):
             began, task = processes.cpu_seconds(), processes.submit(step, *args)
             while processes and not self.deadline.passed and processes.cpu_seconds() - began < seconds:

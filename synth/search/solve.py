@@ -13,18 +13,18 @@ from weakref import finalize
 
 from synth.families.family import family_of
 from synth.families.loader import GameSource, load_game
-from synth.formats.certificates import certificate_files
+from synth.formats.certificates import CERTIFICATE, certificate_files
 from synth.formats.folders import Files, check_destination, game_record, publish
-from synth.formats.strict_certificates import CERTIFICATE
+from synth.formats.records import Verdict
 from synth.formats.strict_tables import read_csv
-from synth.formats.verdict import Verdict
+from synth.kernel.certificate import Certificate
 from synth.kernel.errors import InputError, Rejected, TooLarge, Undecided, abridge
 from synth.kernel.game import MAIN, Game, Goal, Ignored, Part, rows_digest
 from synth.kernel.tables import Strategy
 from synth.kernel.verdicts import departures
 from synth.prose.checks import conditions, smaller_sizes, winning_reason
 from synth.prose.hints import stray_note
-from synth.prose.search import Stage, advice, simplicity, solved_afresh
+from synth.prose.search import Stage, advice, searching, simplicity, solved_afresh
 from synth.prose.story import story_of
 from synth.runtime.deadline import NEVER, Deadline
 from synth.runtime.processes import TimeUp, supervise
@@ -38,12 +38,10 @@ from synth.search.portfolio import (
     Won,
     checked_certificate,
     checked_tables,
-    decided_unexplored,
     run_portfolio,
     won_as_written,
 )
 from synth.search.result import Result
-from synth.search.unused import unused_rows
 from synth.solvers.engine import AUTO
 from synth.strategies.loading import StrategySource, load_goal, load_rows, source_path, written_rows
 
@@ -51,6 +49,7 @@ if TYPE_CHECKING:
     from synth.formats.work import Work
     from synth.search.near import Nearest
 
+LAZY = "lazy belief-state search"
 # Without a time limit, `--near` and `--simple` stop improving after this much CPU time on each core.
 IMPROVING_SECONDS = 60.0
 _Trials = TypeVar("_Trials", bound=Trials)
@@ -194,9 +193,22 @@ def _work(request: Request, deadline: Deadline, work: "Work | None") -> tuple[Re
 def _decide_unexplored(game: Game, request: Request) -> tuple[Result, dict[str, Any]] | None:
     """A game that is too large to explore may still be settled. Its record then has no digest."""
     bound = request.given is not None or request.near is not None or request.ignore
-    if bound or request.effort.solver != AUTO or not (found := decided_unexplored(game, request.time_limit)):
+    if bound or request.effort.solver != AUTO:
         return None
-    result = _impossible(found) if isinstance(found, Disproved) else _strategy(game, found, {})
+    report(searching([LAZY]), step=Stage.SEARCHING)
+    if (found := family_of(part := game.parts[0]).without_exploring(request.time_limit or 0)) is None:
+        return None
+    try:
+        if isinstance(found, Certificate):
+            result = _impossible(checked_certificate(game, certificate_files(found), Goal(), LAZY))
+        else:
+            schemas = {name: table.schema for name, table in found.items()}
+            result = _strategy(
+                game, {part.name: checked_tables(game, part, found, {}, LAZY, schemas=schemas)}, {}
+            )
+    # The search guesses that plays which look alike end alike, so it can be wrong.
+    except Rejected:
+        return None
     result = replace(result, summary=_summary(game))
     unnamed = Game(game.name, game.parameters, "", game.parts)
     record = game_record(unnamed, result.verdict, result.solver or "", request.effort.seed)
@@ -332,7 +344,7 @@ def _strategy(game: Game, won: Mapping[str, Won], given: Strategy) -> Result:
         plays=sum(plays.values()),
         rows={name: rows for part in won.values() for name, rows in part.rows.items()},
         files={name: data for part in won.values() for name, data in part.files.items()},
-        unused=tuple(unused_rows(used, written_rows(given))),
+        unused=tuple(_unused_rows(used, written_rows(given))),
     )
 
 
@@ -345,3 +357,12 @@ def _impossible(disproved: Disproved) -> Result:
         conditional=disproved.certificate.conditional,
         merged=disproved.merged,
     )
+
+
+def _unused_rows(used: Strategy, rows: Strategy) -> list[str]:
+    """Where the rows stand that no arising situation calls on."""
+    unused = []
+    for name, table in rows.items():
+        called = set(map(table.row_for, used[name].rows)) if name in used else set()
+        unused += [table.place(row) for row in table.rows if row not in called]
+    return unused

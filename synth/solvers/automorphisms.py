@@ -1,10 +1,10 @@
 """Finding a model's symmetries with BLISS. Untrusted: the checker verifies each one."""
 
-from collections.abc import Hashable
 from functools import cache
 from typing import TypeAlias
 
 from synth.kernel.model import Model
+from synth.solvers.drawing import Drawing
 
 # No spare conjugates are added past either: each costs clauses, and a pass over the model to verify.
 MAX_SYMMETRIES, MOVED_BUDGET = 60, 6_000
@@ -103,30 +103,19 @@ def automorphisms(model: Model) -> list[Image]:
     """Generators. Variables and constraints are vertices, and a constraint has one for each weight."""
     if len(model.highs) > MAX_VARIABLES:
         return []
-    import igraph
-
-    kinds: list[Hashable] = [
-        (high, name[0] == model.names[0][0], None)
-        for high, name in zip(model.highs, model.names, strict=True)
-    ]
-    edges = []
+    first = model.names[0][0] if model.names else None
+    kinds = [(high, name[0] == first, None) for high, name in zip(model.highs, model.names, strict=True)]
+    drawing = Drawing([*kinds], directed=False)
     for terms, bound in dict.fromkeys(model.constraints):
         by_weight: dict[int, list[int]] = {}
         for variable, weight in terms:
             by_weight.setdefault(weight, []).append(variable)
-        hub = len(kinds)
+        hub: list[int] = []
         for weight in sorted(by_weight):
-            vertex = len(kinds)
-            kinds.append((weight, bound if vertex == hub else None))
-            edges += [(vertex, variable) for variable in by_weight[weight]]
-            if vertex != hub:
-                edges.append((hub, vertex))
-    colours = {kind: colour for colour, kind in enumerate(dict.fromkeys(kinds))}
-    # `igraph.Graph` would import numpy.
-    graph = igraph.GraphBase(len(kinds), edges)
+            vertex = drawing.vertex((weight, None if hub else bound), *by_weight[weight], *hub)
+            hub = hub or [vertex]
     images = (
-        {variable: image[variable] for variable in range(len(model.highs)) if image[variable] != variable}
-        for image in graph.automorphism_group(color=[colours[kind] for kind in kinds])
+        {at: image[at] for at in range(len(kinds)) if image[at] != at} for image in drawing.generators()
     )
     return [image for image in images if image]
 

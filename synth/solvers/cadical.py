@@ -14,9 +14,8 @@ from pysat.solvers import Cadical300
 
 from synth.formats.cnf import Cnf
 from synth.kernel.checker import FACTORED, LOWERING, factored, lex_leader, tighten
-from synth.kernel.encoding import Recipe
 from synth.kernel.errors import Undecided
-from synth.kernel.model import Model
+from synth.kernel.model import Model, Recipe
 from synth.solvers.automorphisms import generators
 from synth.solvers.engine import PLAIN, Answer, GaveUp, ProofLost, Query, Refuted, Solved
 from synth.solvers.traces import active_variables, trimmed

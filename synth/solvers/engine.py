@@ -13,24 +13,21 @@ from typing import NamedTuple, TypeAlias
 
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import CASES, CLAUSAL, COUNTING, LOWERING
-from synth.kernel.encoding import Recipe
 from synth.kernel.errors import Undecided
-from synth.kernel.model import Linear, Model
+from synth.kernel.model import Linear, Model, Recipe
 
 AUTO = "auto"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Query:
-    """Each expression in `assume` must be 0 or more. `Engine.solve` adds them to the model's constraints.
+    """Advice, which an engine takes as far as it can.
 
-    The rest is advice, which an engine takes as far as it can. `work` is a budget of conflicts, steps or
-    cases that, unlike `seconds`, gives the same answer on every machine. `hint` is a solution to start from,
-    and `expect_none` says that one is unlikely. `branch_on` are the variables to split on first, unless there
-    are `sums`, which are all that may be split on.
+    `work` is a budget of conflicts, steps or cases that, unlike `seconds`, gives the same answer on every
+    machine. `hint` is a solution to start from, and `expect_none` says that one is unlikely. `branch_on` are
+    the variables to split on first, unless there are `sums`, which are all that may be split on.
     """
 
-    assume: Sequence[Linear] = ()
     maximize: Linear | None = None
     with_proof: bool = True
     expect_none: bool = False
@@ -96,10 +93,6 @@ class Engine(NamedTuple):
     imports: tuple[str, ...] = ()
 
     def solve(self, model: Model, query: Query = PLAIN) -> Answer:
-        if query.assume:
-            model = model.copy()
-            for expression in query.assume:
-                model.at_most(0, expression)
         answer: Answer = resolve_name(f"{__package__}.{self.function}")(model, query)
         return answer
 

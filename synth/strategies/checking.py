@@ -3,20 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from synth.formats.certificates import read_certificate
-from synth.formats.display import Displayed
+from synth.formats.certificates import CERTIFICATE, read_certificate
 from synth.formats.folders import RECORD, stored_record
-from synth.formats.strict_certificates import CERTIFICATE
+from synth.formats.records import Displayed, Verdict
 from synth.formats.tables import match_files
-from synth.formats.verdict import Verdict
 from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.errors import InputError, Rejected
 from synth.kernel.game import Game, Goal
 from synth.kernel.tables import Strategy
 from synth.kernel.verdicts import Lost, departures, verify_part
-from synth.prose.checks import NO_CHAIN, conditions, in_common, misstated, winning_reason
+from synth.prose.checks import NO_CHAIN, conditions, in_common, misstated, why_impossible, winning_reason
 from synth.prose.hints import mismatch_hint, stray_note
-from synth.prose.proofs import why_impossible
 from synth.prose.verdicts import losing_play
 from synth.runtime.spreading import spread
 from synth.strategies.loading import (

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from synth.formats.display import Displayed
-from synth.formats.verdict import Verdict
+from synth.formats.records import Displayed, Verdict
 from synth.kernel.cells import Cell
 from synth.kernel.tables import Strategy
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from synth.families.family import family_of
 from synth.families.relabelling import Relabelling, RowMap
-from synth.formats.verdict import Verdict
+from synth.formats.records import Verdict
 from synth.kernel.cells import Cell
 from synth.kernel.errors import InputError
 from synth.kernel.game import Game

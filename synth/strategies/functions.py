@@ -18,7 +18,6 @@ from synth.formats.spelling import suggest
 from synth.formats.text import read_text
 from synth.frontend.blame import Stalled, at_line, blame, code_of, last_return
 from synth.frontend.load import run_file
-from synth.frontend.part import RulesPart
 from synth.kernel.calls import Call, Mistake, cell_of
 from synth.kernel.cells import Cell
 from synth.kernel.errors import InputError, TooLarge, abridge
@@ -271,9 +270,8 @@ def _at_definition(function: Function, message: str) -> InputError:
 
 def _situations(part: Part, schema: Schema) -> Iterator[tuple[Situation, Mapping[Cell, int]]]:
     """All that a table might see, with the options there."""
-    if isinstance(part, RulesPart):
-        decisions = (each for each in part.explored.decisions if each.table == schema.name)
-        yield from ((each.situation, each.options.index) for each in decisions)
+    if explored := part.explored:
+        yield from ((it.situation, it.options.index) for it in explored.decisions if it.table == schema.name)
         return
     if not schema.move.closed:
         raise TooLarge(_GRAPH)

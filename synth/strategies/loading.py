@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Protocol, TypeAlias
 
 from synth.families.family import family_of
-from synth.formats.certificates import read_certificate
+from synth.formats.certificates import CERTIFICATE, read_certificate
 from synth.formats.folders import RECORD, read_folder, stored_record, table_folders
 from synth.formats.spelling import suggest
-from synth.formats.strict_certificates import CERTIFICATE
 from synth.formats.tables import TABLE_SUFFIXES, match_files, read_strategy, squash, strategy_files
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import KINDS

@@ -12,10 +12,9 @@ from itertools import islice
 from math import prod
 from typing import Any, NamedTuple
 
-from synth.formats.verdict import Verdict
-from synth.frontend.part import NATIVE_PLAYS
+from synth.formats.records import Verdict
 from synth.frontend.pools import Draw, drawing, drawn, found_in
-from synth.frontend.refereeing import SharingReferee
+from synth.frontend.refereeing import NATIVE_PLAYS, SharingReferee
 from synth.frontend.rules import Obstacle, Rules
 from synth.frontend.size import MAX_RUNS
 from synth.kernel.calls import Mistake, Options, Play, Then, Unrepeatable

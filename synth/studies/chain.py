@@ -8,7 +8,7 @@ from synth.families.casino.chain import flat_rows, plan_chain
 from synth.families.casino.spec import casino
 from synth.families.loader import GameSource, load_game
 from synth.formats.folders import check_destination, game_record, publish
-from synth.formats.verdict import Verdict
+from synth.formats.records import Verdict
 from synth.kernel.games.casino.part import FlatCasino
 from synth.kernel.tables import Strategy
 from synth.kernel.verdicts import verify_part

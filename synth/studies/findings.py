@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from synth.formats.display import Displayed
-from synth.formats.verdict import Verdict
+from synth.formats.records import Displayed, Verdict
 from synth.studies.axes import Axes
 
 

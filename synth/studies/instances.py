@@ -9,8 +9,9 @@ from typing import Any
 from synth.families.loader import GameSource, load_game, load_spec
 from synth.formats.bundled import locate
 from synth.formats.folders import RECORD, game_record, record_in
+from synth.formats.records import Verdict
+from synth.formats.studies import SPEC
 from synth.formats.text import read_toml
-from synth.formats.verdict import Verdict
 from synth.kernel.errors import InputError, Rejected, SynthError
 from synth.kernel.game import Game, Goal
 from synth.runtime.processes import TimeUp
@@ -22,7 +23,6 @@ from synth.strategies.loading import ignored_columns
 
 # In place of a verdict, for parameters that describe no game.
 ERROR = "error"
-SPEC = "spec.toml"
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,8 @@ class Outcome:
     seconds: float = 0.0
     reused: bool = False
     timed_out: bool = False
+    # The team wins, but only an easier game than the one in question.
+    easier: bool = False
     files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
     record: Mapping[str, Any] = field(default_factory=dict, repr=False)
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from synth.families.loader import GameSource
-from synth.formats.verdict import Verdict
+from synth.formats.records import Verdict
+from synth.formats.studies import CELLS, PICTURE, TABLE
 from synth.kernel.errors import InputError
 from synth.runtime.deadline import check_time_limit
 from synth.search.jobs import Effort
@@ -16,8 +17,6 @@ from synth.studies.batch import run_locally, run_on_cluster
 from synth.studies.findings import Member, SweepResult
 from synth.studies.instances import ERROR, Instance, Outcome, name_of, spec_of
 from synth.studies.ledger import Ledger
-
-TABLE, PICTURE, CELLS = "sweep.csv", "sweep.svg", "cells"
 
 
 class Sweep:

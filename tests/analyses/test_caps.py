@@ -10,8 +10,7 @@ from support import ROOT, synth
 from synth.analyses.odds.optimiser import solution_for
 from synth.analyses.refutation import settle_by_cases
 from synth.families.loader import load_game
-from synth.kernel.analyses.odds.model import OddsModel
-from synth.kernel.analyses.odds.tree import OddsTree
+from synth.kernel.analyses.odds import OddsModel, OddsTree
 from synth.kernel.calls import Then
 from synth.kernel.certificate import Certificate
 

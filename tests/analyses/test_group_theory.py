@@ -13,8 +13,7 @@ from synth.analyses import refutation as settling
 from synth.analyses.group_theory.deduction import deduce
 from synth.analyses.group_theory.spec import read_knowledge
 from synth.analyses.records import ConflictAnswer
-from synth.kernel.analyses.group_theory.model import GroupModel
-from synth.kernel.analyses.group_theory.rules import Checkpoint, Grouping, Guess, Knowledge, Membership
+from synth.kernel.analyses.group_theory import Checkpoint, Grouping, GroupModel, Guess, Knowledge, Membership
 from synth.kernel.errors import InputError
 from synth.prose.analyses import fact_text
 from synth.solvers.engine import GaveUp, Refuted

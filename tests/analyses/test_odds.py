@@ -15,12 +15,10 @@ from synth.analyses.odds import search
 from synth.analyses.odds.optimiser import moves_in, solution_for
 from synth.analyses.odds.search import tables_of
 from synth.analyses.refutation import settle_by_cases, settle_by_clauses
-from synth.kernel.analyses.claims import requiring
-from synth.kernel.analyses.odds.checker import explored_part, weighed
-from synth.kernel.analyses.odds.model import OddsModel
-from synth.kernel.analyses.odds.tree import OddsTree
+from synth.kernel.analyses.odds import OddsModel, OddsTree, explored_part
 from synth.kernel.calls import Then
 from synth.kernel.certificate import Certificate
+from synth.kernel.model import requiring
 from synth.runtime.child import in_worker
 from synth.runtime.processes import Processes
 from synth.solvers.engine import CP, Query
@@ -143,7 +141,7 @@ def test_random_games_agree_with_trying_every_table(seed):
     part = PlainPart(Then(turn, (seed, 0, 5)))
     explored = explored_part(part)
     every = [list(each) for each in product(*(range(len(d.options.cells)) for d in explored.decisions))]
-    odds = [weighed(part, tables_of(part, explored, moves)).odds for moves in every]
+    odds = [part.verify(tables_of(part, explored, moves), weigh=True).odds for moves in every]
     tree = OddsTree(explored)
     assert odds == [tree.values(moves)[tree.root] for moves in every]
     assert max(odds) <= tree.ceilings[tree.root]

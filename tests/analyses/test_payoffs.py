@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 from support import ROOT, synth, synth_json
 
-from synth.analyses.payoffs.induction import backward_induction
+from synth.analyses.payoffs import backward_induction
 from synth.frontend.load import load_rules
 from synth.frontend.rules import Rules
 from synth.kernel.analyses.payoffs import replay_payoffs

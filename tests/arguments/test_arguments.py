@@ -11,7 +11,7 @@ import synth
 from synth.families.family import family_of
 from synth.families.loader import load_game
 from synth.families.rules.volume_proofs import refute
-from synth.formats.strict_certificates import read_certificate
+from synth.formats.certificates import read_certificate
 from synth.kernel.certificate import check_certificate
 from synth.kernel.checker import CASES, CLAUSAL, check_cases
 from synth.kernel.game import Goal

@@ -6,7 +6,7 @@ from support import synth_json
 
 import synth
 from synth.families.loader import load_game
-from synth.formats.strict_certificates import read_certificate
+from synth.formats.certificates import read_certificate
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import COUNTING
 from synth.search import conflicts

@@ -7,8 +7,7 @@ import pytest
 
 from synth.families.casino.family import tables_of
 from synth.families.casino.graph_search import find_graph
-from synth.families.casino.ibm import read_answer, write_answer
-from synth.families.casino.partner import best_partner
+from synth.families.casino.ibm import best_partner, read_answer, write_answer
 from synth.families.casino.spec import casino
 from synth.families.loader import load_game
 from synth.kernel.errors import InputError, Rejected

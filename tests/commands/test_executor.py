@@ -48,8 +48,8 @@ def test_a_task_whose_worker_dies_is_run_again(tmp_path, retries):
 
 def test_the_best_so_far_outlives_its_worker_and_a_timeout_says_how_far_it_got():
     def improve():
-        report("Climbing", size=ModelSize(1200, 1), best={"odds": 1})
-        report(finished=0.25, best={"odds": 2})
+        report("Climbing", size=ModelSize(1200, 1), kept={"odds": 1})
+        report(finished=0.25, kept={"odds": 2})
         time.sleep(600)
 
     with Processes(fork=True) as processes:
@@ -58,7 +58,7 @@ def test_the_best_so_far_outlives_its_worker_and_a_timeout_says_how_far_it_got()
             processes.wait(Deadline.after(TICK))
         task.time_limit = 0.01
         processes.wait()
-    assert task.progress.best == {"odds": 2}
+    assert task.progress.kept == {"odds": 2}
     with pytest.raises(TimeUp, match=r"while climbing, 25.0% finished. The model has 1,200 variables and 1 "):
         task.result()
 
@@ -76,14 +76,14 @@ def test_off_linux_a_killed_parent_leaves_no_child_suspended_or_in_a_solver():
         while not all(task.progress.stage for task in tasks):
             processes.wait(Deadline.after(TICK))
         processes.pause(tasks[0])
-        report(best=[os.getpid(), *(each.pid for each in psutil.Process().children(recursive=True))])
+        report(kept=[os.getpid(), *(each.pid for each in psutil.Process().children(recursive=True))])
         processes.wait()
 
     with Processes(fork=True) as processes:
         task = processes.submit(parent)
-        while not task.progress.best:
+        while not task.progress.kept:
             assert not processes.wait(Deadline.after(TICK)), task.error
-        killed, *left = map(psutil.Process, task.progress.best)
+        killed, *left = map(psutil.Process, task.progress.kept)
         assert len(left) == 4
         killed.kill()
         assert isinstance(processes.wait().error, Died)

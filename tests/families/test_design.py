@@ -7,9 +7,9 @@ import pytest
 from support import synth, synth_json
 
 from synth import api
-from synth.formats.verdict import Verdict
+from synth.formats.records import Verdict
 from synth.kernel.errors import InputError
-from synth.render import design as account
+from synth.render.terminal import record_lines
 from synth.studies.design import search
 from synth.studies.design.brief import read_brief
 from synth.studies.design.decks import EMPTY, canonical, grown
@@ -115,7 +115,7 @@ def test_an_open_deck_forbids_the_word_smallest(monkeypatch):
     outcomes = {"ab-ab": Outcome(reason="Memory ran out."), "abc-aab": Outcome(Verdict.STRATEGY)}
     design = scripted(monkeypatch, lambda name, _: outcomes.get(name, Outcome(Verdict.IMPOSSIBLE)))
     assert (design.cards, design.smallest, design.at_least) == (3, False, 2)
-    report = "\n".join(account.report(design))
+    report = "\n".join(record_lines(design))
     assert "not proved smallest" in report and "Left open at 2 cards: ab-ab." in report
     assert "Memory ran out." in report
 

@@ -7,8 +7,8 @@ from random import Random
 
 import pytest
 
-from synth.families.mulligan.graphs import ColouredGraph
 from synth.kernel.model import Model, total
+from synth.solvers.drawing import Drawing
 from synth.solvers.engine import DESCENT, Query
 
 HEAVY = {"ortools", "numpy", "igraph", "pydantic", "rich", "psutil", "numba", "dask"}
@@ -67,7 +67,7 @@ def test_isomorphisms_agree_with_brute_force():
         chance = Random(seed)
         traits = [chance.random() < 0.1 for _ in range(5)]
         one, other = (chance.sample(list(combinations(range(5), 2)), 4) for _ in range(2))
-        found = ColouredGraph(traits, one).isomorphism(ColouredGraph(traits, other), chance)
+        found = Drawing(traits, one, directed=False).isomorphism(Drawing(traits, other, directed=False))
         assert is_isomorphism(found) if found else not any(map(is_isomorphism, permutations(range(5))))
         outcomes.add(found is None)
     assert outcomes == {True, False}

@@ -6,9 +6,8 @@ from pathlib import Path
 from synth.analyses.group_theory.spec import read_knowledge
 from synth.families.loader import load_game
 from synth.formats.cnf import Cnf
-from synth.kernel.analyses.group_theory.model import GroupModel
-from synth.kernel.analyses.odds.model import OddsModel
-from synth.kernel.analyses.odds.tree import OddsTree
+from synth.kernel.analyses.group_theory import GroupModel
+from synth.kernel.analyses.odds import OddsModel, OddsTree
 from synth.kernel.checker import factored
 from synth.kernel.game import Goal, digest_of
 from synth.kernel.tables import Table

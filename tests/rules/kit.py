@@ -18,7 +18,7 @@ class PlainPart(RulesPart):
     """Rules that are run with no supervision, which is quick enough for thousands of games."""
 
     is_vast = False
-    verify, weigh, confirm_graph = Part.verify, Part.weigh, Part.confirm_graph
+    verify, confirm_graph = Part.verify, Part.confirm_graph
 
     def __init__(self, start):
         self.start = start

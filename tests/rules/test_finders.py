@@ -25,7 +25,7 @@ from synth.kernel.model import Linear, Model
 from synth.kernel.tables import Table
 from synth.kernel.verdicts import verify_part
 from synth.search.jobs import Effort, entrants
-from synth.search.portfolio import decided_unexplored
+from synth.search.solve import Request, _decide_unexplored
 from synth.solvers.engine import SUBGROUPS, WEIGHTING, GaveUp, Query, Solved
 
 
@@ -197,19 +197,19 @@ def test_lazy_search_wins_without_exploring(tmp_path, monkeypatch):
             return False
     """
     game = written(tmp_path, source)
-    [won] = decided_unexplored(game).values()
-    assert (won.replay.plays, won.replay.lost, won.rows) == (15, 0, {"guess": 15})
+    won, record = _decide_unexplored(game, Request(""))
+    assert (won.verdict, won.plays, won.rows, record["digest"]) == ("strategy", 15, {"guess": 15}, None)
     assert "explored" not in vars(game.parts[0])
-    lost = decided_unexplored(written(tmp_path, source, numbers=8, guesses=3))
-    assert lost.certificate.kind == "counterplay"
+    lost, _ = _decide_unexplored(written(tmp_path, source, numbers=8, guesses=3), Request(""))
+    assert b'"kind": "counterplay"' in lost.files["certificate.json"]
     monkeypatch.setattr("synth.families.rules.lazy.MAX_RUNS", 10)
-    assert decided_unexplored(game) is None
-    assert decided_unexplored(game, time_limit=60)
+    assert _decide_unexplored(game, Request("")) is None
+    assert _decide_unexplored(game, Request("", time_limit=60))
 
 
 @pytest.mark.parametrize("name", ["hats", "liar", "fitch-cheney"])
 def test_lazy_search_leaves_other_games_alone(name):
-    assert decided_unexplored(load_game(name, {})) is None
+    assert _decide_unexplored(load_game(name, {}), Request("")) is None
 
 
 def noisy_channel(game, messages=4, bits=5):

@@ -13,15 +13,15 @@ from support import ROOT
 
 from synth.families.loader import load_game
 from synth.families.rules import counted_histories
-from synth.families.rules.counted_histories import RECIPE, counted_proof, counted_strategy
+from synth.families.rules.counted_histories import counted_proof, counted_strategy
 from synth.families.rules.structure import Structure
-from synth.formats.strict_certificates import read_certificate
+from synth.formats.certificates import read_certificate
 from synth.kernel.calls import Then
 from synth.kernel.certificate import check_certificate
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Goal
-from synth.kernel.games.rules.histories import Histories
-from synth.prose.proofs import why_impossible
+from synth.kernel.games.rules.histories import RECIPE, Histories
+from synth.prose.checks import why_impossible
 from synth.solvers.engine import SAT
 
 FIXTURE = ROOT / "tests/fixtures/release-2/histories"

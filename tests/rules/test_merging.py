@@ -18,7 +18,7 @@ from synth.frontend.agreement import require_agreement
 from synth.frontend.merging.explorer import MergingExplorer
 from synth.frontend.record import graph_digest
 from synth.frontend.rules import Obstacle
-from synth.frontend.shares import in_shares
+from synth.frontend.shares import explored_in_shares
 from synth.frontend.traces import Moves, replay_of
 from synth.kernel.calls import Then
 from synth.kernel.errors import InputError, TooLarge
@@ -357,10 +357,12 @@ def test_game_then_tells_apart_attributes_that_are_no_fields(tmp_path, kind):
 
 @pytest.mark.parametrize("count", [2, 5])
 @pytest.mark.parametrize(("name", "settings"), [("fitch-cheney", {"deck": 6}), ("liar", {"items": 5})])
-def test_shares_are_numbered_as_one_walk_is(name, settings, count):
+def test_shares_are_numbered_as_one_walk_is(name, settings, count, monkeypatch):
+    monkeypatch.setattr(processes, "core_count", lambda: count)
+    monkeypatch.setattr("synth.runtime.child.can_fork", lambda: True)
     part = load_game(name, settings).parts[0]
-    native = in_shares(Explorer, lambda explorer: explorer().explore(part.start), count)
-    merged = in_shares(MergingExplorer, lambda explorer: explorer(part.rules).merged(), count)
+    native = explored_in_shares(Explorer, lambda kind: (it := kind()).explore(part.start) and it, count)
+    merged = explored_in_shares(MergingExplorer, lambda kind: (it := kind(part.rules)).merged() and it, count)
     assert graph_digest(native) == graph_digest(merged) == graph_digest(Explorer().explore(part.start))
 
 
@@ -473,7 +475,7 @@ def test_a_verdict_says_whether_it_rests_on_merging(tmp_path):
 
 def test_an_unmerged_check_runs_no_rewritten_code(tmp_path, monkeypatch, always_merging):
     for name, seen in (("impossible", "odd=total % 2"), ("strategy", "total=total")):
-        monkeypatch.setattr("synth.frontend.part.NATIVE_PLAYS", 0)
+        monkeypatch.setattr("synth.frontend.refereeing.NATIVE_PLAYS", 0)
         written(tmp_path, SUMS.replace("odd=total % 2", seen))
         result = synth.solve(game := tmp_path / "game.py", workers=1)
         assert (result.verdict, result.merged) == (name, True)

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from rules.kit import winning_tables, written
 
-from synth.analyses.payoffs.induction import backward_induction
+from synth.analyses.payoffs import backward_induction
 from synth.families.loader import load_game
 from synth.formats.strict_tables import read_csv
 from synth.frontend import blame, kept_state, names

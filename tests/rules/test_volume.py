@@ -12,12 +12,12 @@ from support import ROOT
 
 from synth.families.loader import load_game
 from synth.families.rules.volume_proofs import refute, volume_recipe
-from synth.formats.strict_certificates import read_certificate
+from synth.formats.certificates import read_certificate
 from synth.kernel.calls import Then
 from synth.kernel.certificate import check_certificate
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Goal
-from synth.prose.proofs import why_impossible
+from synth.prose.checks import why_impossible
 
 LADDER = ROOT / "results" / "ladder"
 HORIZONS = [[0], [1], [2], [1, 2, 3], [0, 2, 9]]

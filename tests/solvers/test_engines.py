@@ -38,7 +38,8 @@ def questions():
         )
         for each in sums:
             model.at_most(each, rng.randint(-1, 2), demand=True)
-        yield model, Query(assume=[assumed - 1], maximize=objective, seconds=0.02)
+        model.at_most(1, assumed)
+        yield model, Query(maximize=objective, seconds=0.02)
     # Three pigeons and two holes, for an engine that takes only matchings.
     model = Model()
     seats = [model.integer(("x", n), 1) for n in range(6)]
@@ -56,10 +57,7 @@ ENGINES = [each for each in vars(engines).values() if isinstance(each, Engine)]
 def test_an_engine_does_what_its_line_says(engine):
     complete, answered = engine in CHOICES.values(), set()
     for model, query in questions():
-        assumed = model.copy()
-        for expression in query.assume:
-            assumed.at_most(0, expression)
-        solutions = [values for values in product((0, 1), repeat=6) if holds(assumed, values)]
+        solutions = [values for values in product((0, 1), repeat=6) if holds(model, values)]
         # Local search never ends where there is no solution.
         if not solutions and engine in (DESCENT, FEASIBILITY_JUMP, WEIGHTING, SUBGROUPS):
             continue
@@ -74,6 +72,6 @@ def test_an_engine_does_what_its_line_says(engine):
             assert not solutions
             certificate = engine.certificate(answer, "main", {})
             if engine.proof:
-                check_proof(assumed, certificate)
+                check_proof(model, certificate)
     assert not (complete and GaveUp in answered)
     assert Refuted in answered or not engine.proof

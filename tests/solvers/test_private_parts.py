@@ -22,6 +22,7 @@ USED = {
             "INFEASIBLE",
         )
     ],
+    "solvers/drawing.py": ["igraph._igraph:GraphBase.automorphism_group"],
     "the Dask executor": [
         "distributed.comm.addressing:get_address_host_port",
         "distributed:Security.get_connection_args",

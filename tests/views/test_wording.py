@@ -13,10 +13,10 @@ from synth.kernel.cells import encode
 from synth.kernel.certificate import check_certificate
 from synth.kernel.game import Goal
 from synth.kernel.tables import Column, Schema, Table
+from synth.prose.checks import why_impossible
 from synth.prose.explanation import argument_of
 from synth.prose.forms import shown
 from synth.prose.listing import stated
-from synth.prose.proofs import why_impossible
 from synth.render.document import as_text
 
 SIGNAL = """

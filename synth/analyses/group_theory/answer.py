@@ -5,9 +5,17 @@ from collections.abc import Mapping, Sequence
 from synth.analyses.evidence import EVIDENCE, Stored, table_file
 from synth.analyses.records import ConflictAnswer, DeductionAnswer
 from synth.formats.shapes import Shape, validate
-from synth.kernel.analyses.group_theory import rules
-from synth.kernel.analyses.group_theory.checker import check_conflict, check_possible
-from synth.kernel.analyses.group_theory.rules import Fact, Grouping, Guess, Knowledge, Question
+from synth.kernel.analyses.group_theory import (
+    MAX_GUESSES,
+    POINTS,
+    Fact,
+    Grouping,
+    Guess,
+    Knowledge,
+    Question,
+    check_conflict,
+    check_possible,
+)
 from synth.kernel.errors import InputError, Rejected
 from synth.prose.analyses import fact_text, guess_row
 
@@ -26,7 +34,7 @@ def deduction_answer(
 ) -> DeductionAnswer:
     certain = [Guess(question, answers[0]) for question, answers in possible.items() if len(answers) == 1]
     certain.sort(key=lambda guess: -_points([guess]))
-    left = rules.MAX_GUESSES - len(knowledge.guesses)
+    left = MAX_GUESSES - len(knowledge.guesses)
     made = [guess for guess in certain if guess in knowledge.guesses]
     to_make = [guess for guess in certain if guess not in made][:left]
     rows = tuple(guess_row(question, answers, made, to_make) for question, answers in possible.items())
@@ -70,7 +78,7 @@ def confirm(knowledge: Knowledge, stored: Stored) -> DeductionAnswer | ConflictA
 
 
 def _points(guesses: Sequence[Guess]) -> int:
-    return sum(rules.POINTS[guess.question.kind] for guess in guesses)
+    return sum(POINTS[guess.question.kind] for guess in guesses)
 
 
 def _entry(guess: Guess) -> dict[str, int | str]:

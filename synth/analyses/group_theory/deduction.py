@@ -8,8 +8,15 @@ from synth.analyses.group_theory.answer import conflict_answer, deduction_answer
 from synth.analyses.records import ConflictAnswer, DeductionAnswer
 from synth.analyses.refutation import settle
 from synth.formats.certificates import certificate_files
-from synth.kernel.analyses.group_theory.model import RECIPE, GroupModel
-from synth.kernel.analyses.group_theory.rules import Checkpoint, Grouping, Guess, Knowledge, Question
+from synth.kernel.analyses.group_theory import (
+    RECIPE,
+    Checkpoint,
+    Grouping,
+    GroupModel,
+    Guess,
+    Knowledge,
+    Question,
+)
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import Undecided
 from synth.kernel.model import Model

@@ -12,8 +12,16 @@ from synth.formats.shapes import Count, Shape, validate
 from synth.formats.specs import overridden
 from synth.formats.spelling import loosen, suggest
 from synth.formats.text import read_toml
-from synth.kernel.analyses.group_theory import rules
-from synth.kernel.analyses.group_theory.rules import Checkpoint, Guess, Knowledge, Membership, Question
+from synth.kernel.analyses.group_theory import (
+    CHECKPOINTS,
+    MAX_GUESSES,
+    SOCIAL_GROUPS,
+    Checkpoint,
+    Guess,
+    Knowledge,
+    Membership,
+    Question,
+)
 from synth.kernel.errors import InputError, counted
 
 MAX_PLAYERS = 26
@@ -70,10 +78,10 @@ def _knowledge(spec: _Spec) -> Knowledge:
     players = _distinct(spec.players, "players")
     if not 2 <= len(players) <= MAX_PLAYERS:
         raise InputError(f"players: it should have at least 2 and at most {MAX_PLAYERS}, not {len(players)}.")
-    if len(spec.guesses) > rules.MAX_GUESSES:
-        raise InputError(f"guesses: it should have at most {rules.MAX_GUESSES} items.")
+    if len(spec.guesses) > MAX_GUESSES:
+        raise InputError(f"guesses: it should have at most {MAX_GUESSES} items.")
     letters = _distinct(list(spec.letters[0]) if len(spec.letters) == 1 else spec.letters, "letters")
-    social = rules.SOCIAL_GROUPS
+    social = SOCIAL_GROUPS
     fewest, most = len(players) + social, len(players) + len(players) * social // 2
     if not fewest <= len(letters) <= most:
         raise InputError(
@@ -89,7 +97,7 @@ def _knowledge(spec: _Spec) -> Knowledge:
         _guess(guess, f"guesses[{number}]", players, letters, mine)
         for number, guess in enumerate(spec.guesses, 1)
     )
-    reached = [after for after in rules.CHECKPOINTS if after <= len(guesses)]
+    reached = [after for after in CHECKPOINTS if after <= len(guesses)]
     if len(spec.wrong) > len(reached):
         raise InputError(
             f"wrong: {counted(len(spec.wrong), 'count')} given, but the guesses listed reach "

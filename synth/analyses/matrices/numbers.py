@@ -34,6 +34,10 @@ _NUMBERISH = re.compile(
 )
 
 
+class MarkInDoubt(InputError):
+    """A cell is one number under a decimal point, and another under a comma."""
+
+
 def is_mistyped(text: str) -> bool:
     """Whether it is a formula, or no number though it starts like one: 1O, 3* or nan, but not 1st."""
     return bool(_NUMBERISH.fullmatch(text)) and not readings(text)
@@ -90,5 +94,5 @@ def _payoff(place: str, cell: str, mark: Mark | None) -> Fraction:
     small, *large = sorted(set(found.values()), key=abs)
     if large:
         ask = "Say which with --decimal point or --decimal comma."
-        raise InputError(f"{place}: {cell} may be {float(small)} or {large[0]}. {ask}")
+        raise MarkInDoubt(f"{place}: {cell} may be {float(small)} or {large[0]}. {ask}")
     return small

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from synth.analyses.matrices.doubts import ASK, NO_MOVE, Doubt, cell_doubts, counts, layout_doubts
-from synth.analyses.matrices.numbers import Mark, is_mistyped, read_payoffs, readings
+from synth.analyses.matrices.numbers import Mark, MarkInDoubt, is_mistyped, read_payoffs, readings
 from synth.formats.text import Row, read_text, split_best
 from synth.kernel.analyses.matrix import Payoffs
 from synth.kernel.errors import InputError, abridge, counted
@@ -45,7 +45,7 @@ def read_matrix(path: Path, labels: Labels | None = None, decimal: Mark | None =
     try:
         return _matrix(text, labels, decimal)
     except InputError as error:
-        pair = "--decimal" not in str(error) and _PAIRS.search(text)
+        pair = not isinstance(error, MarkInDoubt) and _PAIRS.search(text)
         hint = f" Is {pair[1]} a pair of payoffs? Give the row player's payoff alone." if pair else ""
         raise InputError(f"{path}: {error}{hint}") from None
 

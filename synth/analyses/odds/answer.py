@@ -8,9 +8,8 @@ from math import prod
 from synth.analyses.evidence import Stored, evidence_file
 from synth.analyses.records import OddsAnswer, asked
 from synth.formats.folders import RECORD
-from synth.frontend.part import RulesPart
 from synth.frontend.size import samples
-from synth.kernel.analyses.odds.checker import at_most, weighed
+from synth.kernel.analyses.odds import at_most
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Game, Part
 
@@ -60,7 +59,7 @@ def confirm(game: Game, stored: Stored) -> OddsAnswer:
             parts[part.name] = PartOdds(merged=replay.merged)
             continue
         refuse_many_plays(part)
-        odds = weighed(part, tables).odds
+        odds = part.verify(tables, weigh=True).odds
         found = f"The tables have odds of {odds}" + f" in the {part.title}" * (len(game.parts) > 1)
         # Asked now, this spares exploring the game.
         if isinstance(stated := stored.record.get("parts"), dict) and stated.get(part.name) != str(odds):
@@ -75,7 +74,7 @@ def confirm(game: Game, stored: Stored) -> OddsAnswer:
 
 
 def refuse_many_plays(part: Part) -> None:
-    if isinstance(part, RulesPart):
+    if not part.declares_tables:
         return
     if any(
         call.kind == "decide" and call.name not in part.schemas for call, _ in samples(part.start, 1)[0].play

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from synth.kernel.analyses.odds.tree import Moves, OddsTree, chances
+from synth.kernel.analyses.odds import Moves, OddsTree
 from synth.kernel.games.rules.graph import WIN
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -62,7 +62,7 @@ class _Hill:
                 first = starts[node.decision]
             else:
                 first = self.slots + len(constants)
-                constants += map(float, chances(node))
+                constants += map(float, node.chances)
             edges = ((at, child, slot) for slot, child in enumerate(node.children, first))
             layers.setdefault(height[at], []).extend(edge for edge in edges if tree.ceilings[edge[1]])
         self.constants = np.array(constants)

@@ -10,14 +10,13 @@ from typing import Any
 
 from synth.analyses.odds.local_search import restarts
 from synth.analyses.refutation import CONFLICTS, settle, settle_by_cases, settle_by_clauses
-from synth.kernel.analyses.claims import requiring
-from synth.kernel.analyses.odds.model import OddsModel
-from synth.kernel.analyses.odds.tree import Moves, OddsTree
+from synth.kernel.analyses.odds import Moves, OddsModel, OddsTree
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import excess, tighten
 from synth.kernel.errors import TooLarge
+from synth.kernel.model import requiring
 from synth.runtime.deadline import Deadline
-from synth.runtime.progress import report
+from synth.runtime.progress import keep
 from synth.search.jobs import Effort
 from synth.solvers.engine import CP, Query, Solved
 
@@ -65,28 +64,28 @@ def improve(tree: OddsTree, best: Incumbent, ceiling: Fraction, effort: Effort, 
         if size <= MAX_AIMED:
             yield from heard(_aim(model, best.odds))
             yield from heard(settle_by_cases(model.better_than(best.odds), (), 1))
+        capped = requiring(model.model, model.objective * -1, -int(ceiling * model.units))
         for scale in (GROWTH**turn for turn in count()):
             if best.optimal or size <= MAX_EARLY_PROOF:
                 # Until the solver agrees, the tables may well not be best, so only a quick proof is tried.
                 yield from heard(settle(model.better_than(best.odds), moves, scale if best.optimal else 1))
             if not best.optimal:
                 query = Query(
-                    assume=[int(ceiling * model.units) - model.objective],
                     maximize=model.objective,
                     seed=(effort.seed + scale) % 2**31,
                     workers=effort.workers,
                     seconds=max(0.05, min(FIRST_SECONDS * scale, 0.9 * until.left)),
                     hint=solution_for(model, best.moves),
                 )
-                yield from heard(answer := CP.solve(model.model, query))
+                yield from heard(answer := CP.solve(capped, query))
                 if isinstance(answer, Solved) and answer.optimal:
                     yield None
 
     for offer in offers():
         if not isinstance(offer, list):
-            report(best=(best := replace(best, optimal=True, proof=offer)))
+            keep(best := replace(best, optimal=True, proof=offer))
         elif (odds := tree.values(offer)[tree.root]) > best.odds:
-            report(best=(best := Incumbent(offer, odds)))
+            keep(best := Incumbent(offer, odds))
         if best.proof or best.odds == ceiling:
             return
 

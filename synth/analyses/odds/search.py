@@ -15,10 +15,7 @@ from synth.analyses.odds.optimiser import Incumbent, improve
 from synth.analyses.records import OddsAnswer
 from synth.formats.certificates import certificate_files
 from synth.formats.tables import read_strategy, strategy_files
-from synth.frontend.part import RulesPart
-from synth.kernel.analyses.odds.checker import explored_part, file_name, weighed
-from synth.kernel.analyses.odds.model import RECIPE
-from synth.kernel.analyses.odds.tree import Moves, OddsTree
+from synth.kernel.analyses.odds import RECIPE, Moves, OddsTree, explored_part, file_name
 from synth.kernel.errors import InputError, TooLarge, Undecided
 from synth.kernel.game import Game, Goal, Part
 from synth.kernel.games.rules.graph import Explored
@@ -45,12 +42,12 @@ def best_odds(game: Game, effort: Effort, deadline: Deadline) -> OddsAnswer:
     found, searches = dict[str, PartOdds](), list[_Likeliest]()
     likeliest = cache(lambda part: _Likeliest(part, effort.seed))
     # Rules are explored by now, so some tables can be in hand before any time goes on a guarantee.
-    if deadline != NEVER and isinstance(only := game.parts[0], RulesPart):
+    if deadline != NEVER and not (only := game.parts[0]).declares_tables:
         keep(answer := odds_answer(game, {only.name: likeliest(only).checked(likeliest(only).first)}))
         if answer.best == "proved":
             return answer
     # A family's own search reaches games that are far too large to explore.
-    shares = [0.25 if isinstance(part, RulesPart) else 0.6 for part in game.parts]
+    shares = [0.6 if part.declares_tables else 0.25 for part in game.parts]
     verdicts = [
         _guarantee(game, part, effort, seconds(it)) for part, it in zip(game.parts, shares, strict=True)
     ]
@@ -118,7 +115,7 @@ class _Likeliest:
         return self.tree.ceiling(self.must_lose is not None)
 
     def _replay(self, moves: tuple[int, ...]) -> tuple[Fraction, dict[str, bytes]]:
-        replay = weighed(self.part, tables_of(self.part, self.explored, list(moves)))
+        replay = self.part.verify(tables_of(self.part, self.explored, list(moves)), weigh=True)
         written = read_strategy(files := strategy_files(replay.used), self.part.schemas, "")
         if any(table.rows != replay.used[name].rows for name, table in written.items()):
             raise Undecided("The tables did not read back as they were written.")
@@ -146,8 +143,8 @@ class _Likeliest:
             seen = None
             while processes and not until.passed:
                 processes.wait(until.within(TICK))
-                if task.progress.best is not seen:
-                    seen = task.progress.best
+                if task.progress.kept is not seen:
+                    seen = task.progress.kept
                     yield (best := self.checked(seen))
                     if seen.optimal:
                         report("Proving that no tables do better")

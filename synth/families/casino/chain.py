@@ -11,7 +11,7 @@ from synth.kernel.cells import Cell, encode
 from synth.kernel.errors import InputError, TooLarge
 from synth.kernel.game import MAIN, Game
 from synth.kernel.games.casino.part import MAX_ROUNDS, Rows
-from synth.kernel.games.mulligan.part import MulliganPart
+from synth.kernel.games.mulligan.rules import MulliganPart
 from synth.kernel.games.mulligan.setting import Setting, sequences
 from synth.kernel.tables import Strategy
 

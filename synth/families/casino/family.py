@@ -17,7 +17,6 @@ from synth.kernel.games.casino.part import Casino, FlatCasino
 from synth.kernel.games.casino.rules import MAX_FLAT_ROUNDS
 from synth.kernel.tables import Strategy
 
-_RECIPE = {"name": bounds.NAME, "version": bounds.VERSION}
 # The head start that the direct searches have on the solvers.
 _LEAD = 2.0
 
@@ -49,12 +48,12 @@ class CasinoFamily(MulliganFamily):
         rounds = self.part.rounds
         if bounds.reach(rounds, min(self.part.mulligans, rounds)) == 1 << rounds:
             return None
-        return Certificate(bounds.KIND, self.part.name, _RECIPE, "")
+        return Certificate(bounds.KIND, self.part.name, bounds.RECIPE, "")
 
     def _bounds(self, seed: int) -> Certificate | None:
         self._allow_depth()
         proof = refute(self.part.rounds, self.part.mulligans)
-        return None if proof is None else Certificate(bounds.KIND, self.part.name, _RECIPE, proof)
+        return None if proof is None else Certificate(bounds.KIND, self.part.name, bounds.RECIPE, proof)
 
     def _graph(self, seed: int) -> Strategy | None:
         self._allow_depth()

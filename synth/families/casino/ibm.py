@@ -5,15 +5,16 @@ line holds the Master's plays alone. Here 0 is Black and 1 is Red.
 """
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
-from synth.families.casino.partner import best_partner
 from synth.formats.text import read_text
 from synth.kernel.errors import InputError, Rejected, TooLarge, abridge, counted
 from synth.kernel.game import Game
-from synth.kernel.games.casino.part import Casino, FlatCasino
+from synth.kernel.games.casino.part import Casino, FlatCasino, Rows
 from synth.kernel.games.casino.rules import MAX_FLAT_ROUNDS
-from synth.kernel.games.mulligan.setting import sequences
+from synth.kernel.games.mulligan.setting import COLOURS, sequences
 from synth.kernel.tables import Strategy
 
 _TO_BITS, _TO_COLOURS = str.maketrans("BR", "01"), str.maketrans("01", "BR")
@@ -91,3 +92,34 @@ def _mended(lines: list[tuple[int, str]], rounds: int) -> list[tuple[int, str]]:
     if all(bits == "0" or bits.startswith("1") for _, bits in lines):
         return [(number, bits.zfill(rounds)) for number, bits in lines]
     return lines
+
+
+class Worst(NamedTuple):
+    """Whatever the Slave does from here on, one of Bob's `sequences` brings this many more misses."""
+
+    misses: int
+    sequences: tuple[str, ...]
+
+
+def best_partner(master: Mapping[str, str]) -> tuple[Rows, Worst]:
+    """The Slave's table whose worst play has the fewest misses, given the Master's plays for each of Bob's.
+
+    His situations form a tree, and a move in one affects no other, so it works back from the last round.
+    """
+    rows: Rows = {}
+    layer = {(bob, plays): Worst(0, (bob,)) for bob, plays in master.items()}
+    while ("", "") not in layer:
+        worst: dict[tuple[str, str], dict[str, Worst]] = {}
+        for (bob, plays), after in layer.items():
+            by_colour = worst.setdefault((bob[:-1], plays[:-1]), {})
+            for colour in COLOURS:
+                misses = after.misses + (not bob[-1] == plays[-1] == colour)
+                if colour not in by_colour or misses > by_colour[colour].misses:
+                    by_colour[colour] = Worst(misses, after.sequences)
+        layer = {}
+        for situation, by_colour in worst.items():
+            red, black = (by_colour[colour] for colour in COLOURS)
+            rows[situation] = "R" if red.misses <= black.misses else "B"
+            sequences = tuple(dict.fromkeys(red.sequences + black.sequences))
+            layer[situation] = Worst(min(red.misses, black.misses), sequences)
+    return rows, layer["", ""]

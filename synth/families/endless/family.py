@@ -7,10 +7,9 @@ from synth.families.family import Direct, Family, Job
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import InputError
 from synth.kernel.game import Goal
-from synth.kernel.games.casino.endless import CYCLE, KIND, MAX_LEVEL, NAME, VERSION, Cycle, EndlessCasino
+from synth.kernel.games.casino.endless import CYCLE, KIND, MAX_LEVEL, RECIPE, Cycle, EndlessCasino
 from synth.kernel.tables import Strategy, Table
 
-_RECIPE = {"name": NAME, "version": VERSION}
 _ROUNDS_TRIED = 400
 
 
@@ -33,7 +32,7 @@ class EndlessFamily(Family[EndlessCasino]):
         best = _best_worth(rounds, mulligans)
         for denominator in range(2, best.denominator + 1):
             if self.part.fades(worth := best.limit_denominator(denominator)):
-                return Certificate(KIND, self.part.name, _RECIPE, f"{worth}\n")
+                return Certificate(KIND, self.part.name, RECIPE, f"{worth}\n")
         levels = 1
         while levels <= MAX_LEVEL:
             if cycle := _settled(rounds, mulligans, levels):

@@ -3,12 +3,11 @@
 from collections import defaultdict
 from dataclasses import replace
 from math import gcd
-from random import Random
 from typing import TypeAlias
 
-from synth.families.mulligan.graphs import ColouredGraph
 from synth.kernel.games.mulligan.moves import Moves
 from synth.kernel.games.mulligan.setting import Card, Case, Setting
+from synth.solvers.drawing import Drawing
 
 # Where the first copy's cards, and its cases' names, lie in another copy.
 Embedding: TypeAlias = tuple[dict[Card, Card], dict[str, str]]
@@ -30,7 +29,7 @@ def one_copy(setting: Setting, copies: int) -> tuple[Setting, list[Embedding]] |
         each = len(similar) // copies
         for position, target in enumerate(similar):
             cards, cases = similar[position % each]
-            images = _graph((cards, cases)).isomorphism(_graph(target), Random(0))
+            images = _graph((cards, cases)).isomorphism(_graph(target))
             if images is None:
                 return None
             card_images, case_images = embeddings[position // each]
@@ -70,12 +69,9 @@ def _similar_components(setting: Setting) -> list[list[_Component]]:
     return list(similar.values())
 
 
-def _graph(component: _Component) -> ColouredGraph:
+def _graph(component: _Component) -> Drawing:
     cards, cases = component
-    edges = [
-        (at, len(cards) + number)
-        for number, case in enumerate(cases)
-        for at, card in enumerate(cards)
-        if card in case.cards
-    ]
-    return ColouredGraph([*[None] * len(cards), *(case.tier for case in cases)], edges)
+    drawing = Drawing([None] * len(cards))
+    for case in cases:
+        drawing.vertex(case.tier, *(at for at, card in enumerate(cards) if card in case.cards))
+    return drawing

@@ -39,7 +39,7 @@ class _Assumption(NamedTuple):
 
 class _Writer:
     def __init__(self, encoding: MulliganEncoding, recipe: dict[str, object], proof: Proof) -> None:
-        self.proof, self.counts = proof, encoding.formulate(recipe, Goal()).counts
+        self.proof, self.counts = proof, encoding.formulate(recipe, Goal())
         counts, model = self.counts, self.counts.model
         cases = {case for listener in proof.told for case in listener.cases}
         self.told = [listener for listener in counts.deck.listeners if listener.cases[0] in cases]

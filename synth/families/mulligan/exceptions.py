@@ -5,8 +5,8 @@ from synth.families.mulligan.decoder import decode_counts, tables_of
 from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.histories import CountingModel
 from synth.kernel.games.mulligan.moves import Moves
-from synth.kernel.games.mulligan.part import MulliganPart
 from synth.kernel.games.mulligan.reductions import reduce_deck
+from synth.kernel.games.mulligan.rules import MulliganPart
 from synth.kernel.model import Linear, total
 
 
@@ -32,7 +32,7 @@ def fewest_exceptions(part: MulliganPart, goal: Goal) -> tuple[Problem, Linear]:
     """
     setting = part.setting
     if goal.binds(part.schemas):
-        counts = part.encoding.formulate(part.encoding.exact_recipe(goal), goal).counts
+        counts = part.encoding.formulate(part.encoding.exact_recipe(goal), goal)
     else:
         deck = reduce_deck(setting, setting.tiers, dominance=True, pooling=True, pool_picks=False)
         counts = CountingModel(setting, deck, Moves(), Moves(), 0, ())

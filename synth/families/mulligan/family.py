@@ -17,14 +17,13 @@ from synth.families.relabelling import Relabelling
 from synth.kernel.cells import encode
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import tighten
-from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.histories import CountingModel
 from synth.kernel.games.mulligan.moves import Moves
-from synth.kernel.games.mulligan.part import MulliganPart
 from synth.kernel.games.mulligan.reductions import reduce_deck
+from synth.kernel.games.mulligan.rules import MulliganPart
 from synth.kernel.games.mulligan.setting import COLOURS, Setting
-from synth.kernel.model import Linear, Model, Name
+from synth.kernel.model import Linear, Model, Name, Recipe
 from synth.kernel.tables import Situation, Strategy
 from synth.solvers.engine import DESCENT, FEASIBILITY_JUMP, LP, SAT, SAT_FIXING, Query, Solved
 from synth.solvers.orbits import fold
@@ -121,7 +120,7 @@ class MulliganFamily(Family[MulliganPart]):
     def problem(self, recipe: Recipe, goal: Goal) -> Problem:
         if recipe["tiers"] != (setting := self.part.setting).tiers:
             return super().problem(recipe, goal)
-        counts = self.part.encoding.formulate(recipe, goal).counts
+        counts = self.part.encoding.formulate(recipe, goal)
         return Problem(counts.model, lambda values: tables_of(decode_counts(counts, values), setting), recipe)
 
     def short_certificate(self, goal: Goal) -> Certificate | None:

@@ -14,10 +14,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from synth.families.relabelling import Drawing, Relabelling
+from synth.families.relabelling import Relabelling
 from synth.kernel.cells import Cell, encode
 from synth.kernel.games.mulligan.setting import COLOURS, OTHER_COLOUR, Setting, sequences
 from synth.kernel.tables import Situation, Strategy
+from synth.solvers.drawing import Drawing
 
 MAX_LISTED, MAX_STEPS, FINALISTS = 2_000, 500, 3
 # In games of up to so many rounds, the colours are fitted to every symmetry, and to the finalists.
@@ -122,14 +123,14 @@ def align(setting: Setting, rows: Strategy, target: Strategy) -> Relabelling:
         return _isomorphism(setting, *sides)
 
     finalists = [(identity := tuple(range(len(points))), frozenset[str]())]
-    order, generators = deck.automorphisms()
+    generators = deck.generators()
     if fitted(*finalists[0])[0][0]:
         likeness = _Likeness(setting.rounds, points, ours, theirs)
         # A slip spoils one table, and the others still give the symmetry away.
         subsets = (each for size in range(len(columns), 0, -1) for each in combinations(columns, size))
         exact = _isomorphism(setting, ours, theirs)
         finalists.append(start := exact or next(filter(None, map(isomorphic, subsets)), finalists[0]))
-        if order <= MAX_LISTED:
+        if deck.order() <= MAX_LISTED:
             symmetries = _closure([identity], generators, _product, MAX_LISTED)
         else:
             steps = [] if exact else _closure(generators, generators, _conjugate, MAX_STEPS)

@@ -11,7 +11,7 @@ from synth.formats.shapes import Count, Shape, as_document, validate
 from synth.formats.spelling import suggest
 from synth.kernel.errors import InputError, TooLarge
 from synth.kernel.game import Game, digest_of
-from synth.kernel.games.mulligan.part import MulliganPart
+from synth.kernel.games.mulligan.rules import MulliganPart
 from synth.kernel.games.mulligan.setting import Case, Setting
 
 MAX_ROUNDS = 14

@@ -3,30 +3,26 @@
 It can find a strategy, and its failure proves nothing.
 """
 
-import random
+from collections.abc import Hashable
 from typing import TypeAlias
 
-from synth.families.mulligan.graphs import ColouredGraph
 from synth.kernel.games.mulligan.reductions import ReducedDeck
-from synth.kernel.games.mulligan.setting import OTHER_COLOUR
+from synth.kernel.games.mulligan.setting import OTHER_COLOUR, Card
 from synth.kernel.model import Model, Name
+from synth.solvers.drawing import Drawing
 from synth.solvers.orbits import Permutation, orbits
 
-# A few random elements generate most groups.
-GENERATORS, SAMPLES = 6, 200
+SAMPLES = 200
 # For each (kind, label) in a reduced deck, the label that it turns into.
 Symmetry: TypeAlias = dict[tuple[str, str], str]
 
 
 def promising_symmetries(deck: ReducedDeck) -> list[Symmetry]:
     """One symmetry of each cycle shape that can go with a swap of colours; those that fold most first."""
-    things, generators = _automorphisms(deck)
+    things, drawing = _drawing(deck)
     lone = [things.index(("listener", each.label)) for each in deck.listeners if len(each.cases) == 1]
-    chance, element = random.Random(0), list(range(len(things)))
-    by_shape: dict[tuple[int, ...], list[int]] = {}
-    for _ in range(SAMPLES if generators else 0):
-        for generator in chance.choices(generators, k=chance.randint(1, 3)):
-            element = [generator[image] for image in element]
+    by_shape: dict[tuple[int, ...], Permutation] = {}
+    for element in drawing.random_automorphisms(SAMPLES):
         cycles = orbits(len(element), [element])
         lengths = {member: len(cycle) for cycle in cycles for member in cycle}
         # An odd cycle would ask one first play to be both colours.
@@ -54,27 +50,21 @@ def _mirrored(name: Name, images: Symmetry) -> Name:
     return variable, images["listener", first], bob, rest[0], guessed
 
 
-def _automorphisms(deck: ReducedDeck) -> tuple[list[tuple[str, str]], list[list[int]]]:
-    traits: dict[tuple[str, str], object] = {}
-    edges = []
-    for listener in deck.listeners:
-        traits["listener", listener.label] = len(listener.cases), listener.mulligans
+def _drawing(deck: ReducedDeck) -> tuple[list[tuple[str, str]], Drawing]:
+    drawing, things = Drawing(), dict[tuple[str, str], int]()
+
+    def draw(kind: str, label: str, trait: Hashable, *heads: int) -> int:
+        if (kind, label) not in things:
+            things[kind, label] = drawing.vertex((kind, trait), *heads)
+        return things[kind, label]
+
+    kept_picks: dict[Card, int] = {}
     for picks in deck.pick_groups:
-        traits["pick", picks.label] = len(picks.cards)
-        edges += [(("pick", picks.label), ("listener", listener.label)) for listener in picks.listeners]
-    kept_picks = {card: picks for picks in deck.pick_groups for card in picks.cards}
+        told = [draw("listener", it.label, (len(it.cases), it.mulligans)) for it in picks.listeners]
+        kept_picks |= dict.fromkeys(picks.cards, draw("pick", picks.label, len(picks.cards), *told))
     for group in deck.bob_groups:
-        traits["bob", group.label] = len(group.cards), group.own and group.own[0].cost
-        for case in group.shared:
-            traits["case", case.name] = case.cost
-            edges.append((("bob", group.label), ("case", case.name)))
+        cases = [draw("case", case.name, case.cost) for case in group.shared]
         # Tying Bob's cards to the same cards as picks keeps the two sides moving together.
-        twins = dict.fromkeys(kept_picks[card].label for card in group.cards if card in kept_picks)
-        edges += [(("bob", group.label), ("pick", label)) for label in twins]
-    index = {thing: at for at, thing in enumerate(traits)}
-    edges_by_index = [(index[one], index[other]) for one, other in edges]
-    graph, chance = (
-        ColouredGraph([(kind, trait) for (kind, _), trait in traits.items()], edges_by_index),
-        random.Random(0),
-    )
-    return list(traits), list(filter(None, (graph.isomorphism(graph, chance) for _ in range(GENERATORS))))
+        twins = {kept_picks[card] for card in group.cards if card in kept_picks}
+        draw("bob", group.label, (len(group.cards), group.own and group.own[0].cost), *cases, *twins)
+    return list(things), drawing

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from math import exp
 from random import Random
 
-from synth.families.rules.decoder import openings, with_last_moves
+from synth.families.rules.decoder import with_last_moves
 from synth.frontend.part import RulesPart
 from synth.kernel.cells import Cell
 from synth.kernel.games.rules.graph import LOSS, WIN, reachable
@@ -24,7 +24,7 @@ MAX_ORDER = 16
 
 
 def annealed_strategy(part: RulesPart, seed: int) -> Strategy | None:
-    if len(plays := openings(part.explored.graph)) > MAX_PLAYS:
+    if len(plays := part.explored.graph.openings()) > MAX_PLAYS:
         return None
     search, random = _Plays(part, plays), Random(seed)
     for _ in range(ROUNDS if search.readers else 0):

@@ -14,7 +14,6 @@ from synth.kernel.model import Linear
 from synth.kernel.tables import Strategy
 from synth.solvers.engine import BRANCH_AND_BOUND, DESCENT, FEASIBILITY_JUMP, Query, Solved
 
-RECIPE = {"name": histories.NAME, "version": histories.VERSION}
 STEPS_PER_NODE, MOST_CASES = 30, 200
 # Counting pays where there are this many forks to a kind.
 SHRINKAGE = 2
@@ -27,7 +26,7 @@ def counted(part: RulesPart, goal: Goal) -> HistoriesFormulation | None:
         found = part.encoding.counted(goal, min(STEPS_PER_NODE * len(game.live), histories.MAX_STEPS))
     except TooLarge:
         return None
-    return histories.formulate(found, RECIPE) if len(found.kind_of) > SHRINKAGE * len(found.kinds) else None
+    return HistoriesFormulation(found) if len(found.kind_of) > SHRINKAGE * len(found.kinds) else None
 
 
 def counted_strategy(part: RulesPart, goal: Goal, seed: int, work: int | None = None) -> Strategy | None:
@@ -73,4 +72,6 @@ def counted_proof(part: RulesPart, goal: Goal) -> Certificate | None:
             count = formulation.counts[found.kind_of[EMPTY, decision], found.outcomes[history]]
             alike[table, moves.cells[option], sizes[history]][count] = 1
     sums = sorted(map(Linear, alike.values()), key=lambda each: -len(each.terms))
-    return BRANCH_AND_BOUND.prove(formulation.model, Query(work=MOST_CASES, sums=sums), part.name, RECIPE)
+    return BRANCH_AND_BOUND.prove(
+        formulation.model, Query(work=MOST_CASES, sums=sums), part.name, histories.RECIPE
+    )

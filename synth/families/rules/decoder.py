@@ -8,14 +8,14 @@ from synth.formats.cases import count_lines
 from synth.frontend.part import RulesPart
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import COUNTING
-from synth.kernel.encoding import Formulation, Recipe
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.exact import RulesFormulation
 from synth.kernel.games.rules.formula import RELEASED
-from synth.kernel.games.rules.graph import LOSS, WIN, Graph, InformationSet, reachable
+from synth.kernel.games.rules.graph import LOSS, WIN, InformationSet, reachable
 from synth.kernel.games.rules.pairs import PairsFormulation
 from synth.kernel.games.rules.reduce import ILLEGAL
 from synth.kernel.games.rules.restriction import kept_columns, project
+from synth.kernel.model import Formulation, Recipe
 from synth.kernel.referee import Policy
 from synth.kernel.tables import Strategy, Table
 
@@ -63,13 +63,6 @@ def winning(part: RulesPart, policy: Policy) -> Strategy | None:
         return (children[option],)
 
     return None if reachable(explored.graph.root, follow)[0] == LOSS else tables
-
-
-def openings(graph: Graph) -> list[int]:
-    """Where plays first wait for the team, or end without it."""
-    nodes = graph.nodes
-    opening = reachable(graph.root, lambda at: () if nodes[at].kind == "decide" else nodes[at].children)
-    return [at for at in opening if nodes[at].kind in ("decide", "end")]
 
 
 def with_last_moves(part: RulesPart, chosen: Mapping[int, int]) -> Strategy | None:

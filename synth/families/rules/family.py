@@ -14,12 +14,11 @@ from synth.frontend.rules import Rules
 from synth.frontend.size import smaller_settings
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import factored
-from synth.kernel.encoding import Recipe
 from synth.kernel.errors import TooLarge
 from synth.kernel.game import Goal
 from synth.kernel.games.rules import pairs
 from synth.kernel.games.rules.encoding import BY_TABLE
-from synth.kernel.model import Linear
+from synth.kernel.model import Linear, Recipe
 from synth.kernel.tables import Strategy
 from synth.runtime.collector import collecting_seldom
 from synth.solvers import engine
@@ -121,7 +120,7 @@ class RulesFamily(Family[RulesPart]):
 
     def _pairs(self, goal: Goal) -> Problem | None:
         with suppress(TooLarge):
-            return self.problem({"name": pairs.NAME, "version": pairs.VERSION}, goal)
+            return self.problem(pairs.RECIPE, goal)
         return None
 
     def _factored(self, goal: Goal) -> Problem | None:

@@ -7,10 +7,11 @@ from collections import Counter
 from functools import cache
 from itertools import repeat
 
-from synth.families.relabelling import Drawing, Relabelling
+from synth.families.relabelling import Relabelling
 from synth.kernel.cells import Cell
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored
 from synth.kernel.tables import Situation, Strategy
+from synth.solvers.drawing import Drawing
 
 MAX_VERTICES = 100_000
 

@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from synth.families.rules.decoder import openings, tables_of
+from synth.families.rules.decoder import tables_of
 from synth.frontend.part import RulesPart
 from synth.kernel.game import Goal
 from synth.kernel.games.rules.graph import LOSS, WIN, Graph
@@ -14,7 +14,7 @@ def signals_of(graph: Graph) -> dict[int, list[int]] | None:
     """The reader's nodes under each of the sender's, or None unless the game is a plain matching of them."""
     nodes = graph.nodes
     signals = {}
-    for at in openings(graph):
+    for at in graph.openings():
         signals[at] = readers = sorted(set(nodes[at].children) - {LOSS})
         # Each has one winning move.
         if at == LOSS or not all(

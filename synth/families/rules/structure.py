@@ -3,7 +3,6 @@
 from collections import Counter
 from functools import cached_property
 
-from synth.families.rules.decoder import openings
 from synth.families.rules.signals import signals_of
 from synth.families.rules.stages import Stages
 from synth.frontend.part import RulesPart
@@ -49,7 +48,7 @@ class Structure:
         self.blind = direct and self.dense and not self.stages.observations and self.stages.one_by_one
         # A few rows are fixed in advance, and then one observation must tell all.
         self.design = staged and free and self.stages.observations == 1 and self.stages.early < FEW_ROWS
-        self.few_pairs = self.design and len(openings(self.graph)) ** 2 * self.stages.early <= FEW_PAIRS
+        self.few_pairs = self.design and len(self.graph.openings()) ** 2 * self.stages.early <= FEW_PAIRS
 
     @cached_property
     def informed(self) -> set[int]:

@@ -3,10 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from random import Random
 from typing import TypeAlias
 
-from synth.families.relabelling import Drawing
 from synth.families.renamings import Renamings, Row, renamings
 from synth.families.rules.decoder import completed
 from synth.frontend.part import RulesPart
@@ -15,6 +13,7 @@ from synth.kernel.games.rules.exact import RulesFormulation
 from synth.kernel.games.rules.restriction import kept_columns, project
 from synth.kernel.model import Constraint
 from synth.kernel.tables import Strategy
+from synth.solvers.drawing import Drawing
 from synth.solvers.engine import SAT, GaveUp, Query, Solved
 from synth.solvers.orbits import Permutation, fold, orbits
 
@@ -134,11 +133,8 @@ class _OrbitSearch:
         for name in names:
             seeing = [at for at, table in enumerate(tables) if name in self.columns[table]]
             drawing.vertex(name if len(seeing) == len(tables) else None, *seeing)
-        generators = drawing.automorphisms()[1] if len(tables) > 1 else []
-        chance, element, shapes = Random(0), list(range(len(drawing.colours))), {}
-        for _ in range(DRAWS if generators else 0):
-            for generator in chance.choices(generators, k=chance.randint(1, 3)):
-                element = [generator[image] for image in element]
+        shapes = {}
+        for element in drawing.random_automorphisms(DRAWS * (len(tables) > 1)):
             if len(cycles := orbits(len(tables), [element])) < len(tables):
                 shapes[len(cycles), len(orbits(len(element), [element]))] = element
         for _, element in sorted(shapes.items())[:MOST_TURNS]:

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from synth.formats.cases import count_lines
 from synth.frontend.part import RulesPart
 from synth.kernel.certificate import Certificate
-from synth.kernel.encoding import Recipe
 from synth.kernel.game import Goal
 from synth.kernel.games.rules import horizon
+from synth.kernel.games.rules.horizon import VolumeFormulation
 from synth.kernel.games.rules.volume import Volume
-from synth.kernel.model import Linear, Model
+from synth.kernel.model import Linear, Model, Recipe
 from synth.solvers.engine import BRANCH_AND_BOUND, LP, SAT_SYMMETRY, Query, Refuted
 
 MOST_CASES = 60
@@ -19,12 +19,12 @@ CONFLICTS = 20_000
 
 
 def volume_recipe(horizons: list[int]) -> Recipe:
-    return {"name": horizon.NAME, "version": horizon.VERSION, "horizons": horizons}
+    return {**horizon.RECIPE, "horizons": horizons}
 
 
 def plain_count(part: RulesPart, goal: Goal) -> Certificate | None:
-    if horizon.formulate(part.encoding.volume(goal), recipe := volume_recipe([0])).bounds:
-        return LP.certificate(Refuted(count_lines({0: 1})), part.name, recipe)
+    if VolumeFormulation(part.encoding.volume(goal), [0]).bounds:
+        return LP.certificate(Refuted(count_lines({0: 1})), part.name, volume_recipe([0]))
     return None
 
 
@@ -53,9 +53,9 @@ def _relaxations(volume: Volume) -> Iterator[tuple[Recipe, Model]]:
     horizons = []
     for depth in _rounds(volume):
         horizons.append(depth)
-        formulation = horizon.formulate(volume, recipe := volume_recipe(horizons[-horizon.MAX_HORIZONS :]))
+        formulation = VolumeFormulation(volume, latest := horizons[-horizon.MAX_HORIZONS :])
         if any(each == depth for each, _ in formulation.bounds.values()):
-            yield recipe, formulation.model
+            yield volume_recipe(latest), formulation.model
 
 
 def _rounds(volume: Volume) -> Iterator[int]:

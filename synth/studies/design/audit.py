@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 from synth.families.loader import GameSource, load_game, load_spec
-from synth.formats.certificates import read_certificate
+from synth.formats.certificates import CERTIFICATE, read_certificate
 from synth.formats.document import Grid
 from synth.formats.folders import read_folder
+from synth.formats.records import Verdict
 from synth.formats.shapes import Shape, validate
-from synth.formats.strict_certificates import CERTIFICATE
+from synth.formats.studies import COVER, GROUP_INDEX, INDEX, REPORT, SPEC
 from synth.formats.text import read_text, split_rows
-from synth.formats.verdict import Verdict
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import InputError, Rejected
 from synth.kernel.games.mulligan.cover import MAX_CARDS, Group, check_cover, group_name
@@ -27,10 +27,9 @@ from synth.strategies.checking import Check, check_folder
 from synth.studies.design.brief import Brief, read_brief
 from synth.studies.design.decks import CASE_NAMES
 from synth.studies.design.groups import group_named
-from synth.studies.design.layout import COVER, GROUP_INDEX, INDEX, REPORT
 from synth.studies.design.search import Design
 from synth.studies.design.sizes import Cover
-from synth.studies.instances import SPEC, Outcome, recheck
+from synth.studies.instances import Outcome, recheck
 
 # What a line of a report claims, however a release words the rest. Some lines only say what was not done.
 _CLAIM = re.compile(r"\d+|: strategy|wins,|not proved|smallest|any definition|partitions")

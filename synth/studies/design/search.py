@@ -9,21 +9,21 @@ from typing import Any
 import tomli_w
 
 from synth.formats.folders import RECORD, game_record, read_folder, stored_record, table_folders
+from synth.formats.records import Verdict
+from synth.formats.studies import COVER, GROUP_INDEX, INDEX, REPORT, SPEC
 from synth.formats.text import csv_bytes
-from synth.formats.verdict import Verdict
 from synth.kernel.cells import encode
 from synth.kernel.errors import InputError, counted
 from synth.kernel.games.mulligan.cover import MAX_CARDS
-from synth.prose.studies import EASIER_GAME, conclusion
+from synth.prose.studies import conclusion
 from synth.runtime.deadline import NEVER, Deadline, check_time_limit
 from synth.search.jobs import Effort
 from synth.studies.batch import run_locally
 from synth.studies.design.brief import Brief
 from synth.studies.design.decks import CASE_NAMES, EMPTY, grown
-from synth.studies.design.layout import COVER, GROUP_INDEX, INDEX, REPORT
 from synth.studies.design.sizes import FIRST_BUDGET, GROWTH, Cover, Size
 from synth.studies.findings import DesignResult
-from synth.studies.instances import SPEC, Instance, name_of
+from synth.studies.instances import Instance, name_of
 from synth.studies.ledger import Ledger
 
 MAX_DECKS = 20_000
@@ -92,7 +92,7 @@ class Design:
         outcomes = [
             it for size in (*covers, *self.partitions) if size.left() for it in size.outcomes.values()
         ]
-        stuck = (it.reason for it in outcomes if not (it.settled or it.timed_out or it.reason == EASIER_GAME))
+        stuck = (it.reason for it in outcomes if not (it.settled or it.timed_out or it.easier))
         tiers = best.spec(best.winner)["information"] if best else {}
         verdict = Verdict.IMPOSSIBLE if floor > self.max_cards else Verdict.UNKNOWN
         return DesignResult(
@@ -166,6 +166,6 @@ def _index(title: str, sizes: Sequence[Size]) -> bytes:
     for size in sizes:
         for name in size.decks or sorted(size.outcomes):
             outcome = size.outcomes[name]
-            folder = f"{size.folder}/{name}" if outcome.settled or outcome.reason == EASIER_GAME else ""
+            folder = f"{size.folder}/{name}" if outcome.settled or outcome.easier else ""
             rows.append([str(size.cards), name, outcome.verdict, folder, encode(outcome.reason)])
     return csv_bytes(rows)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, islice
 from typing import Any
 
-from synth.formats.verdict import Verdict
+from synth.formats.records import Verdict
 from synth.kernel.games.mulligan.cover import Group, group_name, images, relaxed_spec
 from synth.prose.studies import EASIER_GAME
 from synth.studies.design.brief import Brief
@@ -74,7 +74,7 @@ class Cover(Size):
         if outcome.verdict == Verdict.IMPOSSIBLE:
             self.ruled_out |= images([self.group(name)], self.cards)
         easier = outcome.verdict == Verdict.STRATEGY and None in self.group(name)
-        super().enter(name, Outcome(reason=EASIER_GAME) if easier else outcome)
+        super().enter(name, Outcome(reason=EASIER_GAME, easier=True) if easier else outcome)
 
     def spec(self, name: str) -> dict[str, Any]:
         return relaxed_spec(self.brief.rules, self.cards, self.group(name))

@@ -15,7 +15,7 @@ from typing import TypeAlias
 
 from synth.kernel.errors import Rejected
 
-KIND, NAME, VERSION = "casino-bounds", "casino", 1
+KIND, RECIPE = "casino-bounds", {"name": "casino", "version": 1}
 MAX_STEPS = 5_000_000
 _CLAIM = re.compile(r"[0-9]{1,80}(?:[ \t]+[0-9]{1,80}){3,255}")
 # Counts of histories, from the highest level down.

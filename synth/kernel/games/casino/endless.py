@@ -12,14 +12,14 @@ from fractions import Fraction
 from itertools import accumulate, zip_longest
 
 from synth.kernel.calls import Then
-from synth.kernel.encoding import NoModel, Recipe, require_recipe
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Part
 from synth.kernel.literals import decode
+from synth.kernel.model import NoModel, Recipe, require_recipe
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Column, Schema, Strategy, Table
 
-KIND, NAME, VERSION = "casino-weights", "endless", 1
+KIND, RECIPE = "casino-weights", {"name": "endless", "version": 1}
 CYCLE = Schema("cycle_v1", (Column("level", closed=False),), Column("histories", closed=False))
 MAX_LEVEL, MAX_BITS = 1_000, 4_000
 _FRACTION = re.compile(r"([0-9]{1,30})/([1-9][0-9]{0,29})")
@@ -74,7 +74,7 @@ class EndlessCasino(Part):
     def schemas(self) -> Mapping[str, Schema]:
         return {CYCLE.name: CYCLE}
 
-    def verify(self, strategy: Strategy) -> Replay:
+    def verify(self, strategy: Strategy, weigh: bool = False) -> Replay:
         self.cycle(strategy)
         return Replay(0, 0, None, {CYCLE.name: strategy[CYCLE.name]})
 
@@ -102,7 +102,7 @@ class EndlessCasino(Part):
     def check_own(self, kind: str, recipe: Recipe, proof: str) -> None:
         if kind != KIND:
             super().check_own(kind, recipe, proof)
-        require_recipe(recipe, NAME, VERSION)
+        require_recipe(recipe, RECIPE)
         if not self.fades(read_worth(proof)):
             raise Rejected("By this fraction, the histories need not lose worth from block to block.")
 

@@ -1,16 +1,17 @@
 """The casino game: flat tables while they fit, and then a graph."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeAlias
 
 from synth.kernel.calls import Then
 from synth.kernel.cells import Cell
-from synth.kernel.encoding import NoModel, Recipe, require_recipe
 from synth.kernel.games.casino import bounds, rules
 from synth.kernel.games.casino.graph import CasinoGraph, read_splits
-from synth.kernel.games.mulligan.part import MulliganPart
+from synth.kernel.games.mulligan.rules import MulliganPart
 from synth.kernel.games.mulligan.setting import COLOURS, Setting, sequences
+from synth.kernel.model import NoModel, Recipe, require_recipe
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Schema, Situation, Strategy, Table
 
@@ -29,7 +30,7 @@ class Casino(MulliganPart):
     def check_own(self, kind: str, recipe: Recipe, proof: str) -> int | None:
         if kind != bounds.KIND:
             return super().check_own(kind, recipe, proof)
-        require_recipe(recipe, bounds.NAME, bounds.VERSION)
+        require_recipe(recipe, bounds.RECIPE)
         return bounds.check_bounds(proof, self.rounds, self.mulligans)
 
 
@@ -38,7 +39,7 @@ class FlatCasino(Casino):
         pairs = zip(_FLAT_TABLES, (master, slave), strict=True)
         return {name: Table(self.schemas[name], rows) for name, rows in pairs}
 
-    def verify(self, strategy: Strategy) -> Replay:
+    def verify(self, strategy: Strategy, weigh: bool = False) -> Replay:
         """A quick replay, which only ever confirms a win. Wildcards, gaps and losses go to the referee."""
         master, slave = (strategy[name].rows if name in strategy else {} for name in _FLAT_TABLES)
         master_used: Rows = {}
@@ -46,16 +47,16 @@ class FlatCasino(Casino):
         legal = set(sequences(self.rounds))
         for bob in sequences(self.rounds):
             if (plays := master.get((bob,))) not in legal:
-                return super().verify(strategy)
+                return super().verify(strategy, weigh)
             master_used[bob,], misses = plays, 0
             for now in range(self.rounds):
                 if (colour := slave.get(seen := (bob[:now], plays[:now]))) not in COLOURS:
-                    return super().verify(strategy)
+                    return super().verify(strategy, weigh)
                 slave_used[seen] = colour
                 misses += not bob[now] == plays[now] == colour
             if misses > self.mulligans:
-                return super().verify(strategy)
-        return Replay(1 << self.rounds, 0, None, self.strategy(master_used, slave_used))
+                return super().verify(strategy, weigh)
+        return Replay(1 << self.rounds, 0, None, self.strategy(master_used, slave_used), Fraction(weigh))
 
 
 class GraphCasino(Casino):
@@ -69,7 +70,7 @@ class GraphCasino(Casino):
     def schemas(self) -> Mapping[str, Schema]:
         return {rules.GRAPH.name: rules.GRAPH}
 
-    def verify(self, strategy: Strategy) -> Replay:
+    def verify(self, strategy: Strategy, weigh: bool = False) -> Replay:
         """Raises Rejected for a graph that fails, since the plays that it loses cannot be counted."""
         return Replay(1 << self.rounds, 0, None, {rules.GRAPH.name: self.graph(strategy).table()})
 

@@ -1,10 +1,8 @@
 """The recipes for a Mulligan game's model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import compress
 
-from synth.kernel.encoding import Encoding, Formulation, Recipe, require_recipe
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.histories import CountingModel, Hidden
@@ -12,16 +10,12 @@ from synth.kernel.games.mulligan.moves import COLUMNS, histories, moves_of
 from synth.kernel.games.mulligan.reductions import reduce_deck
 from synth.kernel.games.mulligan.rules import schemas
 from synth.kernel.games.mulligan.setting import Setting
+from synth.kernel.model import Encoding, Recipe, require_recipe
 
-FORMULATION, VERSION = "mulligan", 1
+RECIPE = {"name": "mulligan", "version": 1}
 REDUCTIONS = ("counting", "dominance", "pooling")
 # A Slave who ignores these plays one word for each case. In longer games, words are too many to count.
 PASTS, MAX_WORD_ROUNDS = {("slave_play", "bob_so_far"), ("slave_play", "master_so_far")}, 6
-
-
-@dataclass(eq=False)
-class MulliganFormulation(Formulation):
-    counts: CountingModel
 
 
 class MulliganEncoding(Encoding):
@@ -31,11 +25,10 @@ class MulliganEncoding(Encoding):
         self.setting, self.schemas = setting, schemas(setting)
 
     def exact_recipe(self, goal: Goal) -> Recipe:
-        reductions, tiers = self._sound_reductions(goal), self.setting.tiers
-        return {"name": FORMULATION, "version": VERSION, "reductions": reductions, "tiers": tiers}
+        return {**RECIPE, "reductions": self._sound_reductions(goal), "tiers": self.setting.tiers}
 
-    def formulate(self, recipe: Recipe, goal: Goal) -> MulliganFormulation:
-        require_recipe(recipe, FORMULATION, VERSION, "reductions", "tiers")
+    def formulate(self, recipe: Recipe, goal: Goal) -> CountingModel:
+        require_recipe(recipe, RECIPE, "reductions", "tiers")
         setting, hidden = self.setting, self._hidden(goal)
         reductions = _some_of(recipe["reductions"], REDUCTIONS, "reductions")
         counting, dominance, pooling = (name in reductions for name in REDUCTIONS)
@@ -52,8 +45,7 @@ class MulliganEncoding(Encoding):
         given = moves_of(setting, goal.given)
         near = moves_of(setting, {} if goal.within is None else goal.near)
         named = () if counting else histories(setting)
-        counts = CountingModel(setting, deck, given, near, goal.within or 0, named, hidden, by_words)
-        return MulliganFormulation(counts.model, counts)
+        return CountingModel(setting, deck, given, near, goal.within or 0, named, hidden, by_words)
 
     def _hidden(self, goal: Goal) -> Hidden:
         kinds = {self.setting.table(kind): kind for kind in COLUMNS}

@@ -24,7 +24,7 @@ from typing import Any, NamedTuple, TypeAlias
 from synth.kernel.games.mulligan.moves import COLUMNS, Moves
 from synth.kernel.games.mulligan.reductions import BobGroup, Listener, PickGroup, ReducedDeck
 from synth.kernel.games.mulligan.setting import COLOURS, OTHER_COLOUR, Case, Setting, sequences
-from synth.kernel.model import Linear, Model, total
+from synth.kernel.model import Formulation, Linear, Model, total
 
 UNNAMED = "*"
 # For each past, and each number of Mulligans left, the terms that add up to the histories alive.
@@ -46,7 +46,7 @@ class Guesses(NamedTuple):
         return Linear(terms | self.own[group].terms if group in self.own else terms)
 
 
-class CountingModel:
+class CountingModel(Formulation):
     """Rows of `given` bind, and all but `within` rows of `near`. Rows need a deck that is not reduced.
 
     With `by_words`, the Slave plays one word for each case.

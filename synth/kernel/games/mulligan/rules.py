@@ -1,11 +1,17 @@
 """The rules of the Mulligan game, and the tables that they consult."""
 
-from collections.abc import Iterable
-from typing import Protocol, TypeVar
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
+from synth.kernel.calls import Then
 from synth.kernel.cells import encode
+from synth.kernel.game import Part
 from synth.kernel.games.mulligan.setting import COLOURS, Card, Setting, sequences
-from synth.kernel.tables import Column, Schema
+from synth.kernel.tables import Column, Schema, Situation
+
+if TYPE_CHECKING:
+    from synth.kernel.games.mulligan.encoding import MulliganEncoding
 
 Option = TypeVar("Option")
 
@@ -75,3 +81,26 @@ def schemas(setting: Setting) -> dict[str, Schema]:
     if not setting.has_guess:
         del tables["slave_guess"]
     return {setting.table(kind): Schema(setting.table(kind), *columns) for kind, columns in tables.items()}
+
+
+class MulliganPart(Part):
+    family = "mulligan"
+
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        self.name = setting.name
+        self.start = Then(rules, (setting,))
+
+    @cached_property
+    def schemas(self) -> Mapping[str, Schema]:
+        return schemas(self.setting)
+
+    def always_known(self, table: str, situation: Situation) -> int | None:
+        """The round, counted from 0."""
+        return len(situation[-1]) if table == self.setting.table("slave_play") else None
+
+    @cached_property
+    def encoding(self) -> "MulliganEncoding":
+        from synth.kernel.games.mulligan.encoding import MulliganEncoding
+
+        return MulliganEncoding(self.setting)

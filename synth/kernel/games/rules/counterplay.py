@@ -15,7 +15,6 @@ from synth.kernel.calls import Call, Kind, Mistake, Then, Unrepeatable, as_seque
 from synth.kernel.errors import Rejected
 from synth.kernel.games.rules.known_calls import KnownCalls
 from synth.kernel.host import ITERATORS, MAX_CALLS, Endless, Host, Stop
-from synth.kernel.then import key_of, on_entry, require_progress
 
 KIND, RECIPE = "counterplay", {"name": "rules-counterplay", "version": 1}
 MAX_ROWS = 200
@@ -61,11 +60,7 @@ class _Adversary:
     def beat(self, case: _Branch, answers: list[_Answered]) -> int:
         """`answers` are those that the case's play is known to start with."""
         self.picks, self.answers, self.depth = case.picks, answers, 0
-        outcome, entered = self.host.run(*self.start), set[Hashable]()
-        while type(outcome) is Then:
-            require_progress((key := key_of(outcome)) in entered, len(entered))
-            entered.add(key)
-            outcome = self.host.run(*on_entry(outcome, key))
+        outcome = self.host.play(self.start)
         if self.depth < len(answers):
             raise Unrepeatable
         if outcome is not Stop:

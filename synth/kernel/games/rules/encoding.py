@@ -4,17 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar, cast
 
-from synth.kernel.encoding import Encoding, Formulation, Recipe, require_recipe
 from synth.kernel.game import Goal
 from synth.kernel.games.rules import histories, horizon, pairs
 from synth.kernel.games.rules.exact import RulesFormulation
 from synth.kernel.games.rules.graph import Explored
 from synth.kernel.games.rules.histories import Histories
+from synth.kernel.games.rules.pairs import PairsFormulation
 from synth.kernel.games.rules.reduce import Reduced
 from synth.kernel.games.rules.restriction import restricted
 from synth.kernel.games.rules.volume import Volume
+from synth.kernel.model import Encoding, Formulation, Recipe, require_recipe
 
-NAME, VERSION = "rules", 1
+RECIPE = {"name": "rules", "version": 1}
 # The same model, with each table's variables side by side.
 BY_TABLE = {"name": "rules-by-table", "version": 1}
 
@@ -28,19 +29,19 @@ class RulesEncoding(Encoding):
         self._built: dict[type, Any] = {}
 
     def formulate(self, recipe: Recipe, goal: Goal) -> Formulation:
-        if recipe.get("name") == horizon.NAME:
-            return horizon.formulate(self.volume(goal), recipe)
-        if recipe.get("name") == histories.NAME:
-            return histories.formulate(self.counted(goal), recipe)
-        if recipe.get("name") == pairs.NAME:
-            require_recipe(recipe, pairs.NAME, pairs.VERSION)
-            build = partial(pairs.formulate, restricted(self.explored, goal))
-            return self._kept(goal, pairs.PairsFormulation, build)
-        if recipe.get("name") == BY_TABLE["name"]:
-            require_recipe(recipe, recipe["name"], 1)
-            return RulesFormulation(self.reduced(goal), goal.within, by_table=True)
-        require_recipe(recipe, NAME, VERSION)
-        return self._kept(goal, RulesFormulation, lambda: RulesFormulation(self.reduced(goal), goal.within))
+        if (name := recipe.get("name")) == horizon.RECIPE["name"]:
+            require_recipe(recipe, horizon.RECIPE, "horizons")
+            return horizon.VolumeFormulation(self.volume(goal), recipe["horizons"])
+        known = next((it for it in (histories.RECIPE, pairs.RECIPE, BY_TABLE) if it["name"] == name), RECIPE)
+        require_recipe(recipe, known)
+        if known == histories.RECIPE:
+            return histories.HistoriesFormulation(self.counted(goal))
+        if known == pairs.RECIPE:
+            return self._kept(
+                goal, PairsFormulation, lambda: PairsFormulation(restricted(self.explored, goal))
+            )
+        build = partial(RulesFormulation, self.reduced(goal), goal.within)
+        return build(by_table=True) if known == BY_TABLE else self._kept(goal, RulesFormulation, build)
 
     def reduced(self, goal: Goal) -> Reduced:
         return self._kept(goal, Reduced, lambda: Reduced(restricted(self.explored, goal), goal))
@@ -60,4 +61,4 @@ class RulesEncoding(Encoding):
         return cast(_T, self._built[kind])
 
     def exact_recipe(self, goal: Goal) -> Recipe:
-        return {"name": NAME, "version": VERSION}
+        return RECIPE

@@ -9,12 +9,11 @@ from collections.abc import Sequence
 from itertools import chain, combinations
 from math import inf
 
-from synth.kernel.encoding import Formulation
 from synth.kernel.games.rules.formula import MAX_COPIED, RELEASED, Atom, Formula, Gate
 from synth.kernel.games.rules.graph import reachable
 from synth.kernel.games.rules.pseudo_boolean import PseudoBoolean
 from synth.kernel.games.rules.reduce import ILLEGAL, Reduced
-from synth.kernel.model import Linear, Model
+from synth.kernel.model import Formulation, Linear, Model
 
 
 class RulesFormulation(Formulation):

@@ -1,20 +1,17 @@
 """A game as a graph in which identical subgames are one node."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from itertools import chain
-from operator import itemgetter
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
-from synth.kernel.calls import Call, Kind, Options
+from synth.kernel.calls import Call, Options
 from synth.kernel.tables import Schema, Situation, open_schema
 
 LOSS, WIN = 0, 1
-# For each kind and name of call, the distinct options that it offered, in the order first met.
-Offers: TypeAlias = dict[tuple[Kind, str], list[Options]]
 
 
 class InformationSet(NamedTuple):
@@ -35,6 +32,11 @@ class Node(NamedTuple):
     children: tuple[int, ...] = ()
     decision: int = -1
     odds: tuple[Fraction, ...] = ()
+
+    @property
+    def chances(self) -> Sequence[Fraction]:
+        """An adversary who is weighed picks at random."""
+        return self.odds or (Fraction(1, len(self.children) or 1),) * len(self.children)
 
 
 # The constructor's defaults and keywords cost more than the tuple does.
@@ -58,16 +60,16 @@ class Graph:
 
     def live(self) -> list[int]:
         """The nodes under the root, children first, less LOSS and WIN."""
-        if self._live[0] == self.root:
-            return self._live[1]
-        found = {LOSS, WIN}
-        latest = {self.root} - found
-        while latest:
-            found |= latest
-            distinct = set(map(itemgetter(1), map(self.nodes.__getitem__, latest)))
-            latest = set(chain.from_iterable(distinct)) - found
-        self._live = self.root, sorted(found)[WIN + 1 :]
+        if self._live[0] != self.root:
+            nodes = self.nodes
+            self._live = self.root, [at for at in reachable(self.root, lambda at: nodes[at][1]) if at > WIN]
         return self._live[1]
+
+    def openings(self) -> list[int]:
+        """Where plays first wait for the team, or end without it."""
+        nodes = self.nodes
+        opening = reachable(self.root, lambda at: () if nodes[at].kind == "decide" else nodes[at].children)
+        return [at for at in opening if nodes[at].kind in ("decide", "end")]
 
 
 @dataclass
@@ -104,15 +106,6 @@ class Explored:
             for table, met in rows.items()
         }
 
-    @cached_property
-    def calls(self) -> Offers:
-        offers: dict[tuple[Any, str], dict[object, Options]] = {}
-        for call in self.picks:
-            offers.setdefault((call.kind, call.name), {})[call.options.cells] = call.options
-        for table, _, options in self.decisions:
-            offers.setdefault(("decide", table), {})[options.cells] = options
-        return {key: list(each.values()) for key, each in offers.items()}
-
     def call(self, label: int) -> Call:
         """The call of a decision's node, or of any node in a trace."""
         if label < 0:
@@ -121,10 +114,11 @@ class Explored:
         return Call("decide", table, options, dict(zip(self.columns[table], situation, strict=True)))
 
 
-def reachable(start: int, children: Callable[[int], Iterable[int]]) -> list[int]:
+def reachable(start: int, children: Callable[[int], tuple[int, ...]]) -> list[int]:
     """In ascending order."""
     found, latest = {start}, {start}
-    while latest := set(chain.from_iterable(map(children, latest))) - found:
+    # Many nodes have the same children.
+    while latest := set(chain.from_iterable(set(map(children, latest)))) - found:
         found |= latest
     return sorted(found)
 

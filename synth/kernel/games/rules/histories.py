@@ -8,17 +8,15 @@ Any winning tables give a solution. `--near` is not modelled, which only relaxes
 """
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from synth.kernel.encoding import Formulation, Recipe, require_recipe
 from synth.kernel.errors import TooLarge
 from synth.kernel.games.rules.free import informed
 from synth.kernel.games.rules.graph import LOSS, WIN
 from synth.kernel.games.rules.reduce import Reduced
-from synth.kernel.model import Linear, Model, total
+from synth.kernel.model import Formulation, Linear, Model, total
 
-NAME, VERSION = "rules-histories", 1
+RECIPE = {"name": "rules-histories", "version": 1}
 MAX_STEPS = 2_000_000
 EMPTY = 0
 
@@ -103,43 +101,37 @@ class Histories:
         self.outcomes[history] = Outcome(tuple(self.won[history]), tuple(kinds))
 
 
-@dataclass(eq=False)
 class HistoriesFormulation(Formulation):
     """`counts` has the variable for each kind and outcome."""
 
-    histories: Histories
-    counts: dict[tuple[int, Outcome], int]
-
-
-def formulate(histories: Histories, recipe: Recipe) -> HistoriesFormulation:
-    require_recipe(recipe, NAME, VERSION)
-    model, counts = Model(), {}
-    start = histories.outcomes[EMPTY]
-    ways: dict[int, list[Linear | int]] = defaultdict(list, {task: [1] for task in start.tasks})
-    forks: dict[int, list[Linear | int]] = defaultdict(list)
-    most = Counter(start.kinds)
-    for kind in start.kinds:
-        forks[kind].append(1)
-    # A kind's number is above those of the kinds that it opens.
-    for outcomes, kind in reversed(histories.kinds.items()):
-        taken, widest = [], Counter[int]()
-        for number, outcome in enumerate(outcomes):
-            taken.append(count := model.integer(("histories", kind, number), most[kind]))
-            [counts[kind, outcome]] = count.terms
-            widest |= Counter(outcome.kinds)
-            for task in outcome.tasks:
-                ways[task].append(count)
-            for opened in outcome.kinds:
-                forks[opened].append(count)
-        model.at_most(total(taken), total(forks[kind]))
-        most.update({opened: times * most[kind] for opened, times in widest.items()})
-    wins = [model.integer(("win", number), 1) for number in range(len(histories.gates))]
-    for win, (served, _) in zip(wins, histories.gates.values(), strict=True):
-        for task in served:
-            ways[task].append(win)
-    for win, (_, needed) in zip(wins, histories.gates.values(), strict=True):
-        for task in needed:
-            model.at_most(win, total(ways[task]))
-    for task in histories.demands:
-        model.at_most(1, total(ways[task]), demand=True)
-    return HistoriesFormulation(model, histories, counts)
+    def __init__(self, histories: Histories) -> None:
+        self.histories, self.counts = histories, dict[tuple[int, Outcome], int]()
+        self.model = model = Model()
+        start = histories.outcomes[EMPTY]
+        ways: dict[int, list[Linear | int]] = defaultdict(list, {task: [1] for task in start.tasks})
+        forks: dict[int, list[Linear | int]] = defaultdict(list)
+        most = Counter(start.kinds)
+        for kind in start.kinds:
+            forks[kind].append(1)
+        # A kind's number is above those of the kinds that it opens.
+        for outcomes, kind in reversed(histories.kinds.items()):
+            taken, widest = [], Counter[int]()
+            for number, outcome in enumerate(outcomes):
+                taken.append(count := model.integer(("histories", kind, number), most[kind]))
+                [self.counts[kind, outcome]] = count.terms
+                widest |= Counter(outcome.kinds)
+                for task in outcome.tasks:
+                    ways[task].append(count)
+                for opened in outcome.kinds:
+                    forks[opened].append(count)
+            model.at_most(total(taken), total(forks[kind]))
+            most.update({opened: times * most[kind] for opened, times in widest.items()})
+        wins = [model.integer(("win", number), 1) for number in range(len(histories.gates))]
+        for win, (served, _) in zip(wins, histories.gates.values(), strict=True):
+            for task in served:
+                ways[task].append(win)
+        for win, (_, needed) in zip(wins, histories.gates.values(), strict=True):
+            for task in needed:
+                model.at_most(win, total(ways[task]))
+        for task in histories.demands:
+            model.at_most(1, total(ways[task]), demand=True)

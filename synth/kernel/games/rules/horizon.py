@@ -6,27 +6,15 @@ play stops at that node. Any winning tables give a solution. `--near` is not mod
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
 
-from synth.kernel.encoding import Formulation, Recipe, require_recipe
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.games.rules.cubes import ALWAYS, Cube, cubes_through, imply
 from synth.kernel.games.rules.graph import LOSS, WIN, branches, reachable
 from synth.kernel.games.rules.volume import Region, Volume
-from synth.kernel.model import Linear, Model, total
+from synth.kernel.model import Formulation, Linear, Model, total
 
-NAME, VERSION = "rules-volume", 1
+RECIPE = {"name": "rules-volume", "version": 1}
 MAX_HORIZONS, MAX_CUBES = 12, 500_000
-
-
-def formulate(volume: Volume, recipe: Recipe) -> "VolumeFormulation":
-    require_recipe(recipe, NAME, VERSION, "horizons")
-    horizons = recipe["horizons"]
-    if type(horizons) is not list or not all(type(each) is int and each >= 0 for each in horizons):
-        raise Rejected("The horizons must be a list of depths.")
-    if not 0 < len(horizons) <= MAX_HORIZONS or horizons != sorted(set(horizons)):
-        raise Rejected(f"There must be 1 to {MAX_HORIZONS} horizons, in rising order.")
-    return VolumeFormulation(volume, horizons)
 
 
 def within(volume: Volume, horizon: int) -> tuple[list[int], tuple[int, ...]]:
@@ -44,7 +32,11 @@ def within(volume: Volume, horizon: int) -> tuple[list[int], tuple[int, ...]]:
 class VolumeFormulation(Formulation):
     """`bounds` has, for each constraint that is a volume bound, its horizon and its region."""
 
-    def __init__(self, volume: Volume, horizons: Sequence[int]) -> None:
+    def __init__(self, volume: Volume, horizons: list[int]) -> None:
+        if type(horizons) is not list or not all(type(each) is int and each >= 0 for each in horizons):
+            raise Rejected("The horizons must be a list of depths.")
+        if not 0 < len(horizons) <= MAX_HORIZONS or horizons != sorted(set(horizons)):
+            raise Rejected(f"There must be 1 to {MAX_HORIZONS} horizons, in rising order.")
         self.volume, self.model = volume, Model()
         self.bounds: dict[int, tuple[int, Region]] = {}
         self.moves: dict[int, list[int]] = {}

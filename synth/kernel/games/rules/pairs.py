@@ -7,45 +7,39 @@ different last rows. Any winning tables give a solution. Given rows are not mode
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations_with_replacement
 from operator import and_
 
-from synth.kernel.encoding import Formulation
 from synth.kernel.errors import TooLarge
 from synth.kernel.games.rules.cubes import ALWAYS, Cube, cubes_through, imply
-from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Graph, branches, node_of, reachable
-from synth.kernel.model import Model
+from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Graph, branches, node_of
+from synth.kernel.model import Formulation, Model
 
-NAME, VERSION = "rules-pairs", 1
+RECIPE = {"name": "rules-pairs", "version": 1}
 MAX_STEPS, MAX_DEPTH, MAX_CUBES = 1_000_000, 250, 1_000
 _TOO_LARGE = "The game is too tangled to compare its plays in pairs."
 
 
-@dataclass(eq=False)
 class PairsFormulation(Formulation):
     """`moves` has the variable for each option of each decision that is not last."""
 
-    moves: dict[int, list[int]]
-
-
-def formulate(explored: Explored) -> PairsFormulation:
-    pairs, model, moves, apart = _Pairs(explored.graph), Model(), {}, dict[frozenset[Cube], int]()
-    for decision in sorted(pairs.heights, key=lambda at: (-pairs.heights[at], at)):
-        table, situation, options = explored.decisions[decision]
-        moves[decision] = model.one_of([("move", table, *situation, cell) for cell in options.cells])
-    tops = {pairs.both(one, other) for one, other in combinations_with_replacement(pairs.starts, 2)}
-    for stretches in dict.fromkeys(tuple(_stretches(pairs.diagram, top)) for top in sorted(tops - {WIN})):
-        # A stretch that has one cube needs no variable.
-        passed = [part for cubes in stretches if len(cubes) == 1 for cube in cubes for part in cube]
-        for cubes in stretches:
-            if len(cubes) > 1 and cubes not in apart:
-                [apart[cubes]] = model.booleans([("apart", len(apart))])
-                imply(model, moves, cubes, [], [apart[cubes]])
-        imply(model, moves, [frozenset(passed)], [apart[cubes] for cubes in stretches if len(cubes) > 1])
-    return PairsFormulation(model, moves)
+    def __init__(self, explored: Explored) -> None:
+        self.model, self.moves = model, moves = Model(), dict[int, list[int]]()
+        pairs, apart = _Pairs(explored.graph), dict[frozenset[Cube], int]()
+        for decision in sorted(pairs.heights, key=lambda at: (-pairs.heights[at], at)):
+            table, situation, options = explored.decisions[decision]
+            moves[decision] = model.one_of([("move", table, *situation, cell) for cell in options.cells])
+        tops = {pairs.both(one, other) for one, other in combinations_with_replacement(pairs.starts, 2)}
+        for stretches in dict.fromkeys(tuple(_stretches(pairs.diagram, top)) for top in sorted(tops - {WIN})):
+            # A stretch that has one cube needs no variable.
+            passed = [part for cubes in stretches if len(cubes) == 1 for cube in cubes for part in cube]
+            for cubes in stretches:
+                if len(cubes) > 1 and cubes not in apart:
+                    [apart[cubes]] = model.booleans([("apart", len(apart))])
+                    imply(model, moves, cubes, [], [apart[cubes]])
+            imply(model, moves, [frozenset(passed)], [apart[cubes] for cubes in stretches if len(cubes) > 1])
 
 
 class _Pairs:
@@ -56,9 +50,7 @@ class _Pairs:
 
     def __init__(self, graph: Graph) -> None:
         self.nodes = nodes = graph.nodes
-        self.diagram, self.known = Graph(), dict[Hashable, int]()
-        opening = reachable(graph.root, lambda at: () if nodes[at].kind == "decide" else nodes[at].children)
-        self.starts = [at for at in opening if nodes[at].kind in ("decide", "end")]
+        self.starts, self.diagram, self.known = graph.openings(), Graph(), dict[Hashable, int]()
         live = [at for at in graph.live() if nodes[at].kind == "decide"]
         highest = cache(max)
         early = {nodes[at].decision for at in live if highest(nodes[at].children) > WIN}

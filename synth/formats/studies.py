@@ -1,8 +1,12 @@
-"""Where `design` keeps its evidence. Every `check` asks, so this imports little."""
+"""Where `sweep` and `design` keep their evidence."""
 
 from pathlib import Path
 
 REPORT, INDEX, COVER, GROUP_INDEX = "report.txt", "decks/index.csv", "cover.json", "groups/index.csv"
+
+
+SPEC = "spec.toml"
+TABLE, PICTURE, CELLS = "sweep.csv", "sweep.svg", "cells"
 
 
 def cover_at(path: object) -> Path | None:

@@ -2,10 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from synth.analyses.evidence import Stored, evidence_file
+from synth.analyses.records import PayoffsAnswer, asked
+from synth.formats.folders import RECORD
 from synth.formats.spelling import loosen, suggest
+from synth.formats.tables import strategy_files
 from synth.frontend.agreement import require_agreement
 from synth.frontend.graphs import explored
 from synth.frontend.plays import Runner
@@ -13,7 +18,8 @@ from synth.frontend.rules import Rules
 from synth.kernel.analyses.payoffs import Payoffs, expected, mover, payoffs_of, replay_payoffs
 from synth.kernel.calls import Mistake, Then
 from synth.kernel.cells import Cell
-from synth.kernel.errors import InputError, abridge
+from synth.kernel.errors import InputError, Rejected, Undecided, abridge
+from synth.kernel.game import Game
 from synth.kernel.games.rules.explore import WHO
 from synth.kernel.games.rules.graph import WIN, Explored
 from synth.kernel.tables import Table, open_schema
@@ -151,3 +157,34 @@ def _table(name: str, rows: list[tuple[dict[str, Cell], Cell]]) -> Table:
     moves = {tuple(seen[column] for column in columns): move for seen, move in rows}
     cells = {column: [seen[column] for seen, _ in rows] for column in columns}
     return Table(open_schema(name, cells, moves.values()), moves)
+
+
+def payoffs_answer(game: Game, found: Equilibrium) -> PayoffsAnswer:
+    return PayoffsAnswer(
+        values=found.values,
+        ties=found.ties,
+        ties_matter=bool(found.telling_ties),
+        telling_ties=found.telling_ties,
+        merged=found.game.merged,
+        files=strategy_files(found.tables) | evidence_file("payoffs"),
+        **asked(game),
+    )
+
+
+def confirm(game: Game, stored: Stored) -> PayoffsAnswer:
+    # The induction names the tables' columns, and refuses a game in which something is hidden.
+    found = backward_induction(start := game.parts[0].start)
+    if (ties := stored.record.get("ties", FIRST)) != FIRST:
+        try:
+            found = backward_induction(start, str(ties))
+        except InputError:
+            raise Rejected(f"{RECORD} gives ties as {ties!r:.80}, which is no rule for this game.") from None
+    tables = stored.tables({name: table.schema for name, table in found.tables.items()})
+    try:
+        values = dict(sorted(replay_payoffs(found.game, tables).items()))
+    except Undecided as fault:
+        raise Rejected(str(fault)) from None
+    for name, table in found.tables.items() if "ties" in stored.record else ():
+        if any(tables[name].move(seen) != move for seen, move in table.rows.items()):
+            raise Rejected(f"{RECORD} gives ties as {ties!r:.80}, but {name}.csv breaks ties otherwise.")
+    return replace(payoffs_answer(game, found), values=values, files={})

@@ -1,14 +1,17 @@
-"""The answers of `value`, `capacity` and `deduce`, laid out for a terminal."""
+"""Records laid out for a terminal."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from pathlib import Path
 
 from synth.analyses import records
 from synth.formats.document import Arithmetic, Block, Grid, Paragraph
 from synth.formats.text import all_digits
 from synth.prose import analyses as prose
+from synth.prose.diff import count_rows, findings, outcome_rows, relabelling_lines, side_lines
+from synth.prose.studies import report
 from synth.render.layout import aligned
+from synth.strategies.comparison import Diff
+from synth.studies.findings import DesignResult
 
 _ACCOUNTS: dict[type, Callable[..., Iterable[Block]]] = {
     records.PayoffsAnswer: prose.payoffs,
@@ -17,18 +20,17 @@ _ACCOUNTS: dict[type, Callable[..., Iterable[Block]]] = {
     records.CapacityAnswer: partial(prose.capacity, places=records.PLACES),
     records.DeductionAnswer: prose.deduction,
     records.ConflictAnswer: prose.conflict,
+    DesignResult: report,
 }
 
 
 @all_digits()
-def answer_lines(answer: records.Answer) -> list[str]:
-    return plain_lines(_ACCOUNTS[type(answer)](answer))
-
-
-def plain_lines(blocks: Iterable[Block]) -> list[str]:
+def record_lines(record: object) -> list[str]:
     """Unwrapped, with no empty line between the blocks."""
+    if isinstance(record, Diff):
+        return _diff_lines(record)
     lines = []
-    for block in blocks:
+    for block in _ACCOUNTS[type(record)](record):
         match block:
             case Paragraph(text):
                 lines.append(text)
@@ -39,5 +41,13 @@ def plain_lines(blocks: Iterable[Block]) -> list[str]:
     return lines
 
 
-def written(answer: records.Answer, out: Path | None) -> list[str]:
-    return [] if out is None else [prose.written(list(answer.files), out)]
+def _diff_lines(diff: Diff) -> list[str]:
+    outcomes = outcome_rows(diff)
+    return [
+        *findings(diff),
+        *side_lines(diff),
+        "",
+        *aligned(count_rows(diff), right_from=1),
+        *(["", *aligned(outcomes)] if outcomes else []),
+        *relabelling_lines(diff),
+    ]

@@ -1,20 +1,26 @@
-"""The odds of winning as the objective of a constraint model. Certificates of "best" rest on it.
+"""A bound on the odds of any tables, from the explored game and certificates on a model of it.
 
 Any tables give a solution whose objective is at least their odds, and a solution gives tables whose odds are
 at least its objective. All odds are counted in whole units, and each node has the unit that makes them so.
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from math import floor, lcm
-from typing import NamedTuple
+from types import SimpleNamespace
+from typing import Any, NamedTuple, TypeAlias
 
-from synth.kernel.analyses.claims import requiring
-from synth.kernel.analyses.odds.tree import OddsTree, chances
-from synth.kernel.errors import TooLarge
-from synth.kernel.games.rules.graph import LOSS, WIN, Node
-from synth.kernel.model import Linear, Model, total
+from synth.kernel.calls import Then
+from synth.kernel.certificate import Certificate, check_certificate, check_claim
+from synth.kernel.errors import Rejected, TooLarge
+from synth.kernel.game import Game, Goal, Part
+from synth.kernel.games.rules.explore import Explorer
+from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Node
+from synth.kernel.model import Linear, Model, requiring, total
 
+# The index of the move taken in each of the game's decisions.
+Moves: TypeAlias = list[int]
 RECIPE = {"name": "odds", "version": 2}
 # Version 1 lacks the caps.
 FIRST_RECIPE = {"name": "odds", "version": 1}
@@ -22,6 +28,57 @@ FIRST_RECIPE = {"name": "odds", "version": 1}
 MAX_RUN_EDGES = 200
 # CP-SAT's sums must fit in 64 bits.
 MAX_UNITS = 1 << 44
+
+
+class OddsTree:
+    """`ceilings` are each node's odds for a team that may fit its move to the node, hidden or not."""
+
+    def __init__(self, explored: Explored) -> None:
+        self.nodes, self.root = explored.graph.nodes, explored.graph.root
+        self.decisions = explored.decisions
+        self.live = explored.graph.live()
+        self.ceilings = self._fold(lambda node, values: max(values[child] for child in node.children))
+
+    def values(self, moves: Moves) -> list[Fraction]:
+        """The odds of winning from each node."""
+        return self._fold(lambda node, values: values[node.children[moves[node.decision]]])
+
+    def ceiling(self, must_lose: bool) -> Fraction:
+        """No tables do better. `must_lose` is whether it is proved that all can lose."""
+        return min(self.ceilings[self.root], 1 - self.least_loss() if must_lose else Fraction(1))
+
+    def least_loss(self) -> Fraction:
+        """The probability of the rarest losing play: the least that tables lose, if they can lose."""
+        rarest = {LOSS: Fraction(1)}
+        for at in self.live:
+            node = self.nodes[at]
+            weights = [Fraction(1)] * len(node.children) if node.kind == "decide" else node.chances
+            pairs = zip(weights, node.children, strict=True)
+            if losses := [weight * rarest[child] for weight, child in pairs if child in rarest]:
+                rarest[at] = min(losses)
+        return rarest.get(self.root, Fraction())
+
+    def run(self, head: int, most_edges: int) -> list[int]:
+        """The decision nodes that follow on from `head`, last first. Empty if they have more edges."""
+        found, pending = set(), [head]
+        while pending and most_edges >= 0:
+            if (at := pending.pop()) not in found and self.nodes[at].kind == "decide":
+                found.add(at)
+                pending += self.nodes[at].children
+                most_edges -= len(self.nodes[at].children)
+        return sorted(found) if most_edges >= 0 else []
+
+    def _fold(self, decide: Callable[[Node, list[Fraction]], Fraction]) -> list[Fraction]:
+        values = [Fraction()] * len(self.nodes)
+        values[WIN] = Fraction(1)
+        for at in self.live:
+            node = self.nodes[at]
+            if node.kind == "decide":
+                values[at] = decide(node, values)
+            else:
+                pairs = zip(node.chances, node.children, strict=True)
+                values[at] = sum((p * values[child] for p, child in pairs if values[child]), Fraction())
+        return values
 
 
 class _Odds(NamedTuple):
@@ -57,7 +114,7 @@ class OddsModel:
 
     def _node(self, at: int, node: Node) -> _Odds:
         if node.kind != "decide":
-            pairs = zip(chances(node), map(self.odds.__getitem__, node.children), strict=True)
+            pairs = zip(node.chances, map(self.odds.__getitem__, node.children), strict=True)
             return _sum([(p / units, wins) for p, (wins, units) in pairs])
         if len(set(node.children)) == 1:
             return self.odds[node.children[0]]
@@ -121,3 +178,36 @@ def _sum(parts: list[tuple[Fraction, Linear]]) -> _Odds:
     parts = [(weight, wins) for weight, wins in parts if wins.terms or wins.constant]
     units = lcm(*(weight.denominator for weight, _ in parts))
     return _Odds(total(wins * int(weight * units) for weight, wins in parts), units)
+
+
+def at_most(
+    game: Game, part: Part, odds: Fraction, loss: Certificate | None, best: Certificate | None
+) -> Fraction:
+    """No tables do better. `loss` claims that all can lose, and `best` that none have more than `odds`."""
+    tree = OddsTree(explored_part(part))
+    part.confirm_graph()
+    if loss:
+        if loss.part != part.name:
+            raise Rejected(f"The proof that a play must be lost is not about the {part.title}.")
+        check_certificate(game, loss, Goal())
+    if best:
+        recipe = FIRST_RECIPE if best.recipe == FIRST_RECIPE else RECIPE
+        check_claim(OddsModel(tree, capped=recipe == RECIPE).better_than(odds), recipe, best)
+    return odds if best else tree.ceiling(must_lose=loss is not None)
+
+
+def explored_part(part: Part) -> Explored:
+    return part.explored or Explorer().explore(Then(_without_folders, part.start))
+
+
+def file_name(table: str) -> str:
+    return table.rpartition("/")[2]
+
+
+def _without_folders(game: Any, rules: Any, args: tuple[object, ...]) -> object:
+    """A chain keeps a part's tables in a folder, and the search knows them by their plain names."""
+
+    def decide(table: str, options: Iterable[object], /, **seen: object) -> object:
+        return game.decide(file_name(table), options, **seen)
+
+    return rules(SimpleNamespace(adversary=game.adversary, decide=decide), *args)

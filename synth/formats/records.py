@@ -1,4 +1,12 @@
-"""The hook by which Jupyter shows a record."""
+"""What the records of all commands share."""
+
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    STRATEGY = "strategy"
+    IMPOSSIBLE = "impossible"
+    UNKNOWN = "unknown"
 
 
 class Displayed:

@@ -1,1 +1,0 @@
-"""Games of chance between players who each have a payoff."""

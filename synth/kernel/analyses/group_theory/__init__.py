@@ -1,1 +1,0 @@
-"""Which groupings fit what a player of Group Theory knows."""

@@ -1,1 +1,0 @@
-"""How likely a team's tables are to win, and how likely any can be."""
