@@ -91,8 +91,8 @@ class _Test:
         self.host, self.call = Host(start, self.ask), KnownCalls().of
         self.answers: list[_Answer] = []
         self.route: list[int] = []
-        # Where among the answers each decision was last made.
-        self.made: dict[int, int] = {}
+        # Where among the answers a function, known by its entry, last made each decision.
+        self.made: dict[tuple[int, int], int] = {}
         # The call at which this play leaves the one before, whose options need not be listed again.
         self.turning: _Answer | None = None
         self.shortest = _shortest_ways(explored)
@@ -165,7 +165,7 @@ class _Test:
         steps, at = answers[-1][2:4] if answers else (0, self.explored.graph.root)
         decision, followed = call.number, self.explored.followed
         branches = range(len(call.options.cells)) if decision < 0 or followed is None else followed[decision]
-        earlier = self.made.get(decision, -1)
+        earlier = self.made.get((self.entry, decision), -1)
         if self.entry <= earlier < depth and answers[earlier].call.number == decision and len(branches) > 1:
             choice = answers[earlier].choice
         else:
@@ -185,7 +185,7 @@ class _Test:
                 branch = self.shortest[at] if self.plays % 8 else hash((self.plays, steps)) % len(children)
             choice, steps, at = branches[branch], steps + 1, children[branch]
             if decision >= 0:
-                self.made[decision] = depth
+                self.made[self.entry, decision] = depth
         value = call.options.values[choice]
         answers.append(tuple.__new__(_Answer, (value, first, steps, at, call, choice)))
         return value

@@ -483,3 +483,18 @@ def test_an_unmerged_check_runs_no_rewritten_code(tmp_path, monkeypatch, always_
             patch.delattr(MergingExplorer, "prepare")
             check = synth.check(game, result, unmerged=True)
         assert (check.verdict, check.merged, check.plays) == (name, False, result.plays)
+
+
+def test_a_situation_that_recurs_on_both_sides_of_game_then_agrees(tmp_path):
+    source = """
+        def last(game, total):
+            return game.decide("bet", range(2), parity=0) == total % 2 and game.adversary("end", [0, 1]) == 0
+        def rules(game):
+            total = sum([game.adversary("coin", range(2)) for _ in range(4)])
+            total += game.decide("bet", range(2), parity=0)
+            total += game.decide("bet", range(2), parity=total % 2)
+            return game.then(last, total + game.decide("bet", range(2), parity=0))
+    """
+    rules = written(tmp_path, source).parts[0].rules
+    require_agreement(rules, merged := MergingExplorer(rules).merged())
+    assert graph_digest(merged) == graph_digest(Explorer().explore(Then(rules)))
