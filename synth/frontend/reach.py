@@ -2,6 +2,7 @@
 
 import gc
 import pickle
+import re
 import sys
 from array import array
 from collections import OrderedDict, deque
@@ -35,6 +36,8 @@ _LABELS = {"__doc__", "__name__", "__qualname__", "__module__"}
 # Python's own notes on a class.
 _BOOKKEEPING = {"_abc_impl", "__annotations__", "__dataclass_fields__", "__dataclass_params__"}
 _SURROUNDINGS = {"logging", "IPython", "ipykernel"}
+# Iterators whose position shows in what they hold.
+_WRAPPERS = re.compile(r"itertools\..*|builtins\.(generator|map|filter|zip|enumerate)")
 _CACHED = type(cache(len))
 _UNSET = object()
 _IMMUTABLE_TYPE = 1 << 8
@@ -138,13 +141,20 @@ class Reach:
 
     def _search(self, root: object) -> None:
         # Holding each object keeps its id unique.
-        seen = self.held
+        seen, outputs = self.held, (sys.stdout, sys.stderr)
         pending: list[tuple[str, Any, frozenset[str]]] = [("a parameter", root, frozenset())]
         while pending:
             name, value, words = pending.pop()
             key = (id(value), words) if isinstance(value, ModuleType) else id(value)
             if key not in seen and _is_outside(value):
                 self.outside = name
+                if (
+                    isinstance(value, IOBase)
+                    and not value.closed
+                    and value.readable()
+                    and value not in outputs
+                ):
+                    self._unseen(value, name)
             elif key not in seen:
                 seen[key] = value
                 self._caches += [value] * (type(value) is _CACHED)
@@ -299,10 +309,19 @@ class Reach:
                 return note(
                     read, (lambda _: cast(Any, value).__setstate__(*state)) if rewinds else None, eq, 100
                 )
+            kind = type(value)
+            if kind.__flags__ & _IMMUTABLE_TYPE and not _WRAPPERS.fullmatch(
+                f"{kind.__module__}.{kind.__name__}"
+            ):
+                return self._unseen(value, name)
             note(lambda: (repr(value), gc.get_referents(value)), None, eq, 100)
         elif cast(Any, type(value)).__new__ is not object.__new__ and not callable(value):
             with suppress(Exception):
                 note(read, None, eq, len(read()))
+
+    def _unseen(self, stream: object, name: str) -> None:
+        """Nothing tells how much of a file or a cursor has been read, so it always counts as changed."""
+        self._note(stream, name, object, None)
 
     def _slot(self, owner: object, slot: str, name: str) -> None:
         def read() -> object:

@@ -1,5 +1,6 @@
 """A user's rules, and the conditions under which a walk through them counts."""
 
+import gc
 from collections.abc import Callable, Container
 from functools import cached_property, partial
 from itertools import count
@@ -72,7 +73,7 @@ class Rules(partial[object]):
             if kept := watch.kept():
                 require_same(rules, watch.cold(Then(rules)), False)
             if watch.stuck() and self.reload and rules.reach.reloads:
-                require_same(rules, _reloading(self.reload), False)
+                require_same(rules, _reloading(self.reload, bool(rules.reach.outside)), False)
             elif read := [it for it in watch.stuck() if not rules.reach.only_advances(it)]:
                 raise self._unrepeatable(Unrepeatable("a play reads what others have used up"), read)
             # What cannot be seen or put back usually shows when the plays come in the opposite order.
@@ -117,7 +118,7 @@ class Rules(partial[object]):
         return at_line(*(line or self.mention(*kept[:1])), f"{error}{changes}")
 
 
-def _reloading(reload: Callable[[], Rules]) -> Then:
+def _reloading(reload: Callable[[], Rules], has_files: bool) -> Then:
     """The game with the file loaded again for each run, or in a long walk for one run in many."""
     copy, runs = reload(), count()
 
@@ -125,6 +126,9 @@ def _reloading(reload: Callable[[], Rules]) -> Then:
         nonlocal copy
         if (number := next(runs)) < RELOADS or number % 100 == 0:
             copy = reload()
+            if has_files and number % (50 if number < RELOADS else 5_000) == 0:
+                # A copy is a cycle of references, so only the collector closes its files.
+                gc.collect()
         return copy(game)
 
     return Then(run)

@@ -1,5 +1,6 @@
 """What rules keep between plays is refused, unless it changes nothing. No `except` hides a misuse."""
 
+import resource
 import signal
 from functools import cache, partial
 from pathlib import Path
@@ -130,6 +131,44 @@ def test_an_iterator_that_plays_use_up_is_refused(tmp_path, top):
     """
     with pytest.raises(InputError, match="The rules change CARDS"):
         _ = written(tmp_path, source).schemas
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "open(__file__)",
+        "csv.reader(open(__file__))",
+        "csv.DictReader(open(__file__))",
+        "re.finditer('a', 'aaa')",
+        "sqlite3.connect(':memory:').execute('select 1')",
+    ],
+)
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+def test_tables_do_not_win_by_a_stream_that_the_first_play_drains(tmp_path, top):
+    source = f"""
+        import csv, re, sqlite3
+        LINES = {top}
+        def rules(game):
+            n = game.adversary("n", range(5))
+            return sum(1 for _ in LINES) == 0 or n in (0, 4)
+    """
+    with pytest.raises(InputError, match="The rules change LINES"):
+        written(tmp_path, source).parts[0].verify({})
+
+
+def test_a_file_that_each_play_rewinds_is_one_game(tmp_path):
+    source = """
+        TEXT = open(__file__)
+        def rules(game):
+            TEXT.seek(0)
+            return game.adversary("n", range(600)) < 10 * len(TEXT.read())
+    """
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (400, limits[1]))
+    try:
+        assert written(tmp_path, source).parts[0].verify({}).lost == 0
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
 
 
 CACHES = {
