@@ -1,7 +1,7 @@
 """Whether a user's code could notice the order of a set, which differs from process to process."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -9,6 +9,7 @@ from types import CodeType, ModuleType
 
 from synth.frontend.libraries import instructions, reaches_outside
 from synth.frontend.load import compiled
+from synth.frontend.reach import Reach
 from synth.frontend.rules import Rules
 from synth.kernel.errors import InputError
 
@@ -17,11 +18,11 @@ _WORDS = frozenset({"BUILD_SET", "set", "frozenset", "hash", "__hash__", "keys",
 
 
 def hashing_modules(sources: Iterable[object]) -> set[ModuleType] | None:
-    """The user's modules that the functions among `sources` reach. None if no function or file has a set."""
+    """The user's modules that the functions among `sources` reach. None if nothing there has a set."""
     sensitive, modules = False, set[ModuleType]()
     for source in sources:
-        if callable(source):
-            reach = Rules(source).reach
+        if callable(source) or isinstance(source, Mapping):
+            reach = Rules(source).reach if callable(source) else Reach(source, "")
             sensitive |= any(_makes_sets(function.__code__) for function in reach.own)
             sensitive |= any(isinstance(each, set | frozenset) and bool(each) for each in reach.held.values())
             modules |= {sys.modules[it.__module__] for it in reach.own if it.__module__ in sys.modules}

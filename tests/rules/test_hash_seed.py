@@ -73,3 +73,14 @@ def test_a_function_that_cannot_travel_is_solved_in_place(monkeypatch):
     monkeypatch.setattr(threading, "active_count", lambda: 1)
     lock = threading.Lock()
     assert synth.solve(lambda game: len(NUMBERS) == 2 and not lock.locked()).verdict == "strategy"
+
+
+def test_a_set_among_the_parameters_has_one_order(tmp_path):
+    (game := tmp_path / "first.py").write_text("def rules(game, names=()): return [*names][0] == 'ann'")
+    script = (
+        f"import synth; print(synth.solve({str(game)!r}, parameters=dict(names={{'ann', 'bob'}})).verdict)"
+    )
+    seeds = {run(seed, "-Sc", "print({'ann', 'bob'})").stdout: seed for seed in range(1, 9)}
+    command = run(1, "-m", "synth", "solve", game, "--set", "names={'ann', 'bob'}", "--json")
+    verdicts = [run(seed, "-c", script).stdout.strip() for seed in seeds.values()]
+    assert verdicts == [json.loads(command.stdout)["verdict"]] * 2
