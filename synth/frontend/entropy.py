@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from threading import Thread
 from types import CodeType, FrameType
 from typing import Any, TypeVar
 
@@ -73,10 +74,17 @@ def _watching_calls(package: str) -> Iterator[None]:
             elif code is seed or code is restore:
                 given = frame.f_locals
                 seeded[id(given["self"])] = given["self"] if given.get("a", True) is not None else None
+            elif code is Thread.start.__code__:
+                thread = frame.f_locals["self"]
+                thread.run = partial(watched, thread.run)
             elif code not in read:
                 read.add(code)
-                if _is_users(frame, package) and (named := _named_cause(code)):
+                if _is_users(frame, package) and (named := _named_cause(code, frame.f_globals)):
                     refuse(*named)
+
+    def watched(run: Callable[[], None]) -> None:
+        sys.setprofile(watch)
+        run()
 
     previous = sys.getprofile()
     sys.setprofile(watch)
@@ -99,31 +107,32 @@ def _may_be_seeded(line: tuple[str, int], twisters: dict[tuple[str, int], Any]) 
     return line in twisters
 
 
-def _named_cause(code: CodeType) -> tuple[tuple[str, int], str] | None:
+def _named_cause(code: CodeType, space: dict[str, Any]) -> tuple[tuple[str, int], str] | None:
     words: defaultdict[int, set[str]] = defaultdict(set)
     for inner, step, line in instructions(code):
         if inner == code:
             words[line].add(str(step.argval))
+    # The word may be held in a variable.
+    texts = {it for it in (*code.co_consts, *map(space.get, code.co_names)) if type(it) is str}
     for line, each in words.items():
-        if each & _DEVICES or (each & _NOW and each & _DATES):
+        if each & _DEVICES or ((each | texts) & _NOW and each & _DATES):
             return (code.co_filename, line), _RANDOM if each & _DEVICES else _CLOCK
     return None
 
 
 def _is_users(frame: FrameType, package: str) -> bool:
-    # A namedtuple or a dataclass makes methods from text.
-    made = frame.f_code.co_filename == "<string>" and frame.f_code.co_name in (
-        "<lambda>",
-        "__new__",
-        "__init__",
-    )
-    return not made and not is_library(frame.f_globals.get("__name__"), package)
+    # A namedtuple, a dataclass or a library may make functions from text.
+    code, module = frame.f_code, str(frame.f_globals.get("__name__"))
+    made = code.co_name in ("<lambda>", "__new__", "__init__") or (module == "None" and package != module)
+    return not (made and code.co_filename == "<string>") and not is_library(module, package)
 
 
 def _cause(function: Any, seeded: dict[int, object]) -> str | None:
     module, name, owner = function.__module__, function.__name__, getattr(function, "__self__", None)
     if module == "time":
         return None if name in _TIMELESS else _CLOCK
+    if module == "_uuid":
+        return _CLOCK
     if module == "posix":
         return _SYSTEM.get(name)
     if name in _NOW and isinstance(owner, type):
