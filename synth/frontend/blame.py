@@ -40,14 +40,14 @@ def passed_through(error: BaseException, files: Container[str]) -> tuple[str, in
     return next((each for each in reversed(lines) if each[0] in files), None)
 
 
-def blame(error: BaseException, file: str, line: int = 1) -> InputError:
+def blame(error: BaseException, file: str, line: int = 1, doubt: str = "") -> InputError:
     """The error, placed at the innermost line of `file` that it passed through, or else at `line`."""
     message = str(error) if isinstance(error, Mistake) else f"{type(error).__name__}: {error}"
     if isinstance(error, Stalled):
         message = f"the rules ran for {STALL_SECONDS} s without finishing one play, and seem never to end"
     elif isinstance(error, RecursionError):
         message += ". If the game does end, write a loop or `return game.then(...)`"
-    placed = at_line(*(passed_through(error, [file]) or (file, line)), message)
+    placed = at_line(*(passed_through(error, [file]) or (file, line)), message + doubt)
     return TooLarge(*placed.args) if isinstance(error, TooLarge) else placed
 
 

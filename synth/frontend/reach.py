@@ -98,6 +98,8 @@ class Reach:
         self.outside = ""
         self._search(root)
         self.files = {function.__code__.co_filename for function in self.own}
+        # A dataclass's own methods are made from text, and have no line to quote.
+        self.files = self.files - {"<string>"} or self.files
         # With `game.then`, a play goes on in the copy that it began in.
         self.reloads = has_file and "then" not in self.words
         for cached in self._caches:

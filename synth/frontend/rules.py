@@ -100,7 +100,8 @@ class Rules(partial[object]):
 
     def blamed(self, error: BaseException, walk: Callable[[], object]) -> BaseException:
         line = passed_through(error, self.reach.files)
-        if isinstance(error, Unrepeatable) and (kept := Watch(self.reach).kept()):
+        kept = Watch(self.reach).kept()
+        if isinstance(error, Unrepeatable) and kept:
             return self._unrepeatable(error, kept, line)
         if isinstance(error, Mistake) and not line:
             Watch(self.reach).put_back()
@@ -109,7 +110,8 @@ class Rules(partial[object]):
             not line or isinstance(error, SynthError | MemoryError)
         ):
             return error
-        return blame(error, *(line or self.mention()))
+        doubt = f". Plays also change {abridge(kept)}, which may be the cause" * bool(kept)
+        return blame(error, *(line or self.mention()), doubt)
 
     def _unrepeatable(
         self, error: Mistake, kept: list[str], line: tuple[str, int] | None = None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import chain, islice
-from math import isfinite
+from math import isclose, isfinite
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from synth.kernel.cells import Cell, encode, order, plain
@@ -172,7 +172,8 @@ def possible_outcomes(odds: object) -> tuple[tuple[object, Fraction], ...]:
     if any(probability < 0 for _, probability in exact):
         raise Mistake("a probability is negative")
     if (total := sum(probability for _, probability in exact)) != 1:
-        raise Mistake(f"the probabilities sum to {total}, not to 1")
+        rounded = "miss 1 by a hair, as floats are rounded. Use Fraction" * isclose(total, 1)
+        raise Mistake(f"the probabilities {rounded or f'sum to {total}, not to 1'}")
     return tuple(pair for pair in exact if pair[1])
 
 

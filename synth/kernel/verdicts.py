@@ -36,7 +36,7 @@ def verify_part(
     if replay.loss is not None:
         where = f" of the {part.title}" if len(game.parts) > 1 else ""
         raise Lost(
-            f"The tables fail in {figure(replay.lost)} of {counted(replay.plays, 'play')}{where}. The first:",
+            f"The tables fail in {figure(replay.lost)} of {counted(replay.plays, 'play')}{where}.",
             part,
             replay.loss,
         )

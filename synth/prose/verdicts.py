@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from synth.studies.findings import ChainResult
 
 NOT_KEPT = "Nothing was written: add --out DIR to keep it."
+FIRST_LOSS = "The first:"
 SHOWN_CHANGES = 10
 
 
@@ -78,7 +79,9 @@ def losing_play(lost: Lost) -> tuple[str, ...]:
 
 
 def rejection(error: Rejected) -> str:
-    return "\n  ".join((str(error), *(losing_play(error) if isinstance(error, Lost) else ())))
+    return (
+        "\n  ".join((f"{error} {FIRST_LOSS}", *losing_play(error))) if isinstance(error, Lost) else str(error)
+    )
 
 
 def chain_lines(chain: "ChainResult") -> list[str]:

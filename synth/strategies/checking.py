@@ -14,7 +14,7 @@ from synth.kernel.tables import Strategy
 from synth.kernel.verdicts import Lost, departures, verify_part
 from synth.prose.checks import NO_CHAIN, conditions, in_common, misstated, why_impossible, winning_reason
 from synth.prose.hints import mismatch_hint, stray_note
-from synth.prose.verdicts import losing_play
+from synth.prose.verdicts import FIRST_LOSS, losing_play
 from synth.runtime.spreading import spread
 from synth.strategies.loading import (
     LEAST,
@@ -101,7 +101,8 @@ def checked_evidence(
         check = Check(valid=False, verdict=Verdict.UNKNOWN, reason=str(rejected))
         if isinstance(rejected, Lost):
             common = in_common(suspects(rejected.part, strategy), strategy)
-            check = replace(check, losing_play=losing_play(rejected), in_common=common)
+            told = f"{rejected} {FIRST_LOSS}"
+            check = replace(check, reason=told, losing_play=losing_play(rejected), in_common=common)
 
     unexplored = check.verdict == Verdict.STRATEGY and not game.parts[0].declares_tables
     hint = mismatch_hint(game, record, by_digest=not unexplored)

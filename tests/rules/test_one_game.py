@@ -292,6 +292,9 @@ LUCK = [
     ("import numpy as np", "np.random.RandomState().rand()"),
     ("import numpy as np\nSEED = None", "np.random.RandomState(SEED).rand()"),
     ("import numpy as np", "np.datetime64('now')"),
+    ("import numpy as np\nWHEN = 'now'", "np.datetime64(WHEN)"),
+    ("import uuid", "uuid.uuid1()"),
+    ("import random, threading", "(t := threading.Thread(target=lambda: random.random())).start(); t.join()"),
     ("", "open('/dev/urandom', 'rb').close()"),
     ("import time", "time.perf_counter()"),
     ("from datetime import datetime", "datetime.now()"),
@@ -311,6 +314,7 @@ SEEDED = [
 
 @pytest.mark.parametrize(("top", "draw"), LUCK)
 @pytest.mark.parametrize("where", ["top", "rare play", "caught"])
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
 def test_luck_and_the_clock_are_refused_at_their_line_though_they_change_nothing(tmp_path, top, draw, where):
     body = {
         "top": f"X = {draw}  # here\ndef rules(game): return True",
@@ -461,3 +465,32 @@ def test_the_limit_on_tables_is_exact(monkeypatch):
     assert len(load_game(rules).schemas) == 5
     with pytest.raises(TooLarge, match="limit of 5 tables"):
         _ = load_game(rules, {"count": 6}).schemas
+
+
+def test_a_mistake_is_placed_in_the_file_and_not_in_a_dataclass(tmp_path):
+    source = """
+        from dataclasses import dataclass
+        @dataclass(frozen=True)
+        class State: n: int
+        def step(game, at): return game.then(step, State(at.n))  # here
+        def rules(game): return game.then(step, State(0))
+    """
+    with pytest.raises(InputError, match=r"(?s)returns to an earlier state.*# here"):
+        _ = written(tmp_path, source).schemas
+
+
+def test_an_error_names_the_kept_state_that_may_have_caused_it(tmp_path):
+    source = """
+        LEFT = [0, 1, 2]
+        def rules(game):
+            LEFT.remove(game.adversary("v", LEFT))
+            return True
+    """
+    with pytest.raises(InputError, match="change LEFT"):
+        _ = written(tmp_path, source).schemas
+
+
+def test_odds_that_miss_by_rounding_are_told_so(tmp_path):
+    source = "def rules(game): return game.chance('v', {0: 0.7, 1: 0.3, 2: 1 - 0.7 - 0.3}) < 2"
+    with pytest.raises(InputError, match=r"floats are rounded.*Fraction"):
+        _ = written(tmp_path, source).schemas
