@@ -15,6 +15,7 @@ from synth.frontend.agreement import require_agreement
 from synth.frontend.graphs import explored
 from synth.frontend.plays import Runner
 from synth.frontend.rules import Rules
+from synth.frontend.supervision import supervised
 from synth.kernel.analyses.payoffs import Payoffs, expected, mover, payoffs_of, replay_payoffs
 from synth.kernel.calls import Mistake, Then
 from synth.kernel.cells import Cell
@@ -46,7 +47,7 @@ def has_payoffs(start: Then) -> bool:
             raise Mistake(f"the rules must return True, False or {{player: payoff}}, not {outcome!r:.60}")
         return isinstance(outcome, dict)
 
-    return isinstance(start.function, Rules) and start.function.supervised(first_play)
+    return isinstance(start.function, Rules) and supervised(start.function, first_play)
 
 
 def backward_induction(start: Then, ties: str = FIRST) -> Equilibrium:

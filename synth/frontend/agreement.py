@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from synth.frontend.rules import Rules
+from synth.frontend.supervision import supervised
 from synth.kernel.calls import Call, Kind, Mistake, Then, as_sequence
 from synth.kernel.cells import encode
 from synth.kernel.games.rules.explore import WHO
@@ -34,7 +35,7 @@ def require_agreement(
 
     def test(share: int, shares: int) -> None:
         tester = _Test(Then(rules), explored, payoffs, edges <= EVERY_OPTION)
-        rules.supervised(partial(tester.run, share, shares))
+        supervised(rules, partial(tester.run, share, shares))
 
     in_shares(test, edges // EDGES_PER_SHARE)
 

@@ -7,18 +7,27 @@ import threading
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from pathlib import Path
 from time import process_time
 from traceback import walk_stack, walk_tb
 from types import CodeType, FrameType
 
 from synth.kernel.calls import Mistake
-from synth.kernel.errors import InputError, TooLarge
+from synth.kernel.errors import InputError, SynthError, TooLarge
 
 STALL_SECONDS = 10
 
 
 class Stalled(BaseException):
     """Not an Exception, so that a loop in the rules cannot swallow it."""
+
+
+class Obstacle(SynthError):
+    """What keeps a game's states from merging."""
+
+    def __str__(self) -> str:
+        file, line, reason = self.args
+        return f"{Path(file).name}, line {line}: {reason}" if file else str(reason)
 
 
 def code_of(function: Callable[..., object]) -> CodeType:

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from math import inf
 from typing import Any, TypeVar
 
-from synth.frontend.rules import Obstacle, Rules
+from synth.frontend.blame import Obstacle
+from synth.frontend.rules import Rules
 from synth.frontend.size import LONG_PLAY, MAX_RUNS, Branches, Size, plays_below, require_room, samples
+from synth.frontend.supervision import supervised
 from synth.kernel.calls import Then
 from synth.kernel.errors import TooLarge
 from synth.kernel.games.rules.explore import Explorer
@@ -77,7 +79,7 @@ class Budget:
 def is_vast(rules: Rules) -> bool:
     """Only where moves have many options can a search skip much of the game."""
     try:
-        probes = rules.supervised(lambda: samples(Then(rules), 3))
+        probes = supervised(rules, lambda: samples(Then(rules), 3))
         if not any(each.plays > max(VAST_RUNS, WIDE ** len(each.play)) for each in probes):
             return False
         from synth.frontend.merging.estimate import merged_runs
@@ -136,4 +138,4 @@ def _look_for_circle(rules: Rules, choose: Branches | None) -> None:
     if rules.reload:
         rules = rules.reload()
     with suppress(_Outgrown, Obstacle, Endless):
-        rules.supervised(lambda: MergingExplorer(rules, choose, tick=Budget(CIRCLE_RUNS)).merged())
+        supervised(rules, lambda: MergingExplorer(rules, choose, tick=Budget(CIRCLE_RUNS)).merged())

@@ -1,7 +1,6 @@
 """From rules to a graph: by the rules as written if that takes few enough runs, and otherwise by merging."""
 
 from collections.abc import Callable, Hashable
-from typing import Any
 
 from synth.frontend.budget import Budget, Ticker, natively_or_merged
 from synth.frontend.kept_state import Watch
@@ -9,6 +8,7 @@ from synth.frontend.names import UsersExplorer
 from synth.frontend.rules import Rules
 from synth.frontend.shares import explored_in_shares
 from synth.frontend.size import Branches
+from synth.frontend.supervision import judged, shape_of, supervised
 from synth.kernel.calls import Then
 from synth.kernel.games.rules.explore import Explorer
 from synth.kernel.games.rules.graph import Explored
@@ -31,25 +31,12 @@ def explored(
         def share(kind: type[Explorer]) -> Explorer | None:
             watch = Watch((copy := rules.fresh()).reach)
             explorer = kind(tick=budget.part(min(budget.shares, core_count())))
-            copy.supervised(lambda: explorer.explore(watch.warm(Then(copy))))
+            supervised(copy, lambda: explorer.explore(watch.warm(Then(copy))))
             return None if watch.kept() or watch.partial else explorer
 
         plain = not (choose or payoffs or rules.reach.has_blind_spots)
-        return (plain and explored_in_shares(UsersExplorer, share, budget.shares)) or rules.judged(
-            walk, _shape
+        return (plain and explored_in_shares(UsersExplorer, share, budget.shares)) or judged(
+            rules, walk, shape_of
         )
 
     return natively_or_merged(rules, native, NATIVE_RUNS, choose, payoffs)
-
-
-def _shape(found: Explored) -> int:
-    """The same for the same game, in whatever order it was explored."""
-    shapes = [0, 1]
-    for kind, children, label, odds in found.graph.nodes[2:]:
-        what: Any = found.ends[label] if kind == "end" else None
-        if kind == "decide":
-            table, situation, options = found.decisions[label]
-            what = table, situation, options.cells
-        shapes.append(hash((kind, what, odds, *map(shapes.__getitem__, children))))
-    picks = frozenset((call.name, call.options.cells) for call in found.picks)
-    return hash((shapes[found.graph.root], picks))

@@ -18,8 +18,9 @@ from synth.frontend.libraries import reaches_outside
 from synth.frontend.parameters import parameters_of
 from synth.frontend.part import RulesPart
 from synth.frontend.record import RulesGame
-from synth.frontend.rules import WATCHED, Rules
-from synth.frontend.size import Size
+from synth.frontend.rules import Rules
+from synth.frontend.size import try_odd_settings
+from synth.frontend.supervision import WATCHED
 from synth.kernel.errors import InputError
 from synth.kernel.game import Game
 
@@ -31,7 +32,7 @@ def load(source: Path | Callable[..., object], settings: Mapping[str, Any], unme
     """Cheap: the game is explored only once its tables, its digest or a model are asked for."""
     rules = load_rules(source, settings)
     rules.unmerged = unmerged
-    _try_odd_settings(rules, {name: value for name, value in rules.keywords.items() if name in settings})
+    try_odd_settings(rules, {name: value for name, value in rules.keywords.items() if name in settings})
     return RulesGame(_name_of(source), RulesPart(rules), settings)
 
 
@@ -62,19 +63,6 @@ def _bound(rules: Any, source: Path | Callable[..., object], settings: Mapping[s
 
 def _name_of(source: Path | Callable[..., object]) -> str:
     return source.stem if isinstance(source, Path) else code_of(source).co_name.replace("<lambda>", "rules")
-
-
-def _try_odd_settings(rules: Rules, settings: Mapping[str, Any]) -> None:
-    """A value of another type than its default may be meant. If the rules then fail, it is the suspect."""
-    for name, parameter in inspect.signature(rules.func).parameters.items():
-        if name in settings and type(parameter.default) is int and type(settings[name]) is not int:
-            try:
-                Size(rules)
-            except InputError as error:
-                value = f"{settings[name]!r:.60}"
-                raise InputError(
-                    f"--set {name}: {value} is no whole number, unlike its default.\n{error}"
-                ) from None
 
 
 def run_file(path: Path) -> ModuleType:

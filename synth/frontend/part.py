@@ -8,6 +8,7 @@ from synth.frontend.budget import is_vast
 from synth.frontend.graphs import explored
 from synth.frontend.refereeing import refereed
 from synth.frontend.rules import Rules
+from synth.frontend.supervision import judged
 from synth.kernel.calls import Then
 from synth.kernel.game import Part
 from synth.kernel.games.rules.graph import Explored
@@ -52,7 +53,7 @@ class RulesPart(Part):
 
         if (kind, recipe) != (KIND, RECIPE):
             return super().check_own(kind, recipe, proof)
-        return self.rules.judged(lambda start, backwards: check_counterplay(start, proof, backwards), int)
+        return judged(self.rules, lambda start, backwards: check_counterplay(start, proof, backwards), int)
 
     def confirm_graph(self) -> bool:
         if self.explored.merged and not self._tested:

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from synth.frontend.rules import Rules
-from synth.kernel.calls import Call, Kind, Play, Step, Then
+from synth.frontend.supervision import blamed
+from synth.kernel.calls import Call, Kind, Then
 from synth.kernel.games.rules.known_calls import KnownCalls
 from synth.kernel.host import MAX_CALLS, Endless, Host, Stop
+from synth.kernel.referee import Play, Step
 
 # The option to take, by its index, or None to pause.
 Choose = Callable[[Call], int | None]
@@ -31,7 +33,7 @@ class Runner:
         except (Exception, SystemExit) as error:
             self._host.faults.clear()
             if isinstance(rules := self.start.function, Rules):
-                raise rules.blamed(error, lambda: self._play(lambda call: None, self._steps)) from None
+                raise blamed(rules, error, lambda: self._play(lambda call: None, self._steps)) from None
             raise
 
     def _play(self, choose: Choose, opening: Play) -> Ending:

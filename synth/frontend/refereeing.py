@@ -7,6 +7,7 @@ from typing import Any
 
 from synth.frontend.budget import Budget, natively_or_merged
 from synth.frontend.rules import Rules
+from synth.frontend.supervision import judged
 from synth.frontend.traces import Moves, replay_of
 from synth.kernel.calls import Then
 from synth.kernel.referee import Referee, Replay, follow
@@ -44,7 +45,7 @@ def refereed(rules: Rules, strategy: Strategy, weigh: bool) -> Replay:
                 named = {"weigh": weigh, "backwards": backwards, "tick": budget.part(shares).refereed}
                 return SharingReferee(schemas, policy, share=share, shares=shares, **named).replay(start)
 
-            return rules.judged(walk, lambda it: (it.plays, it.lost, it.odds, it.used))
+            return judged(rules, walk, lambda it: (it.plays, it.lost, it.odds, it.used))
 
         # Shares would hide a play that changes another.
         alone = weigh or rules.reach.places or rules.reach.has_blind_spots

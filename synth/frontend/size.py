@@ -3,17 +3,20 @@
 Knuth's estimate of a tree's size is the product of the branches along a random path.
 """
 
-from collections.abc import Callable, Sequence
+import inspect
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from math import log10
 from random import Random
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from synth.frontend.plays import Runner
 from synth.frontend.rules import Rules
-from synth.kernel.calls import Call, Play, Step, Then
+from synth.frontend.supervision import supervised
+from synth.kernel.calls import Call, Then
 from synth.kernel.errors import InputError, TooLarge
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored
+from synth.kernel.referee import Play, Step
 
 MAX_RUNS, MAX_STATES = 100_000_000, 5_000_000
 PROBES, LONG_PLAY, FEW_PLAYS = 15, 500, 2_000_000
@@ -59,7 +62,7 @@ class Size:
     """`plays` is right on average."""
 
     def __init__(self, rules: Rules, choose: Branches | None = None) -> None:
-        found = rules.supervised(lambda: samples(Then(rules), PROBES, choose))
+        found = supervised(rules, lambda: samples(Then(rules), PROBES, choose))
         self.plays = sum(each.plays for each in found) // PROBES
         # A play that is cut short may be going round in a circle, which only its states can show.
         self.long = any(each.cut_short for each in found)
@@ -75,6 +78,19 @@ def plays_below(explored: Explored, ends: tuple[int, int] = (1, 1)) -> list[int]
     for node in explored.graph.nodes[WIN + 1 :]:
         plays.append(below(node.children))
     return plays
+
+
+def try_odd_settings(rules: Rules, settings: Mapping[str, Any]) -> None:
+    """A value of another type than its default may be meant. If the rules then fail, it is the suspect."""
+    for name, parameter in inspect.signature(rules.func).parameters.items():
+        if name in settings and type(parameter.default) is int and type(settings[name]) is not int:
+            try:
+                Size(rules)
+            except InputError as error:
+                value = f"{settings[name]!r:.60}"
+                raise InputError(
+                    f"--set {name}: {value} is no whole number, unlike its default.\n{error}"
+                ) from None
 
 
 def smaller_settings(rules: Rules) -> list[dict[str, int]]:

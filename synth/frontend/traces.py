@@ -8,10 +8,11 @@ from synth.frontend.budget import Budget
 from synth.frontend.graphs import explored
 from synth.frontend.rules import Rules
 from synth.frontend.size import MAX_RUNS, Branches, plays_below
-from synth.kernel.calls import Call, Play, Step, Then
+from synth.frontend.supervision import supervised
+from synth.kernel.calls import Call, Then
 from synth.kernel.games.rules.explore import Explorer
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored
-from synth.kernel.referee import Gap, Loss, Policy, Replay, situation_in
+from synth.kernel.referee import Gap, Loss, Play, Policy, Replay, Step, situation_in
 from synth.kernel.tables import Schema, Situation, Table, open_schema
 
 
@@ -44,7 +45,7 @@ def trace(start: Then, choose: Branches, most: float = MAX_RUNS) -> Explored:
     if not isinstance(rules := start.function, Rules):
         return Explorer(choose, tick=Budget(most)).explore(start)
     if most < MAX_RUNS:
-        return rules.supervised(lambda: Explorer(choose, tick=Budget(most)).explore(start))
+        return supervised(rules, lambda: Explorer(choose, tick=Budget(most)).explore(start))
     return explored(rules, choose)
 
 

@@ -107,22 +107,6 @@ class Call:
     number: int = field(default=-1, compare=False)
 
 
-class Step(NamedTuple):
-    call: Call
-    choice: int
-
-    @property
-    def cell(self) -> Cell:
-        return self.call.options.cells[self.choice]
-
-    @property
-    def value(self) -> Any:
-        return self.call.options.values[self.choice]
-
-
-Play: TypeAlias = list[Step]
-
-
 def is_flat(value: object) -> bool:
     """The commonest compound value, which needs no recursion: a tuple of integers and strings."""
     return type(value) is tuple and _PLAIN.issuperset(map(type, value))

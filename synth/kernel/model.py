@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from synth.kernel.checker import Constraint as Constraint
 from synth.kernel.checker import Name as Name
 from synth.kernel.checker import System
-from synth.kernel.errors import Rejected, TooLarge
+from synth.kernel.errors import Rejected
 from synth.kernel.game import Goal
 
 
@@ -118,20 +118,6 @@ class Encoding(ABC):
     @abstractmethod
     def exact_recipe(self, goal: Goal) -> Recipe:
         """A recipe whose model has a solution only if a strategy meets the goal, too."""
-
-
-@dataclass(frozen=True)
-class NoModel(Encoding):
-    """For a `game` that only its own `kind` of proof can refute."""
-
-    game: str
-    kind: str
-
-    def formulate(self, recipe: Recipe, goal: Goal) -> Formulation:
-        raise Rejected(f"A certificate for {self.game} must be of kind {self.kind!r}.")
-
-    def exact_recipe(self, goal: Goal) -> Recipe:
-        raise TooLarge(f"There is no constraint model of {self.game}.")
 
 
 def require_recipe(recipe: Recipe, known: Recipe, *settings: str) -> None:

@@ -19,8 +19,6 @@ from synth.kernel.calls import (
     Kind,
     Mistake,
     Options,
-    Play,
-    Step,
     Then,
     Unrepeatable,
     as_sequence,
@@ -38,6 +36,22 @@ Policy: TypeAlias = Callable[[str, Situation], Cell | None]
 TICK, LISTED = 1024, 1 << 16
 _NO_MORE: Iterator[Any] = iter(())
 MISSING: Any = object()
+
+
+class Step(NamedTuple):
+    call: Call
+    choice: int
+
+    @property
+    def cell(self) -> Cell:
+        return self.call.options.cells[self.choice]
+
+    @property
+    def value(self) -> Any:
+        return self.call.options.values[self.choice]
+
+
+Play: TypeAlias = list[Step]
 
 
 class Gap(NamedTuple):

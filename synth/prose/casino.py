@@ -6,7 +6,6 @@ from typing import Any
 
 from synth.families.casino.rules import MASTER
 from synth.formats.document import Block, Document, Grid, Items, Paragraph
-from synth.kernel.calls import Play
 from synth.kernel.cells import encode
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted
@@ -15,7 +14,7 @@ from synth.kernel.games.casino.bounds import KIND, check_bounds, reach
 from synth.kernel.games.casino.part import Casino, GraphCasino
 from synth.kernel.games.casino.rules import GRAPH
 from synth.kernel.games.mulligan.setting import COLOURS, sequences
-from synth.kernel.referee import Policy
+from synth.kernel.referee import Play, Policy
 from synth.kernel.tables import Situation, Strategy
 from synth.prose.mulligan import MulliganStory, round_in_words
 from synth.prose.narration import Line

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from synth.families.family import family_of
 from synth.formats.document import Block, Document, Heading, Items, Paragraph, Verbatim, listed
-from synth.kernel.calls import Call, Play
+from synth.kernel.calls import Call
 from synth.kernel.certificate import Certificate, check_certificate, claimed
 from synth.kernel.checker import CASES, CLAUSAL, COUNTING
 from synth.kernel.errors import abridge, figure
 from synth.kernel.game import MAIN, Game, Goal, Part
-from synth.kernel.referee import Replay
+from synth.kernel.referee import Play, Replay
 from synth.prose.checks import MERGED, conditions, why_impossible
 from synth.prose.forms import named, picks_in_words, shown
 from synth.prose.search import conflict_in_words

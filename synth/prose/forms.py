@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from synth.formats.document import Document, Grid
-from synth.kernel.calls import Play
 from synth.kernel.cells import LITERAL_OPENERS, Cell
+from synth.kernel.referee import Play
 from synth.kernel.tables import Situation
 
 _ROOM = 88

@@ -6,14 +6,13 @@ from itertools import count, groupby
 from typing import Any
 
 from synth.formats.document import Document, Items, Paragraph, listed
-from synth.kernel.calls import Play
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import Count
 from synth.kernel.errors import counted
 from synth.kernel.game import MAIN, Goal, Ignored
 from synth.kernel.games.mulligan.setting import Card, Case, Setting
 from synth.kernel.model import Recipe
-from synth.kernel.referee import Replay
+from synth.kernel.referee import Play, Replay
 from synth.kernel.tables import Strategy
 from synth.prose.forms import Form
 from synth.prose.narration import Line

@@ -5,9 +5,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from synth.formats.document import listed
-from synth.kernel.calls import Call, Play
+from synth.kernel.calls import Call
 from synth.kernel.cells import Cell, encode
 from synth.kernel.literals import cell_order, decode
+from synth.kernel.referee import Play
 from synth.kernel.tables import Situation, Table
 from synth.prose.forms import shown
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from synth.families.renamings import fewest_rules
 from synth.formats.document import Document, Items, Paragraph, listed
-from synth.kernel.calls import Play
 from synth.kernel.cells import Cell
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import Count
@@ -15,7 +14,7 @@ from synth.kernel.game import Goal, Ignored, Part
 from synth.kernel.games.rules.graph import Explored
 from synth.kernel.literals import cell_order, decode
 from synth.kernel.model import Recipe
-from synth.kernel.referee import Policy, Replay, follow
+from synth.kernel.referee import Play, Policy, Replay, follow
 from synth.kernel.tables import Situation, Strategy
 from synth.prose.forms import Form, shown
 from synth.prose.narration import PICKERS, Line, call_by_call

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, count, islice
 from typing import Any, TypeAlias
 
-from synth.kernel.calls import Play
 from synth.kernel.cells import Cell
 from synth.kernel.errors import figure
+from synth.kernel.referee import Play
 from synth.kernel.tables import Situation, Strategy
 from synth.prose.listing import item_column
 from synth.prose.narration import whole_move

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from synth.frontend.kept_state import Watch
 from synth.frontend.libraries import instructions
 from synth.frontend.rules import Rules
+from synth.frontend.supervision import supervised
 from synth.kernel.calls import Mistake, cell_of
 from synth.kernel.errors import InputError, abridge
 
@@ -46,7 +47,7 @@ class Audit:
             self._ask_again()
             return result
 
-        return self.code.supervised(audited)
+        return supervised(self.code, audited)
 
     def is_due(self) -> bool:
         watch = self.watch

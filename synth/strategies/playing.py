@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from synth.frontend.plays import Runner
-from synth.kernel.calls import Call, Play, team_won
+from synth.kernel.calls import Call, team_won
 from synth.kernel.cells import Cell
 from synth.kernel.game import Part
+from synth.kernel.referee import Play
 from synth.kernel.tables import Situation, Strategy
 from synth.prose.checks import cited, gap_in_words
 from synth.prose.story import story_of

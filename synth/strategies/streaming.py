@@ -13,15 +13,17 @@ from math import prod
 from typing import Any, NamedTuple
 
 from synth.formats.records import Verdict
+from synth.frontend.blame import Obstacle
 from synth.frontend.pools import Draw, drawing, drawn, found_in
 from synth.frontend.refereeing import NATIVE_PLAYS, SharingReferee
-from synth.frontend.rules import Obstacle, Rules
+from synth.frontend.rules import Rules
 from synth.frontend.size import MAX_RUNS
-from synth.kernel.calls import Mistake, Options, Play, Then, Unrepeatable
+from synth.frontend.supervision import judged, supervised
+from synth.kernel.calls import Mistake, Options, Then, Unrepeatable
 from synth.kernel.errors import TooLarge
 from synth.kernel.game import Game, Part
 from synth.kernel.host import ITERATORS
-from synth.kernel.referee import MISSING, Loss, Referee, Replay, among
+from synth.kernel.referee import MISSING, Loss, Play, Referee, Replay, among
 from synth.kernel.verdicts import Lost
 from synth.prose.checks import LOSE_THIS, no_loss, replaying, winning_reason
 from synth.prose.verdicts import losing_play
@@ -173,7 +175,7 @@ def _size(part: Part, functions: Functions, rules: Rules) -> tuple[int, int, int
         (referee := _Referee(functions, audit)).sample(Then(rules), 0, 2 * number + 3)
         return referee
 
-    probes = audit.run(lambda: rules.supervised(lambda: list(map(probe, range(PROBES)))))
+    probes = audit.run(lambda: supervised(rules, lambda: list(map(probe, range(PROBES)))))
     widest = max((size for each in probes for size in each.sizes), default=1)
     # One audit must hear all that opaque functions answer.
     shares = 1 if audit.opaque else probes[0].first_options
@@ -223,7 +225,7 @@ def _every_play(
         referee = _Referee(functions, audit, share=share, shares=shares, backwards=backwards, tick=tick)
         return referee.streamed(start)
 
-    return audit.run(lambda: rules.judged(walk, lambda found: -1 if found.loss else found.plays))
+    return audit.run(lambda: judged(rules, walk, lambda found: -1 if found.loss else found.plays))
 
 
 def _some_plays(
@@ -251,7 +253,7 @@ def _some_plays(
             won += 1
         return Streamed(won, None)
 
-    return audit.run(lambda: rules.supervised(sample))
+    return audit.run(lambda: supervised(rules, sample))
 
 
 def _on_each_core(function: Callable[[int, int], Streamed], shares: int) -> Streamed:

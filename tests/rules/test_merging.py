@@ -15,10 +15,11 @@ import synth
 from synth.families.loader import load_game
 from synth.frontend import agreement, budget, graphs
 from synth.frontend.agreement import require_agreement
+from synth.frontend.blame import Obstacle
 from synth.frontend.merging.explorer import MergingExplorer
 from synth.frontend.record import graph_digest
-from synth.frontend.rules import Obstacle
 from synth.frontend.shares import explored_in_shares
+from synth.frontend.supervision import supervised
 from synth.frontend.traces import Moves, replay_of
 from synth.kernel.calls import Then
 from synth.kernel.errors import InputError, TooLarge
@@ -36,10 +37,10 @@ def findings(rules, merging, most=10**6):
     def explored(choose=None):
         if not merging:
             explorer = Explorer(choose, tick=budget.Budget(most))
-            found = rules.supervised(lambda: explorer.explore(Then(rules)))
+            found = supervised(rules, lambda: explorer.explore(Then(rules)))
         else:
             explorer = MergingExplorer(rules, choose)
-            found = rules.supervised(explorer.merged)
+            found = supervised(rules, explorer.merged)
             require_agreement(rules, found)
             report.obstacle = report.obstacle or explorer.obstacle
         report.runs = report.runs or explorer.runs

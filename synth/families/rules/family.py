@@ -12,6 +12,7 @@ from synth.families.rules.structure import FEW_ROWS, Structure
 from synth.frontend.part import RulesPart
 from synth.frontend.rules import Rules
 from synth.frontend.size import smaller_settings
+from synth.frontend.supervision import supervised
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import factored
 from synth.kernel.errors import TooLarge
@@ -128,7 +129,7 @@ class RulesFamily(Family[RulesPart]):
 
     def without_exploring(self, seconds: float) -> Strategy | Certificate | None:
         search = partial(methods.lazy.lazy_finding, self.part.start, seconds)
-        return rules.supervised(search) if isinstance(rules := self.part.start.function, Rules) else search()
+        return supervised(rules, search) if isinstance(rules := self.part.start.function, Rules) else search()
 
     def smaller_settings(self) -> list[dict[str, int]]:
         return smaller_settings(rules) if isinstance(rules := self.part.start.function, Rules) else []

@@ -11,13 +11,13 @@ from random import Random
 from typing import NamedTuple, TypeAlias
 
 from synth.frontend.plays import Runner
-from synth.kernel.calls import Call, Play, Step, Then, team_won
+from synth.kernel.calls import Call, Then, team_won
 from synth.kernel.cells import Cell
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import TooLarge
 from synth.kernel.game import MAIN
 from synth.kernel.games.rules.counterplay import KIND, MAX_ROWS, RECIPE
-from synth.kernel.referee import replay
+from synth.kernel.referee import Play, Step, replay
 from synth.kernel.tables import Situation, Strategy
 
 MAX_RUNS, MAX_SECRETS = 200_000, 5_000

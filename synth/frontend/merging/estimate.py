@@ -11,9 +11,11 @@ from operator import mul
 from random import Random
 from statistics import median_low
 
+from synth.frontend.blame import Obstacle
 from synth.frontend.merging.explorer import MergingExplorer
-from synth.frontend.rules import Obstacle, Rules
+from synth.frontend.rules import Rules
 from synth.frontend.size import PROBES, Branches, require_room
+from synth.frontend.supervision import supervised
 from synth.kernel.calls import Then
 from synth.kernel.games.rules.explore import Explorer, Frame, Segment
 from synth.kernel.games.rules.graph import LOSS
@@ -30,7 +32,7 @@ def merged_runs(rules: Rules, choose: Branches | None, obstacle: Obstacle | None
     probe, plays, unsure, runs = _Probe(rules, choose, obstacle), 0, True, 0
     while unsure and probe.probed < MAX_PROBED:
         plays += (more := max(PROBES, plays // 4))
-        rules.supervised(lambda: probe.sample(more))
+        supervised(rules, lambda: probe.sample(more))
         runs, states, unsure = 0, 0, False
         for level in (each for each in probe.levels.values() if 2 * len(each) >= plays):
             pairs = sum(count * (count - 1) // 2 for count in Counter(each[0] for each in level).values())

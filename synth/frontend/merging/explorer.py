@@ -11,15 +11,17 @@ from sys import maxsize
 from types import FunctionType, MethodType, NoneType
 from typing import Any
 
+from synth.frontend.blame import Obstacle
 from synth.frontend.budget import Budget
 from synth.frontend.kept_state import Watch
 from synth.frontend.merging.rewrite import Resumable, rewrite
 from synth.frontend.merging.source import Unmergeable, refuse_prying, sees_layout
 from synth.frontend.merging.states import MERGED, Freezer, Site, thawed
 from synth.frontend.names import UsersExplorer
-from synth.frontend.rules import Obstacle, Rules
+from synth.frontend.rules import Rules
 from synth.frontend.shares import explored_in_shares
 from synth.frontend.size import MAX_RUNS, Branches
+from synth.frontend.supervision import supervised
 from synth.kernel.calls import Call, Mistake, Then, is_flat
 from synth.kernel.games.rules.explore import Frame, Segment
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored
@@ -338,7 +340,7 @@ class MergingExplorer(UsersExplorer):
 def merged_graph(rules: Rules, choose: Branches | None, payoffs: Any = None, shares: int = 1) -> Explored:
     def walk(kind: type[MergingExplorer]) -> MergingExplorer:
         explorer = kind(copy := rules.fresh(), choose, payoffs=payoffs, tick=Budget(MAX_RUNS))
-        copy.supervised(explorer.merged)
+        supervised(copy, explorer.merged)
         return explorer
 
     shared = not (choose or payoffs) and explored_in_shares(MergingExplorer, walk, shares)

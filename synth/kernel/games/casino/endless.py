@@ -14,8 +14,9 @@ from itertools import accumulate, zip_longest
 from synth.kernel.calls import Then
 from synth.kernel.errors import Rejected
 from synth.kernel.game import Part
+from synth.kernel.games.casino.rules import NoModel
 from synth.kernel.literals import decode
-from synth.kernel.model import NoModel, Recipe, require_recipe
+from synth.kernel.model import Recipe, require_recipe
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Column, Schema, Strategy, Table
 

@@ -9,9 +9,10 @@ from synth.kernel.calls import Then
 from synth.kernel.cells import Cell
 from synth.kernel.games.casino import bounds, rules
 from synth.kernel.games.casino.graph import CasinoGraph, read_splits
+from synth.kernel.games.casino.rules import NoModel
 from synth.kernel.games.mulligan.rules import MulliganPart
 from synth.kernel.games.mulligan.setting import COLOURS, Setting, sequences
-from synth.kernel.model import NoModel, Recipe, require_recipe
+from synth.kernel.model import Recipe, require_recipe
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Schema, Situation, Strategy, Table
 
