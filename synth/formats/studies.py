@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-REPORT, INDEX, COVER, GROUP_INDEX = "report.txt", "decks/index.csv", "cover.json", "groups/index.csv"
+DECKS, GROUPS = "decks", "groups"
+REPORT, INDEX, COVER, GROUP_INDEX = "report.txt", f"{DECKS}/index.csv", "cover.json", f"{GROUPS}/index.csv"
 
 
 SPEC = "spec.toml"

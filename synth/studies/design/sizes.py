@@ -5,6 +5,7 @@ from itertools import combinations, islice
 from typing import Any
 
 from synth.formats.records import Verdict
+from synth.formats.studies import DECKS, GROUPS
 from synth.kernel.games.mulligan.cover import Group, group_name, images, relaxed_spec
 from synth.prose.studies import EASIER_GAME
 from synth.studies.design.brief import Brief
@@ -20,7 +21,7 @@ BATCH = 200
 class Size:
     """Partitions. `outcomes` are the rows of the index, and `budget` is a game's seconds on the next pass."""
 
-    folder = "decks"
+    folder = DECKS
 
     def __init__(self, brief: Brief, cards: int, decks: Iterable[Candidate] = ()) -> None:
         self.brief, self.cards, self.budget, self.winner = brief, cards, FIRST_BUDGET, ""
@@ -61,7 +62,7 @@ class Size:
 class Cover(Size):
     """Groups that define one tier come first, and single decks last. `ruled_out` has every renaming."""
 
-    folder = "groups"
+    folder = GROUPS
 
     def __init__(self, brief: Brief, cards: int) -> None:
         super().__init__(brief, cards)
