@@ -17,9 +17,9 @@ from synth.frontend.plays import Runner
 from synth.frontend.rules import Rules
 from synth.frontend.supervision import supervised
 from synth.kernel.analyses.payoffs import Payoffs, expected, mover, payoffs_of, replay_payoffs
-from synth.kernel.calls import Mistake, Then
+from synth.kernel.calls import Then
 from synth.kernel.cells import Cell
-from synth.kernel.errors import InputError, Rejected, Undecided, abridge
+from synth.kernel.errors import InputError, Mistake, Rejected, Undecided, abridge
 from synth.kernel.game import Game
 from synth.kernel.games.rules.explore import WHO
 from synth.kernel.games.rules.graph import WIN, Explored

@@ -13,7 +13,8 @@ from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from synth.families.relabelling import Relabelling
 from synth.kernel.certificate import Certificate
-from synth.kernel.game import Goal, Part
+from synth.kernel.game import Part
+from synth.kernel.goal import Goal
 from synth.kernel.model import Linear, Model, Name, Recipe
 from synth.kernel.tables import Situation, Strategy
 from synth.solvers.engine import Engine

@@ -9,8 +9,9 @@ from synth.formats.cnf import Cnf, literal_offsets
 from synth.kernel.certificate import Certificate, synth_errors
 from synth.kernel.checker import FACTORED, Constraint, break_symmetries, factored, require_lowering, tighten
 from synth.kernel.errors import counted
-from synth.kernel.game import Game, Goal
+from synth.kernel.game import Game
 from synth.kernel.games.rules.horizon import VolumeFormulation
+from synth.kernel.goal import Goal
 from synth.kernel.model import Formulation, Model
 
 SIGNATURE = "Exported by synth"

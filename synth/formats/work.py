@@ -22,7 +22,8 @@ from synth.formats.text import file_errors
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import leaf_file
 from synth.kernel.errors import InputError, Rejected, Undecided
-from synth.kernel.game import Game, Goal, rows_digest
+from synth.kernel.game import Game
+from synth.kernel.goal import Goal, rows_digest
 
 LABEL, FORMAT = "work.json", 1
 _ARRIVING = ".synth-arriving"

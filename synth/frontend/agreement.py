@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from synth.frontend.rules import Rules
 from synth.frontend.supervision import supervised
-from synth.kernel.calls import Call, Kind, Mistake, Then, as_sequence
+from synth.kernel.calls import Call, Kind, Then, as_sequence
 from synth.kernel.cells import encode
+from synth.kernel.errors import Mistake
 from synth.kernel.games.rules.explore import WHO
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored
 from synth.kernel.games.rules.graph import branches as branches_of

@@ -12,8 +12,7 @@ from time import process_time
 from traceback import walk_stack, walk_tb
 from types import CodeType, FrameType
 
-from synth.kernel.calls import Mistake
-from synth.kernel.errors import InputError, SynthError, TooLarge
+from synth.kernel.errors import InputError, Mistake, SynthError, TooLarge
 
 STALL_SECONDS = 10
 

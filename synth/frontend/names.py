@@ -5,9 +5,8 @@ from collections.abc import Collection
 
 from synth.formats.spelling import loosen
 from synth.formats.strict_tables import DELIMITERS
-from synth.kernel.calls import Mistake
 from synth.kernel.cells import encode
-from synth.kernel.errors import TooLarge
+from synth.kernel.errors import Mistake, TooLarge
 from synth.kernel.games.rules.explore import Explorer
 from synth.kernel.tables import MOVE
 

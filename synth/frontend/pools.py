@@ -8,8 +8,9 @@ from operator import getitem, is_, le, lt
 from random import Random
 from typing import Any
 
-from synth.kernel.calls import NO_OPTIONS, Mistake, as_sequence, cell_of
+from synth.kernel.calls import NO_OPTIONS, as_sequence, cell_of
 from synth.kernel.cells import order, plain
+from synth.kernel.errors import Mistake
 from synth.kernel.host import ITERATORS
 from synth.kernel.referee import MISSING, among
 

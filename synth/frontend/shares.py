@@ -8,8 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, cast
 
-from synth.kernel.calls import Mistake
-from synth.kernel.errors import SynthError, TooLarge
+from synth.kernel.errors import Mistake, SynthError, TooLarge
 from synth.kernel.games.rules.explore import Explorer, Frame
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Graph
 from synth.runtime.spreading import in_shares

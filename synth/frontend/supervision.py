@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from synth.frontend.blame import Stalled, at_line, blame, last_return, passed_through, stall_guard
 from synth.frontend.kept_state import Watch
 from synth.frontend.rules import Rules
-from synth.kernel.calls import Mistake, Then, Unrepeatable
-from synth.kernel.errors import SynthError, abridge
+from synth.kernel.calls import Then
+from synth.kernel.errors import Mistake, SynthError, Unrepeatable, abridge
 from synth.kernel.games.rules.graph import Explored
 
 Result = TypeVar("Result")

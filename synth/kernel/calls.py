@@ -1,7 +1,6 @@
 """What rules may ask of `game`, and the checks on each argument."""
 
 from collections.abc import Callable, Iterable, Mapping
-from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -10,25 +9,13 @@ from math import isclose, isfinite
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from synth.kernel.cells import Cell, encode, order, plain
-from synth.kernel.errors import InputError, TooLarge
+from synth.kernel.errors import Mistake, TooLarge, misuse
 
 MAX_OPTIONS = 1 << 20
 # Fewer options are not worth an index.
 LONG = 64
 _PLAIN = frozenset({int, str})
 NO_OPTIONS = "there are no options to choose from"
-# What has gone wrong in the current run, whether or not the rules caught it.
-FAULTS: ContextVar[list[BaseException]] = ContextVar("faults")
-
-
-class Mistake(InputError):
-    """A misuse of `game`. Whoever supervises the rules adds the user's file and line."""
-
-
-def misuse(message: str) -> Mistake:
-    """A Mistake that no `except` in the rules can hide."""
-    FAULTS.get([]).append(mistake := Mistake(message))
-    return mistake
 
 
 class TooManyOptions(Mistake, TooLarge):
@@ -36,14 +23,6 @@ class TooManyOptions(Mistake, TooLarge):
         super().__init__(
             f"one call may have at most {MAX_OPTIONS:,} options, and fewer if each is very long. "
             "Decide a large move item by item"
-        )
-
-
-class Unrepeatable(Mistake):
-    def __init__(self, cause: str = "the same choices led somewhere else this time") -> None:
-        super().__init__(
-            f"the rules are not repeatable: {cause}. "
-            "Leave out random numbers, clocks, iterators used twice, and anything kept between plays"
         )
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from synth.kernel.checker import KINDS, Count, Invalid, Spread, TooManyClauses, check
 from synth.kernel.errors import Rejected, TooLarge, abridge
-from synth.kernel.game import Game, Goal, Part, rows_digest
+from synth.kernel.game import Game, Part
+from synth.kernel.goal import Goal, rows_digest
 from synth.kernel.model import Formulation, Model, Recipe, require_recipe
 
 

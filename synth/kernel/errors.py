@@ -1,7 +1,11 @@
-"""The ways in which a request can fail, one class for each exit code."""
+"""The ways in which a request can fail."""
 
 from collections.abc import Iterable
+from contextvars import ContextVar
 from math import log10
+
+# What has gone wrong in the current run, whether or not the rules caught it.
+FAULTS: ContextVar[list[BaseException]] = ContextVar("faults")
 
 
 class SynthError(Exception):
@@ -22,6 +26,24 @@ class TooLarge(InputError):
 
 class Undecided(SynthError):
     """Time or memory ran out, or a solver died."""
+
+
+class Mistake(InputError):
+    """A misuse of `game`. Whoever supervises the rules adds the user's file and line."""
+
+
+def misuse(message: str) -> Mistake:
+    """A Mistake that no `except` in the rules can hide."""
+    FAULTS.get([]).append(mistake := Mistake(message))
+    return mistake
+
+
+class Unrepeatable(Mistake):
+    def __init__(self, cause: str = "the same choices led somewhere else this time") -> None:
+        super().__init__(
+            f"the rules are not repeatable: {cause}. "
+            "Leave out random numbers, clocks, iterators used twice, and anything kept between plays"
+        )
 
 
 def abridge(items: Iterable[object], most: int = 8) -> str:

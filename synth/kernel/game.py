@@ -1,11 +1,9 @@
-"""A game, its parts, and what may be asked of a strategy for it."""
+"""A game and its parts."""
 
-import hashlib
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from synth.kernel.calls import Then
 from synth.kernel.errors import InputError, Rejected
@@ -17,29 +15,6 @@ if TYPE_CHECKING:
     from synth.kernel.model import Encoding
 
 MAIN = "main"
-# Pairs of a table and a column on which its move may not depend.
-Ignored: TypeAlias = frozenset[tuple[str, str]]
-
-
-@dataclass(frozen=True)
-class Goal:
-    """Rows of `given` bind. With `within`, at most that many situations may depart from `near`."""
-
-    given: Strategy = field(default_factory=dict)
-    near: Strategy = field(default_factory=dict)
-    within: int | None = None
-    ignore: Ignored = frozenset()
-
-    def binds(self, schemas: Mapping[str, Schema]) -> bool:
-        """Whether it asks more of these tables than that they win."""
-        return self.has_rows(schemas) or self.ignores(schemas)
-
-    def ignores(self, schemas: Mapping[str, Schema]) -> bool:
-        return any(table in schemas for table, _ in self.ignore)
-
-    def has_rows(self, schemas: Mapping[str, Schema]) -> bool:
-        tables = [*self.given.values(), *(self.near.values() if self.within is not None else ())]
-        return any(table.rows and table.schema.name in schemas for table in tables)
 
 
 class Part(ABC):
@@ -110,13 +85,3 @@ class Game:
             if part.name == name:
                 return part
         raise InputError(f"{self.name} has no part {name!r}, only {', '.join(p.name for p in self.parts)}.")
-
-
-def digest_of(content: object) -> str:
-    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()
-
-
-def rows_digest(strategy: Strategy) -> str | None:
-    """The same for the same rows, however their files were saved."""
-    rows = {name: sorted(table.rows.items()) for name, table in strategy.items() if table.rows}
-    return digest_of(rows) if rows else None

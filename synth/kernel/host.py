@@ -5,17 +5,9 @@ from itertools import combinations, combinations_with_replacement, permutations,
 from types import FunctionType
 from typing import Any, TypeAlias
 
-from synth.kernel.calls import (
-    FAULTS,
-    Kind,
-    Mistake,
-    Then,
-    Unrepeatable,
-    as_sequence,
-    misuse,
-    possible_outcomes,
-)
+from synth.kernel.calls import Kind, Then, as_sequence, possible_outcomes
 from synth.kernel.cells import plain
+from synth.kernel.errors import FAULTS, Mistake, Unrepeatable, misuse
 from synth.kernel.then import key_of, on_entry, require_progress
 
 MAX_CALLS = 20_000

@@ -11,7 +11,7 @@ from synth.kernel.checker import Constraint as Constraint
 from synth.kernel.checker import Name as Name
 from synth.kernel.checker import System
 from synth.kernel.errors import Rejected
-from synth.kernel.game import Goal
+from synth.kernel.goal import Goal
 
 
 class Linear:

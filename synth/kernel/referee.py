@@ -13,19 +13,9 @@ from itertools import chain, islice
 from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
-from synth.kernel.calls import (
-    NO_OPTIONS,
-    Call,
-    Kind,
-    Mistake,
-    Options,
-    Then,
-    Unrepeatable,
-    as_sequence,
-    cell_of,
-    team_won,
-)
+from synth.kernel.calls import NO_OPTIONS, Call, Kind, Options, Then, as_sequence, cell_of, team_won
 from synth.kernel.cells import Cell, plain
+from synth.kernel.errors import Mistake, Unrepeatable
 from synth.kernel.host import ITERATORS, MAX_CALLS, Endless, Host, Stop
 from synth.kernel.literals import decode
 from synth.kernel.tables import Schema, Situation, Strategy, Table, open_schema

@@ -8,8 +8,9 @@ from fractions import Fraction
 from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, NoneType
 from typing import Any
 
-from synth.kernel.calls import Mistake, Then, is_flat
+from synth.kernel.calls import Then, is_flat
 from synth.kernel.cells import order, plain
+from synth.kernel.errors import Mistake
 
 MAX_TURNS = 20_000
 _SCALARS = frozenset({bool, NoneType, float, complex, bytes, range, Fraction, Decimal, BuiltinFunctionType})

@@ -4,7 +4,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from synth.kernel.errors import Rejected, counted, figure
-from synth.kernel.game import Game, Ignored, Part
+from synth.kernel.game import Game, Part
+from synth.kernel.goal import Ignored
 from synth.kernel.referee import Loss, Replay
 from synth.kernel.tables import Situation, Strategy, Table
 

@@ -9,11 +9,11 @@ from synth.formats.document import Block, Document, Grid, Items, Paragraph
 from synth.kernel.cells import encode
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted
-from synth.kernel.game import Goal
 from synth.kernel.games.casino.bounds import KIND, check_bounds, reach
 from synth.kernel.games.casino.part import Casino, GraphCasino
 from synth.kernel.games.casino.rules import GRAPH
 from synth.kernel.games.mulligan.setting import COLOURS, sequences
+from synth.kernel.goal import Goal
 from synth.kernel.referee import Play, Policy
 from synth.kernel.tables import Situation, Strategy
 from synth.prose.mulligan import MulliganStory, round_in_words

@@ -14,12 +14,12 @@ from synth.kernel.calls import Call, Then
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import CASES, COUNT, Leaf, add_up, leaves
 from synth.kernel.errors import abridge, counted
-from synth.kernel.game import Goal
 from synth.kernel.games.rules import horizon
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored
 from synth.kernel.games.rules.horizon import VolumeFormulation
 from synth.kernel.games.rules.restriction import restricted
 from synth.kernel.games.rules.volume import Region, Volume
+from synth.kernel.goal import Goal
 from synth.prose.forms import named, picks_in_words, shown
 
 _PLAIN_COUNT = {**horizon.RECIPE, "horizons": [0]}

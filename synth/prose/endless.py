@@ -11,10 +11,10 @@ from synth.families.casino.team import Team
 from synth.formats.document import Document, Grid, Heading, Items, Paragraph
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import counted
-from synth.kernel.game import Goal
 from synth.kernel.games.casino.endless import Cycle, EndlessCasino, read_worth
 from synth.kernel.games.casino.graph import CasinoRow
 from synth.kernel.games.mulligan.setting import COLOURS
+from synth.kernel.goal import Goal
 from synth.kernel.referee import Play, Policy, Replay
 from synth.kernel.tables import Strategy
 from synth.prose.casino import FILING, HEIRS, round_by_round

@@ -10,7 +10,8 @@ from synth.kernel.calls import Call
 from synth.kernel.certificate import Certificate, check_certificate, claimed
 from synth.kernel.checker import CASES, CLAUSAL, COUNTING
 from synth.kernel.errors import abridge, figure
-from synth.kernel.game import MAIN, Game, Goal, Part
+from synth.kernel.game import MAIN, Game, Part
+from synth.kernel.goal import Goal
 from synth.kernel.referee import Play, Replay
 from synth.prose.checks import MERGED, conditions, why_impossible
 from synth.prose.forms import named, picks_in_words, shown

@@ -9,8 +9,9 @@ from synth.formats.document import Document, Items, Paragraph, listed
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import Count
 from synth.kernel.errors import counted
-from synth.kernel.game import MAIN, Goal, Ignored
+from synth.kernel.game import MAIN
 from synth.kernel.games.mulligan.setting import Card, Case, Setting
+from synth.kernel.goal import Goal, Ignored
 from synth.kernel.model import Recipe
 from synth.kernel.referee import Play, Replay
 from synth.kernel.tables import Strategy

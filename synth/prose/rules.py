@@ -14,7 +14,7 @@ from synth.frontend.part import RulesPart
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import Count
 from synth.kernel.errors import InputError, counted
-from synth.kernel.game import Goal
+from synth.kernel.goal import Goal
 from synth.kernel.model import Recipe
 from synth.kernel.referee import Replay
 from synth.prose.story import Story, calls_in_words

@@ -6,7 +6,7 @@ from itertools import islice, permutations
 
 from synth.formats.document import Paragraph, listed
 from synth.kernel.cells import Cell
-from synth.kernel.game import Ignored
+from synth.kernel.goal import Ignored
 from synth.kernel.tables import Situation, Strategy, Table
 from synth.prose.forms import Form
 from synth.prose.listing import stated

@@ -10,8 +10,9 @@ from synth.formats.document import Document, Items, Paragraph, listed
 from synth.kernel.cells import Cell
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import Count
-from synth.kernel.game import Goal, Ignored, Part
+from synth.kernel.game import Part
 from synth.kernel.games.rules.graph import Explored
+from synth.kernel.goal import Goal, Ignored
 from synth.kernel.literals import cell_order, decode
 from synth.kernel.model import Recipe
 from synth.kernel.referee import Play, Policy, Replay, follow

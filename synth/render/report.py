@@ -15,7 +15,8 @@ from synth.formats.document import Block, Document, Grid, Heading, Items
 from synth.formats.privacy import without_paths
 from synth.formats.tables import sorted_rows
 from synth.kernel.errors import InputError, Rejected
-from synth.kernel.game import Game, Goal, Ignored
+from synth.kernel.game import Game
+from synth.kernel.goal import Goal, Ignored
 from synth.kernel.tables import Strategy, Table
 from synth.prose import diff as diff_words
 from synth.prose import pages as words

@@ -8,7 +8,8 @@ from typing import TypeAlias
 from synth.families.family import family_of
 from synth.kernel.certificate import Certificate, claimed
 from synth.kernel.errors import Undecided
-from synth.kernel.game import Game, Goal, Part
+from synth.kernel.game import Game, Part
+from synth.kernel.goal import Goal
 from synth.kernel.tables import Situation, Strategy, Table
 from synth.prose.search import Stage
 from synth.runtime.deadline import Deadline

@@ -21,7 +21,8 @@ from synth.formats.work import Work
 from synth.kernel.certificate import Certificate, check_certificate, synth_errors
 from synth.kernel.checker import CASES, FACTORED, LOWERING, STORED, Leaf, leaf_file, strengthened, tighten
 from synth.kernel.errors import Rejected, TooLarge, Undecided
-from synth.kernel.game import Game, Goal, Part, digest_of
+from synth.kernel.game import Game, Part
+from synth.kernel.goal import Goal, digest_of
 from synth.prose.checks import why_impossible
 from synth.prose.search import Stage
 from synth.runtime.deadline import NEVER, Deadline

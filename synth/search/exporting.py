@@ -10,7 +10,8 @@ from synth.formats.export import ExportedModel, dimacs, opb, refuted, whole_mode
 from synth.kernel.certificate import Certificate, claimed
 from synth.kernel.checker import CASES, CLAUSAL, COUNTING
 from synth.kernel.errors import InputError
-from synth.kernel.game import Game, Goal
+from synth.kernel.game import Game
+from synth.kernel.goal import Goal
 from synth.kernel.model import Model
 from synth.prose.story import story_of
 from synth.solvers.engine import SAT, Query, Refuted

@@ -7,7 +7,8 @@ from typing import Literal, TypeAlias
 from synth.families.family import Direct, Encoded, Job, family_of
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import InputError
-from synth.kernel.game import Goal, Part
+from synth.kernel.game import Part
+from synth.kernel.goal import Goal
 from synth.kernel.tables import Strategy
 from synth.prose.search import Stage, searching
 from synth.runtime.progress import ModelSize, report

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import Undecided
-from synth.kernel.game import Goal
+from synth.kernel.goal import Goal
 from synth.kernel.tables import Strategy
 from synth.kernel.verdicts import departures
 from synth.search.portfolio import Disproved, OnProof, OutOfTime, Trials, Won, won_as_written

@@ -21,7 +21,8 @@ from synth.formats.strict_tables import read_csv
 from synth.formats.tables import strategy_files
 from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.errors import Rejected, TooLarge, Undecided
-from synth.kernel.game import Game, Goal, Ignored, Part
+from synth.kernel.game import Game, Part
+from synth.kernel.goal import Goal, Ignored
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Schema, Strategy
 from synth.kernel.verdicts import require_ignored, verify_part

@@ -7,7 +7,8 @@ from synth.formats.certificates import certificate_files
 from synth.kernel.certificate import Certificate, claimed
 from synth.kernel.checker import CLAUSAL
 from synth.kernel.errors import TooLarge
-from synth.kernel.game import Game, Goal, Part
+from synth.kernel.game import Game, Part
+from synth.kernel.goal import Goal
 from synth.search.portfolio import Disproved, checked_certificate
 from synth.solvers.engine import BRANCH_AND_BOUND, LP, Query
 

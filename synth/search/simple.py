@@ -13,7 +13,8 @@ from typing import TypeVar
 
 from synth.families.family import family_of
 from synth.kernel.errors import Rejected, TooLarge, Undecided
-from synth.kernel.game import Game, Goal, Part
+from synth.kernel.game import Game, Part
+from synth.kernel.goal import Goal
 from synth.kernel.tables import Strategy
 from synth.prose.search import Stage
 from synth.runtime.processes import TICK, Processes

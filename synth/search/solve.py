@@ -19,7 +19,8 @@ from synth.formats.records import Verdict
 from synth.formats.strict_tables import read_csv
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import InputError, Rejected, TooLarge, Undecided, abridge
-from synth.kernel.game import MAIN, Game, Goal, Ignored, Part, rows_digest
+from synth.kernel.game import MAIN, Game, Part
+from synth.kernel.goal import Goal, Ignored, rows_digest
 from synth.kernel.tables import Strategy
 from synth.kernel.verdicts import departures
 from synth.prose.checks import conditions, smaller_sizes, winning_reason

@@ -12,8 +12,8 @@ from synth.frontend.kept_state import Watch
 from synth.frontend.libraries import instructions
 from synth.frontend.rules import Rules
 from synth.frontend.supervision import supervised
-from synth.kernel.calls import Mistake, cell_of
-from synth.kernel.errors import InputError, abridge
+from synth.kernel.calls import cell_of
+from synth.kernel.errors import InputError, Mistake, abridge
 
 if TYPE_CHECKING:
     from synth.strategies.functions import Mover

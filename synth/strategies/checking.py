@@ -9,7 +9,8 @@ from synth.formats.records import Displayed, Verdict
 from synth.formats.tables import match_files
 from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.errors import InputError, Rejected
-from synth.kernel.game import Game, Goal
+from synth.kernel.game import Game
+from synth.kernel.goal import Goal
 from synth.kernel.tables import Strategy
 from synth.kernel.verdicts import Lost, departures, verify_part
 from synth.prose.checks import NO_CHAIN, conditions, in_common, misstated, why_impossible, winning_reason

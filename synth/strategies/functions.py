@@ -18,9 +18,9 @@ from synth.formats.spelling import suggest
 from synth.formats.text import read_text
 from synth.frontend.blame import Stalled, at_line, blame, code_of, last_return
 from synth.frontend.load import run_file
-from synth.kernel.calls import Call, Mistake, cell_of
+from synth.kernel.calls import Call, cell_of
 from synth.kernel.cells import Cell
-from synth.kernel.errors import InputError, TooLarge, abridge
+from synth.kernel.errors import InputError, Mistake, TooLarge, abridge
 from synth.kernel.game import Game, Part
 from synth.kernel.games.mulligan.setting import sequences
 from synth.kernel.literals import decode

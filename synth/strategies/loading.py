@@ -14,8 +14,9 @@ from synth.formats.tables import TABLE_SUFFIXES, match_files, read_strategy, squ
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import KINDS
 from synth.kernel.errors import InputError, Rejected, TooLarge
-from synth.kernel.game import Game, Goal, Ignored
+from synth.kernel.game import Game
 from synth.kernel.games.casino.rules import MAX_FLAT_ROUNDS
+from synth.kernel.goal import Goal, Ignored
 from synth.kernel.tables import Strategy, Table
 from synth.prose.hints import forgotten_flags, mismatch_hint, refuse_slips
 

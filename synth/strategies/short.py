@@ -10,8 +10,9 @@ from synth.frontend.traces import Moves, trace
 from synth.kernel.calls import Call
 from synth.kernel.cells import Cell
 from synth.kernel.errors import InputError, Rejected
-from synth.kernel.game import Game, Goal, Part
+from synth.kernel.game import Game, Part
 from synth.kernel.games.rules.graph import WIN, Explored
+from synth.kernel.goal import Goal
 from synth.kernel.referee import Replay, follow
 from synth.kernel.tables import Schema, Situation, Strategy, Table
 from synth.kernel.verdicts import verify_part

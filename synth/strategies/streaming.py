@@ -19,8 +19,8 @@ from synth.frontend.refereeing import NATIVE_PLAYS, SharingReferee
 from synth.frontend.rules import Rules
 from synth.frontend.size import MAX_RUNS
 from synth.frontend.supervision import judged, supervised
-from synth.kernel.calls import Mistake, Options, Then, Unrepeatable
-from synth.kernel.errors import TooLarge
+from synth.kernel.calls import Options, Then
+from synth.kernel.errors import Mistake, TooLarge, Unrepeatable
 from synth.kernel.game import Game, Part
 from synth.kernel.host import ITERATORS
 from synth.kernel.referee import MISSING, Loss, Play, Referee, Replay, among

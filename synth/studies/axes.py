@@ -11,7 +11,7 @@ from synth.formats.privacy import without_paths
 from synth.formats.specs import parse_value
 from synth.kernel.cells import encode
 from synth.kernel.errors import InputError, TooLarge
-from synth.kernel.game import digest_of
+from synth.kernel.goal import digest_of
 
 # Each parameter's values. A parameter with one value is the same in every cell.
 Axes: TypeAlias = Mapping[str, list[Any]]

@@ -13,7 +13,8 @@ from synth.formats.records import Verdict
 from synth.formats.studies import SPEC
 from synth.formats.text import read_toml
 from synth.kernel.errors import InputError, Rejected, SynthError
-from synth.kernel.game import Game, Goal
+from synth.kernel.game import Game
+from synth.kernel.goal import Goal
 from synth.runtime.processes import TimeUp
 from synth.search.jobs import Effort
 from synth.search.result import Result

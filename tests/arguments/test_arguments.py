@@ -14,7 +14,7 @@ from synth.families.rules.volume_proofs import refute
 from synth.formats.certificates import read_certificate
 from synth.kernel.certificate import check_certificate
 from synth.kernel.checker import CASES, CLAUSAL, check_cases
-from synth.kernel.game import Goal
+from synth.kernel.goal import Goal
 from synth.kernel.model import Model, total
 from synth.prose.explanation import NO_SHORT_ARGUMENT, argument_of
 from synth.render.document import as_text

@@ -11,8 +11,8 @@ from synth.families.casino.needs import Needs, refute
 from synth.families.casino.spec import casino
 from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.errors import Rejected
-from synth.kernel.game import Goal
 from synth.kernel.games.casino.bounds import KIND, _Claims, check_bounds, reach
+from synth.kernel.goal import Goal
 from synth.prose.checks import why_impossible
 
 MOST_ROUNDS = {0: 0, 1: 2, 2: 5, 3: 9, 4: 13, 5: 18, 6: 23, 7: 27, 8: 32, 9: 37, 10: 42, 13: 57}

@@ -11,9 +11,10 @@ from synth.families.casino.rules import endless_rules
 from synth.families.endless.family import EndlessFamily
 from synth.kernel.calls import Then
 from synth.kernel.certificate import Certificate, check_certificate
-from synth.kernel.game import Game, Goal
+from synth.kernel.game import Game
 from synth.kernel.games.casino.endless import Cycle, EndlessCasino
 from synth.kernel.games.casino.graph import successors
+from synth.kernel.goal import Goal
 from synth.strategies.playing import Player
 from tests.support import ROOT
 from tests.support import synth as run

@@ -57,7 +57,7 @@ def wins(rules, cards, group):
     from pysat.solvers import Solver
 
     from synth.formats.cnf import Cnf
-    from synth.kernel.game import Goal
+    from synth.kernel.goal import Goal
 
     def solvable(part):
         recipe = {**part.encoding.exact_recipe(Goal()), "reductions": ["counting"]}

@@ -9,10 +9,10 @@ from synth.families.loader import load_game
 from synth.families.mulligan.copies import likely_copies
 from synth.families.mulligan.family import streamlined
 from synth.kernel.errors import Rejected
-from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.encoding import REDUCTIONS
 from synth.kernel.games.mulligan.moves import Moves, moves_of
 from synth.kernel.games.mulligan.setting import sequences
+from synth.kernel.goal import Goal
 from synth.kernel.tables import Table
 from synth.kernel.verdicts import departures
 from synth.solvers import cadical, cpsat

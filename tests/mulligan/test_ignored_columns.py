@@ -10,8 +10,8 @@ from rules.kit import PlainPart, winning_tables
 import synth
 from synth.kernel.calls import Then
 from synth.kernel.errors import Rejected
-from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.setting import sequences
+from synth.kernel.goal import Goal
 from synth.kernel.tables import Table
 from synth.kernel.verdicts import departures, require_ignored
 

@@ -9,7 +9,7 @@ from synth.formats.cnf import Cnf
 from synth.kernel.analyses.group_theory import GroupModel
 from synth.kernel.analyses.odds import OddsModel, OddsTree
 from synth.kernel.checker import factored
-from synth.kernel.game import Goal, digest_of
+from synth.kernel.goal import Goal, digest_of
 from synth.kernel.tables import Table
 from synth.strategies.loading import load_strategy
 

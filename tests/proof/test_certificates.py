@@ -19,7 +19,7 @@ from synth.kernel import checker
 from synth.kernel.certificate import check_certificate
 from synth.kernel.checker import Invalid, check_refutation, strengthened
 from synth.kernel.errors import Rejected
-from synth.kernel.game import Goal
+from synth.kernel.goal import Goal
 from synth.prose.checks import why_impossible
 from synth.search.jobs import run_job
 from synth.solvers.engine import LP, SAT, SAT_FIXING

@@ -20,7 +20,7 @@ from synth.formats.export import ExportedModel, dimacs, opb
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import CASES, LOWERING, opposite
 from synth.kernel.errors import InputError, Rejected
-from synth.kernel.game import Goal
+from synth.kernel.goal import Goal
 from synth.kernel.model import Constraint, Model, total
 from synth.solvers import cadical, lp
 from synth.solvers.engine import Refuted

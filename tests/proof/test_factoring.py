@@ -14,8 +14,8 @@ from synth.families.loader import load_game
 from synth.kernel.certificate import check_certificate
 from synth.kernel.checker import LOWERING, factored
 from synth.kernel.errors import Rejected
-from synth.kernel.game import Goal
 from synth.kernel.games.rules.encoding import BY_TABLE
+from synth.kernel.goal import Goal
 from synth.kernel.model import Linear, Model
 from synth.search.jobs import run_job
 from synth.solvers.engine import SAT_FACTORED

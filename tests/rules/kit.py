@@ -8,8 +8,9 @@ from synth.formats.cnf import Cnf
 from synth.frontend.load import load
 from synth.frontend.part import RulesPart
 from synth.kernel.checker import check_refutation
-from synth.kernel.game import Goal, Part
+from synth.kernel.game import Part
 from synth.kernel.games.rules.explore import Explorer
+from synth.kernel.goal import Goal
 from synth.solvers import cadical
 from synth.solvers.engine import Solved
 

@@ -9,8 +9,8 @@ from rules.kit import PlainPart, formulated, satisfiable, winning_tables
 
 from synth.kernel.calls import Then
 from synth.kernel.checker import break_symmetries
-from synth.kernel.game import Goal
 from synth.kernel.games.rules.reduce import Reduced
+from synth.kernel.goal import Goal
 from synth.kernel.tables import Table
 from synth.solvers import lp
 from synth.solvers.automorphisms import generators

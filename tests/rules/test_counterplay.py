@@ -15,8 +15,8 @@ from synth.families.rules.lazy import lazy_finding
 from synth.kernel.calls import Then
 from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.errors import InputError, Rejected
-from synth.kernel.game import Goal
 from synth.kernel.games.rules.counterplay import KIND, RECIPE, check_counterplay
+from synth.kernel.goal import Goal
 
 LADDER = Path(__file__).parents[2] / "results" / "ladder"
 WIDTHS = [2, 3, 2]

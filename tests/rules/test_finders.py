@@ -20,7 +20,7 @@ from synth.families.rules.stages import Stages
 from synth.families.rules.structure import Structure
 from synth.kernel.calls import Then
 from synth.kernel.errors import TooLarge
-from synth.kernel.game import Goal
+from synth.kernel.goal import Goal
 from synth.kernel.model import Linear, Model
 from synth.kernel.tables import Table
 from synth.kernel.verdicts import verify_part
@@ -179,7 +179,7 @@ def test_a_distance_is_left_to_the_model():
 
 def test_choosing_jobs_imports_no_engine():
     code = (
-        "import sys; from synth.families.loader import load_game; from synth.kernel.game import Goal;"
+        "import sys; from synth.families.loader import load_game; from synth.kernel.goal import Goal;"
         "from synth.search.jobs import *; entrants(load_game('hats', {}).parts[0], Goal(), Effort());"
         "sys.exit(bool({'numpy', 'ortools', 'igraph', 'pysat'} & set(sys.modules)))"
     )

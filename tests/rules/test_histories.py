@@ -19,8 +19,8 @@ from synth.formats.certificates import read_certificate
 from synth.kernel.calls import Then
 from synth.kernel.certificate import check_certificate
 from synth.kernel.errors import Rejected, TooLarge
-from synth.kernel.game import Goal
 from synth.kernel.games.rules.histories import RECIPE, Histories
+from synth.kernel.goal import Goal
 from synth.prose.checks import why_impossible
 from synth.solvers.engine import SAT
 

@@ -8,7 +8,7 @@ from rules.kit import PlainPart, winning_tables
 
 from synth.families.rules.formula_search import formula_strategy
 from synth.kernel.calls import Then
-from synth.kernel.game import Goal
+from synth.kernel.goal import Goal
 from synth.kernel.tables import Table
 from synth.kernel.verdicts import departures, require_ignored
 

@@ -9,7 +9,7 @@ from rules.kit import PlainPart, formulated, satisfiable, winning_tables, writte
 from synth.families.loader import load_game, load_spec
 from synth.formats.specs import parse_settings
 from synth.kernel.checker import break_symmetries, check_count
-from synth.kernel.game import Goal
+from synth.kernel.goal import Goal
 from synth.kernel.model import Linear, Model
 from synth.kernel.tables import Table
 from synth.solvers import cadical, lp, matching

@@ -9,7 +9,7 @@ from rules.kit import formulated, winning_tables, written
 
 from synth.frontend.load import load
 from synth.kernel.errors import InputError, Rejected
-from synth.kernel.game import Goal
+from synth.kernel.goal import Goal
 
 GUESS = """def rules(game, size=2):
     carte = game.adversary("carte", ["é", "♠", "x"][:size])
@@ -156,8 +156,8 @@ def test_the_order_of_options_and_keywords_never_matters(tmp_path):
 FROZEN = """
 import sys
 from pathlib import Path
-from synth.kernel.game import Goal
-from synth.kernel.game import digest_of
+from synth.kernel.goal import Goal
+from synth.kernel.goal import digest_of
 from synth.families.loader import load_game
 for game in load_game(Path(sys.argv[1])), load_game("coins", {"coins": 4, "weighings": 2}):
     part = game.parts[0]

@@ -14,7 +14,7 @@ from synth.families.loader import load_game
 from synth.kernel.calls import Then
 from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.errors import Rejected, TooLarge
-from synth.kernel.game import Goal
+from synth.kernel.goal import Goal
 from synth.search.jobs import run_job
 from synth.solvers.engine import SAT_REFUTING
 

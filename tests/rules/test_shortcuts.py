@@ -6,8 +6,8 @@ from rules.kit import winning_tables
 
 from synth.families.loader import load_game
 from synth.families.rules.decoder import winning
-from synth.kernel.calls import Mistake
 from synth.kernel.cells import encode
+from synth.kernel.errors import Mistake
 from synth.kernel.games.rules.known_calls import KnownCalls
 from synth.kernel.literals import decode
 from synth.kernel.referee import follow

@@ -16,7 +16,7 @@ from synth.formats.certificates import read_certificate
 from synth.kernel.calls import Then
 from synth.kernel.certificate import check_certificate
 from synth.kernel.errors import Rejected
-from synth.kernel.game import Goal
+from synth.kernel.goal import Goal
 from synth.prose.checks import why_impossible
 
 LADDER = ROOT / "results" / "ladder"

@@ -9,7 +9,7 @@ import pytest
 import synth
 from synth.families.family import family_of
 from synth.families.loader import load_game
-from synth.kernel.game import Goal
+from synth.kernel.goal import Goal
 from synth.strategies.short import shorten
 
 CARDS = {

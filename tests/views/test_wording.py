@@ -11,7 +11,7 @@ from synth.families.loader import load_game
 from synth.families.rules import relabelling
 from synth.kernel.cells import encode
 from synth.kernel.certificate import check_certificate
-from synth.kernel.game import Goal
+from synth.kernel.goal import Goal
 from synth.kernel.tables import Column, Schema, Table
 from synth.prose.checks import why_impossible
 from synth.prose.explanation import argument_of

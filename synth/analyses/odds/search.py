@@ -17,8 +17,9 @@ from synth.formats.certificates import certificate_files
 from synth.formats.tables import read_strategy, strategy_files
 from synth.kernel.analyses.odds import RECIPE, Moves, OddsTree, explored_part, file_name
 from synth.kernel.errors import InputError, TooLarge, Undecided
-from synth.kernel.game import Game, Goal, Part
+from synth.kernel.game import Game, Part
 from synth.kernel.games.rules.graph import Explored
+from synth.kernel.goal import Goal
 from synth.kernel.tables import Strategy, Table
 from synth.runtime.deadline import NEVER, Deadline
 from synth.runtime.processes import TICK, Processes

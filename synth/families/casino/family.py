@@ -10,11 +10,11 @@ from synth.families.family import Direct, Job
 from synth.families.mulligan.family import MulliganFamily
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import TooLarge
-from synth.kernel.game import Goal
 from synth.kernel.games.casino import bounds, rules
 from synth.kernel.games.casino.graph import CasinoGraph
 from synth.kernel.games.casino.part import Casino, FlatCasino
 from synth.kernel.games.casino.rules import MAX_FLAT_ROUNDS
+from synth.kernel.goal import Goal
 from synth.kernel.tables import Strategy
 
 # The head start that the direct searches have on the solvers.

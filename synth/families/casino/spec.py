@@ -7,10 +7,11 @@ from synth.families.casino.rules import endless_rules, rules
 from synth.formats.shapes import Count, Shape, as_document, validate
 from synth.kernel.calls import Then
 from synth.kernel.errors import InputError, TooLarge
-from synth.kernel.game import Game, digest_of
+from synth.kernel.game import Game
 from synth.kernel.games.casino.endless import EndlessCasino
 from synth.kernel.games.casino.part import MAX_ROUNDS, FlatCasino, GraphCasino
 from synth.kernel.games.casino.rules import MAX_FLAT_ROUNDS
+from synth.kernel.goal import digest_of
 
 
 class CasinoSpec(Shape):

@@ -6,8 +6,8 @@ from math import pi, sin
 from synth.families.family import Direct, Family, Job
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import InputError
-from synth.kernel.game import Goal
 from synth.kernel.games.casino.endless import CYCLE, KIND, MAX_LEVEL, RECIPE, Cycle, EndlessCasino
+from synth.kernel.goal import Goal
 from synth.kernel.tables import Strategy, Table
 
 _ROUNDS_TRIED = 400

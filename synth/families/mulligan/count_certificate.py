@@ -9,11 +9,11 @@ from synth.families.mulligan.history_counts import Answer, Proof, Reply, Split
 from synth.formats.cases import count_leaf, count_lines, split
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import CASES, COUNTING, LOWERING, opposite
-from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.encoding import MulliganEncoding
 from synth.kernel.games.mulligan.histories import UNNAMED
 from synth.kernel.games.mulligan.reductions import reduce_deck
 from synth.kernel.games.mulligan.setting import COLOURS, OTHER_COLOUR, sequences
+from synth.kernel.goal import Goal
 from synth.kernel.model import Constraint, total
 
 

@@ -2,11 +2,11 @@
 
 from synth.families.family import Problem
 from synth.families.mulligan.decoder import decode_counts, tables_of
-from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.histories import CountingModel
 from synth.kernel.games.mulligan.moves import Moves
 from synth.kernel.games.mulligan.reductions import reduce_deck
 from synth.kernel.games.mulligan.rules import MulliganPart
+from synth.kernel.goal import Goal
 from synth.kernel.model import Linear, total
 
 

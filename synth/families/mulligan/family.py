@@ -17,12 +17,12 @@ from synth.families.relabelling import Relabelling
 from synth.kernel.cells import encode
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import tighten
-from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.histories import CountingModel
 from synth.kernel.games.mulligan.moves import Moves
 from synth.kernel.games.mulligan.reductions import reduce_deck
 from synth.kernel.games.mulligan.rules import MulliganPart
 from synth.kernel.games.mulligan.setting import COLOURS, Setting
+from synth.kernel.goal import Goal
 from synth.kernel.model import Linear, Model, Name, Recipe
 from synth.kernel.tables import Situation, Strategy
 from synth.solvers.engine import DESCENT, FEASIBILITY_JUMP, LP, SAT, SAT_FIXING, Query, Solved

@@ -10,9 +10,10 @@ from synth.families.mulligan.deck import Deck, SpecMistake, read_deck, tier_case
 from synth.formats.shapes import Count, Shape, as_document, validate
 from synth.formats.spelling import suggest
 from synth.kernel.errors import InputError, TooLarge
-from synth.kernel.game import Game, digest_of
+from synth.kernel.game import Game
 from synth.kernel.games.mulligan.rules import MulliganPart
 from synth.kernel.games.mulligan.setting import Case, Setting
+from synth.kernel.goal import digest_of
 
 MAX_ROUNDS = 14
 MAX_CASES = 2_000

@@ -11,10 +11,10 @@ from itertools import combinations, islice, product
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from synth.families.mulligan.decoder import tables_of
-from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.moves import Moves, moves_of
 from synth.kernel.games.mulligan.rules import schemas
 from synth.kernel.games.mulligan.setting import OTHER_COLOUR, Card, Case, Setting, sequences
+from synth.kernel.goal import Goal
 from synth.kernel.model import Model
 from synth.kernel.tables import Strategy
 from synth.solvers.engine import SAT, Query, Solved

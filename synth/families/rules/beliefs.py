@@ -16,10 +16,10 @@ from typing import TypeAlias
 from synth.families.rules.decoder import tables_of
 from synth.families.rules.stages import Stages
 from synth.frontend.part import RulesPart
-from synth.kernel.game import Goal
 from synth.kernel.games.rules.graph import LOSS
 from synth.kernel.games.rules.reduce import ILLEGAL
 from synth.kernel.games.rules.restriction import restricted
+from synth.kernel.goal import Goal
 from synth.kernel.tables import Strategy
 
 # How many moves are ranked at a time.

@@ -7,9 +7,9 @@ from synth.families.rules.decoder import completed
 from synth.frontend.part import RulesPart
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import TooLarge
-from synth.kernel.game import Goal
 from synth.kernel.games.rules import histories
 from synth.kernel.games.rules.histories import EMPTY, HistoriesFormulation
+from synth.kernel.goal import Goal
 from synth.kernel.model import Linear
 from synth.kernel.tables import Strategy
 from synth.solvers.engine import BRANCH_AND_BOUND, DESCENT, FEASIBILITY_JUMP, Query, Solved

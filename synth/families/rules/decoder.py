@@ -8,13 +8,13 @@ from synth.formats.cases import count_lines
 from synth.frontend.part import RulesPart
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import COUNTING
-from synth.kernel.game import Goal
 from synth.kernel.games.rules.exact import RulesFormulation
 from synth.kernel.games.rules.formula import RELEASED
 from synth.kernel.games.rules.graph import LOSS, WIN, InformationSet, reachable
 from synth.kernel.games.rules.pairs import PairsFormulation
 from synth.kernel.games.rules.reduce import ILLEGAL
 from synth.kernel.games.rules.restriction import kept_columns, project
+from synth.kernel.goal import Goal
 from synth.kernel.model import Formulation, Recipe
 from synth.kernel.referee import Policy
 from synth.kernel.tables import Strategy, Table

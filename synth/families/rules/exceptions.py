@@ -7,7 +7,7 @@ from synth.families.family import Problem
 from synth.families.rules.decoder import problem_of
 from synth.frontend.part import RulesPart
 from synth.kernel.cells import Cell
-from synth.kernel.game import Goal
+from synth.kernel.goal import Goal
 from synth.kernel.model import Linear
 from synth.kernel.tables import ANY, Situation, Strategy, Table
 

@@ -16,9 +16,9 @@ from synth.frontend.supervision import supervised
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import factored
 from synth.kernel.errors import TooLarge
-from synth.kernel.game import Goal
 from synth.kernel.games.rules import pairs
 from synth.kernel.games.rules.encoding import BY_TABLE
+from synth.kernel.goal import Goal
 from synth.kernel.model import Linear, Recipe
 from synth.kernel.tables import Strategy
 from synth.runtime.collector import collecting_seldom

@@ -16,8 +16,8 @@ from synth.families.formulas import TIES, Formula, Variable, variables_of
 from synth.families.rules.decoder import winning
 from synth.frontend.part import RulesPart
 from synth.kernel.cells import Cell
-from synth.kernel.game import Goal
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored, reachable
+from synth.kernel.goal import Goal
 from synth.kernel.model import Model
 from synth.kernel.tables import Situation, Strategy
 from synth.solvers.engine import SAT, Query, Solved

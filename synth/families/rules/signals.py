@@ -4,8 +4,8 @@ from itertools import chain
 
 from synth.families.rules.decoder import tables_of
 from synth.frontend.part import RulesPart
-from synth.kernel.game import Goal
 from synth.kernel.games.rules.graph import LOSS, WIN, Graph
+from synth.kernel.goal import Goal
 from synth.kernel.tables import Strategy
 from synth.solvers.matching import match
 

@@ -6,10 +6,10 @@ from functools import cached_property
 from synth.families.rules.signals import signals_of
 from synth.families.rules.stages import Stages
 from synth.frontend.part import RulesPart
-from synth.kernel.game import Goal
 from synth.kernel.games.rules.free import informed
 from synth.kernel.games.rules.graph import WIN, Graph
 from synth.kernel.games.rules.restriction import restricted
+from synth.kernel.goal import Goal
 
 FEW_NODES, FEW_EDGES, FEW_ROWS, FEW_PAIRS = 2_000, 40_000, 1_500, 100_000
 # Factoring pays where few rows serve very many plays.

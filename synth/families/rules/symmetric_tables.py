@@ -8,9 +8,9 @@ from typing import TypeAlias
 from synth.families.renamings import Renamings, Row, renamings
 from synth.families.rules.decoder import completed
 from synth.frontend.part import RulesPart
-from synth.kernel.game import Goal
 from synth.kernel.games.rules.exact import RulesFormulation
 from synth.kernel.games.rules.restriction import kept_columns, project
+from synth.kernel.goal import Goal
 from synth.kernel.model import Constraint
 from synth.kernel.tables import Strategy
 from synth.solvers.drawing import Drawing

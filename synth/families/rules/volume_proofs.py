@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from synth.formats.cases import count_lines
 from synth.frontend.part import RulesPart
 from synth.kernel.certificate import Certificate
-from synth.kernel.game import Goal
 from synth.kernel.games.rules import horizon
 from synth.kernel.games.rules.horizon import VolumeFormulation
 from synth.kernel.games.rules.volume import Volume
+from synth.kernel.goal import Goal
 from synth.kernel.model import Linear, Model, Recipe
 from synth.solvers.engine import BRANCH_AND_BOUND, LP, SAT_SYMMETRY, Query, Refuted
 

@@ -22,7 +22,8 @@ from synth.frontend.rules import Rules
 from synth.frontend.shares import explored_in_shares
 from synth.frontend.size import MAX_RUNS, Branches
 from synth.frontend.supervision import supervised
-from synth.kernel.calls import Call, Mistake, Then, is_flat
+from synth.kernel.calls import Call, Then, is_flat
+from synth.kernel.errors import Mistake
 from synth.kernel.games.rules.explore import Frame, Segment
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored
 

@@ -14,9 +14,10 @@ from typing import Any, NamedTuple, TypeAlias
 from synth.kernel.calls import Then
 from synth.kernel.certificate import Certificate, check_certificate, check_claim
 from synth.kernel.errors import Rejected, TooLarge
-from synth.kernel.game import Game, Goal, Part
+from synth.kernel.game import Game, Part
 from synth.kernel.games.rules.explore import Explorer
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Node
+from synth.kernel.goal import Goal
 from synth.kernel.model import Linear, Model, requiring, total
 
 # The index of the move taken in each of the game's decisions.

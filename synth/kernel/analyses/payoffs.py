@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
-from synth.kernel.calls import Call, Mistake, exact_number
-from synth.kernel.errors import Undecided
+from synth.kernel.calls import Call, exact_number
+from synth.kernel.errors import Mistake, Undecided
 from synth.kernel.games.rules.explore import WHO
 from synth.kernel.games.rules.graph import WIN, Explored
 from synth.kernel.literals import decode

@@ -19,8 +19,8 @@ from synth.formats.studies import COVER, DECKS, GROUPS, INDEX, SPEC
 from synth.formats.text import read_text
 from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.errors import InputError, Rejected
-from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.cover import MAX_CARDS, Group, check_cover, group_name
+from synth.kernel.goal import Goal
 from synth.prose import studies as prose
 from synth.strategies.checking import Check, check_folder
 from synth.studies.design.brief import Brief, read_brief

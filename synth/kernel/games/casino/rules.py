@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from synth.kernel.checker import Constraint as Constraint
 from synth.kernel.checker import Name as Name
 from synth.kernel.errors import Rejected, TooLarge
-from synth.kernel.game import Goal
+from synth.kernel.goal import Goal
 from synth.kernel.model import Encoding, Formulation, Recipe
 from synth.kernel.tables import Column, Schema
 

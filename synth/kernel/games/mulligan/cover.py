@@ -16,7 +16,8 @@ from typing import Any, TypeAlias
 
 from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.errors import Rejected, counted
-from synth.kernel.game import Game, Goal
+from synth.kernel.game import Game
+from synth.kernel.goal import Goal
 
 Definition: TypeAlias = tuple[int, ...]
 Group: TypeAlias = tuple[Definition | None, ...]

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import compress
 
 from synth.kernel.errors import Rejected
-from synth.kernel.game import Goal
 from synth.kernel.games.mulligan.histories import CountingModel, Hidden
 from synth.kernel.games.mulligan.moves import COLUMNS, histories, moves_of
 from synth.kernel.games.mulligan.reductions import reduce_deck
 from synth.kernel.games.mulligan.rules import schemas
 from synth.kernel.games.mulligan.setting import Setting
+from synth.kernel.goal import Goal
 from synth.kernel.model import Encoding, Recipe, require_recipe
 
 RECIPE = {"name": "mulligan", "version": 1}

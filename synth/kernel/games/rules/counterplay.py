@@ -11,8 +11,8 @@ import re
 from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
-from synth.kernel.calls import Call, Kind, Mistake, Then, Unrepeatable, as_sequence, team_won
-from synth.kernel.errors import Rejected
+from synth.kernel.calls import Call, Kind, Then, as_sequence, team_won
+from synth.kernel.errors import Mistake, Rejected, Unrepeatable
 from synth.kernel.games.rules.known_calls import KnownCalls
 from synth.kernel.host import ITERATORS, MAX_CALLS, Endless, Host, Stop
 

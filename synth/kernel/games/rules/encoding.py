@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar, cast
 
-from synth.kernel.game import Goal
 from synth.kernel.games.rules import histories, horizon, pairs
 from synth.kernel.games.rules.exact import RulesFormulation
 from synth.kernel.games.rules.graph import Explored
@@ -13,6 +12,7 @@ from synth.kernel.games.rules.pairs import PairsFormulation
 from synth.kernel.games.rules.reduce import Reduced
 from synth.kernel.games.rules.restriction import restricted
 from synth.kernel.games.rules.volume import Volume
+from synth.kernel.goal import Goal
 from synth.kernel.model import Encoding, Formulation, Recipe, require_recipe
 
 RECIPE = {"name": "rules", "version": 1}

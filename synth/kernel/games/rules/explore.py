@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from synth.kernel.calls import Call, Kind, Mistake, Then, Unrepeatable, as_sequence, team_won
+from synth.kernel.calls import Call, Kind, Then, as_sequence, team_won
 from synth.kernel.cells import encode
-from synth.kernel.errors import abridge
+from synth.kernel.errors import Mistake, Unrepeatable, abridge
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored, InformationSet, node_of
 from synth.kernel.games.rules.known_calls import KnownCalls
 from synth.kernel.host import ITERATORS, MAX_CALLS, Endless, Host, Stop

@@ -2,10 +2,10 @@
 
 from functools import cache, cached_property
 
-from synth.kernel.game import Goal
 from synth.kernel.games.rules.free import private
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Graph, Node, node_of, reachable
-from synth.kernel.games.rules.pseudo_boolean import find_pseudo_booleans
+from synth.kernel.games.rules.recognition import find_pseudo_booleans
+from synth.kernel.goal import Goal
 from synth.kernel.tables import Strategy
 
 ILLEGAL = -1
@@ -26,7 +26,8 @@ class Reduced:
         self.budgeted = goal.within is not None
         self._fold(explored.graph, goal)
         self.live = self.graph.live()
-        self.pseudo_booleans = find_pseudo_booleans(self.graph, self.live, self.decisions)
+        found = find_pseudo_booleans(self.graph, self.live, self.decisions)
+        self.pseudo_booleans = {at: each for at, each in found.items() if each.follows(self.graph, at)}
 
     def _fold(self, game: Graph, goal: Goal) -> None:
         @cache

@@ -2,8 +2,8 @@
 
 from synth.kernel.calls import Options
 from synth.kernel.cells import Cell
-from synth.kernel.game import Goal
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Graph, InformationSet, Node
+from synth.kernel.goal import Goal
 from synth.kernel.tables import Situation
 
 
