@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any, Literal
 
 from synth.formats.shapes import Shape, validate
@@ -10,6 +10,8 @@ from synth.formats.text import decode_text
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import CLAUSAL, LEAF_SUFFIX
 from synth.kernel.errors import InputError, Rejected
+from synth.kernel.game import Part
+from synth.kernel.goal import Goal, rows_digest
 
 CERTIFICATE, FORMAT = "certificate.json", 1
 PROOF_FILES = ("proof.lrat", "proof.txt")
@@ -30,6 +32,13 @@ class _Claim(Shape):
     given: str | None = None
     ignore: list[list[str]] = []
     within: int | None = None
+
+
+def under(certificate: Certificate, goal: Goal, part: Part) -> Certificate:
+    """The same proof, stating as much of the goal as bears on its part."""
+    given = rows_digest(goal.given) if Goal(goal.given).binds(part.schemas) else None
+    ignore = sorted(map(list, goal.ignore)) if goal.ignores(part.schemas) else []
+    return replace(certificate, given=given, within=goal.within, ignore=ignore)
 
 
 def certificate_files(certificate: Certificate, prefix: str = "") -> dict[str, bytes]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from math import inf
 from typing import Any, TypeVar
 
@@ -76,6 +77,7 @@ class Budget:
         self.spend(referee.runs, len(referee.counted), path)
 
 
+@lru_cache(1)
 def is_vast(rules: Rules) -> bool:
     """Only where moves have many options can a search skip much of the game."""
     try:

@@ -50,7 +50,7 @@ def load_rules(source: Path | Callable[..., object], settings: Mapping[str, Any]
         with redirect_stdout(TextIOWrapper(BytesIO(), "utf-8")):
             return copy(_run(source, code))
 
-    return copy(_run_repeatably(source, code))
+    return copy(run_file(source, code))
 
 
 def _bound(rules: Any, source: Path | Callable[..., object], settings: Mapping[str, Any]) -> Rules:
@@ -65,8 +65,13 @@ def _name_of(source: Path | Callable[..., object]) -> str:
     return source.stem if isinstance(source, Path) else code_of(source).co_name.replace("<lambda>", "rules")
 
 
-def run_file(path: Path) -> ModuleType:
-    return _run_repeatably(path, compiled(path))
+def run_file(path: Path, code: CodeType | None = None) -> ModuleType:
+    """A file whose top takes anything from time or luck would be another game on each load."""
+    if not reaches_outside(code := code or compiled(path)):
+        return _run(path, code)
+    from synth.frontend.entropy import without_entropy
+
+    return without_entropy(partial(_run, path, code, WATCHED), "")
 
 
 def compiled(path: Path) -> CodeType:
@@ -77,15 +82,6 @@ def compiled(path: Path) -> CodeType:
         return compile(source, file, "exec", dont_inherit=True)
     except SyntaxError as error:
         raise at_line(file, error.lineno or 1, f"this is not valid Python: {error.msg}") from None
-
-
-def _run_repeatably(path: Path, code: CodeType) -> ModuleType:
-    """A file whose top takes anything from time or luck would be another game on each load."""
-    if not reaches_outside(code):
-        return _run(path, code)
-    from synth.frontend.entropy import without_entropy
-
-    return without_entropy(partial(_run, path, code, WATCHED), "")
 
 
 def _run(path: Path, code: CodeType, slowdown: int = 1) -> ModuleType:
@@ -121,7 +117,6 @@ def _importing_from(folder: Path) -> Iterator[None]:
 
 
 def _is_neighbour(name: str, folder: Path) -> bool:
-    top = name.partition(".")[0]
-    module = sys.modules.get(top)
+    module = sys.modules.get(top := name.partition(".")[0])
     places = {getattr(module, "__file__", None), *getattr(module, "__path__", ())}
     return not places.isdisjoint({str(folder / f"{top}.py"), str(folder / top)})

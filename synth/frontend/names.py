@@ -1,14 +1,16 @@
-"""What a game's tables and their columns may be called."""
+"""A game's tables, and what they and their columns may be called."""
 
 import re
 from collections.abc import Collection
+from itertools import chain
 
 from synth.formats.spelling import loosen
 from synth.formats.strict_tables import DELIMITERS
 from synth.kernel.cells import encode
 from synth.kernel.errors import Mistake, TooLarge
 from synth.kernel.games.rules.explore import Explorer
-from synth.kernel.tables import MOVE
+from synth.kernel.games.rules.graph import Explored, InformationSet
+from synth.kernel.tables import MOVE, Schema, open_schema
 
 MAX_TABLES = 1_000
 MAX_NAME_BYTES = 120
@@ -27,6 +29,20 @@ class UsersExplorer(Explorer):
             _check_table_name(table, self.found.columns)
             _check_seen_names(names)
         super().add_table(table, names)
+
+
+def schemas_of(explored: Explored) -> dict[str, Schema]:
+    rows: dict[str, list[InformationSet]] = {table: [] for table in sorted(explored.columns)}
+    for decision in explored.decisions:
+        rows[decision.table].append(decision)
+    return {
+        table: open_schema(
+            table,
+            {name: [each.situation[at] for each in met] for at, name in enumerate(explored.columns[table])},
+            chain.from_iterable(options.cells for options in {each.options for each in met}),
+        )
+        for table, met in rows.items()
+    }
 
 
 def _check_table_name(name: str, others: Collection[str]) -> None:

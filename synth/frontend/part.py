@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from synth.frontend.budget import is_vast
 from synth.frontend.graphs import explored
+from synth.frontend.names import schemas_of
 from synth.frontend.refereeing import refereed
 from synth.frontend.rules import Rules
 from synth.frontend.supervision import judged
@@ -30,9 +31,9 @@ class RulesPart(Part):
     def explored(self) -> Explored:
         return explored(self.rules)
 
-    @property
+    @cached_property
     def schemas(self) -> Mapping[str, Schema]:
-        return self.explored.schemas
+        return schemas_of(self.explored)
 
     @cached_property
     def encoding(self) -> "RulesEncoding":
@@ -42,11 +43,7 @@ class RulesPart(Part):
 
     @property
     def is_vast(self) -> bool:
-        return "explored" not in vars(self) and self._vast
-
-    @cached_property
-    def _vast(self) -> bool:
-        return is_vast(self.rules)
+        return "explored" not in vars(self) and is_vast(self.rules)
 
     def check_own(self, kind: str, recipe: Mapping[str, Any], proof: str) -> int | None:
         from synth.kernel.games.rules.counterplay import KIND, RECIPE, check_counterplay

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Container
 from functools import cached_property, partial
 
-from synth.frontend.blame import code_of
 from synth.frontend.kept_state import Watch
 from synth.frontend.reach import Reach
 
@@ -27,11 +26,6 @@ class Rules(partial[object]):
     @property
     def lasting(self) -> Container[object]:
         return self.reach.functions
-
-    def mention(self, name: str = "") -> tuple[str, int]:
-        """The first line that names a variable, or else the line of the function."""
-        code = code_of(self)
-        return self.reach.mentions.get(name.rpartition(".")[2], (code.co_filename, code.co_firstlineno))
 
     def fresh(self) -> "Rules":
         """A copy that no play has touched."""

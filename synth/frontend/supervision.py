@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import count
 from typing import Any, TypeVar
 
-from synth.frontend.blame import Stalled, at_line, blame, last_return, passed_through, stall_guard
+from synth.frontend.blame import Stalled, at_line, blame, code_of, last_return, passed_through, stall_guard
 from synth.frontend.kept_state import Watch
 from synth.frontend.rules import Rules
 from synth.kernel.calls import Then
@@ -72,14 +72,20 @@ def blamed(rules: Rules, error: BaseException, walk: Callable[[], object]) -> Ba
     ):
         return error
     doubt = f". Plays also change {abridge(kept)}, which may be the cause" * bool(kept)
-    return blame(error, *(line or rules.mention()), doubt)
+    return blame(error, *(line or mention(rules)), doubt)
+
+
+def mention(rules: Rules, name: str = "") -> tuple[str, int]:
+    """The first line that names a variable, or else the line of the function."""
+    code = code_of(rules)
+    return rules.reach.mentions.get(name.rpartition(".")[2], (code.co_filename, code.co_firstlineno))
 
 
 def _unrepeatable(
     rules: Rules, error: Mistake, kept: list[str], line: tuple[str, int] | None = None
 ) -> SynthError:
     changes = f". The rules change {abridge(kept)}" * bool(kept)
-    return at_line(*(line or rules.mention(*kept[:1])), f"{error}{changes}")
+    return at_line(*(line or mention(rules, *kept[:1])), f"{error}{changes}")
 
 
 def _reloading(reload: Callable[[], Rules], has_files: bool) -> Then:

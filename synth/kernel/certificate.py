@@ -9,7 +9,7 @@ from synth.kernel.checker import KINDS, Count, Invalid, Spread, TooManyClauses, 
 from synth.kernel.errors import Rejected, TooLarge, abridge
 from synth.kernel.game import Game, Part
 from synth.kernel.goal import Goal, rows_digest
-from synth.kernel.model import Formulation, Model, Recipe, require_recipe
+from synth.kernel.model import Formulation, Model, Recipe
 
 
 @dataclass(frozen=True)
@@ -36,12 +36,6 @@ class Certificate:
     @property
     def conditional(self) -> bool:
         return self.given is not None or bool(self.ignore)
-
-    def under(self, goal: Goal, part: Part) -> "Certificate":
-        """The same proof, stating as much of the goal as bears on its part."""
-        given = rows_digest(goal.given) if Goal(goal.given).binds(part.schemas) else None
-        ignore = sorted(map(list, goal.ignore)) if goal.ignores(part.schemas) else []
-        return replace(self, given=given, within=goal.within, ignore=ignore)
 
 
 class Refutation(NamedTuple):
@@ -103,9 +97,3 @@ def synth_errors() -> Iterator[None]:
         raise Rejected(str(invalid)) from None
     except TooManyClauses as error:
         raise TooLarge(str(error)) from None
-
-
-def check_claim(model: Model, recipe: Recipe, certificate: Certificate) -> None:
-    """Raises Rejected unless the certificate cites the recipe, and refutes the model that it built."""
-    require_recipe(certificate.recipe, recipe)
-    check_proof(model, certificate)

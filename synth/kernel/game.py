@@ -81,7 +81,6 @@ class Game:
         return {name: schema for part in self.parts for name, schema in part.schemas.items()}
 
     def part(self, name: str) -> Part:
-        for part in self.parts:
-            if part.name == name:
-                return part
+        if found := next((part for part in self.parts if part.name == name), None):
+            return found
         raise InputError(f"{self.name} has no part {name!r}, only {', '.join(p.name for p in self.parts)}.")

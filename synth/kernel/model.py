@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from synth.kernel.checker import Constraint as Constraint
@@ -82,10 +81,7 @@ class Model(System):
         self.at_most(other, one)
 
     def at_most(self, small: Linear | int, large: Linear | int, *, demand: bool = False) -> None:
-        if isinstance(small, Linear) and isinstance(large, int):
-            excess = Linear(small.terms, small.constant - large)
-        else:
-            excess = total((small, large * -1))
+        excess = total((small, large * -1))
         self.limit(excess.terms, -excess.constant, demand=demand)
 
 
@@ -100,7 +96,6 @@ def requiring(model: Model, expression: Linear, least: int) -> Model:
 Recipe: TypeAlias = Mapping[str, Any]
 
 
-@dataclass(eq=False)
 class Formulation:
     """A model of one part. Each encoding adds what its variables stand for."""
 

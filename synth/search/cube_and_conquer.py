@@ -14,7 +14,7 @@ from typing import Any
 
 from synth.families.family import family_of
 from synth.formats.cases import split
-from synth.formats.certificates import CERTIFICATE, certificate_files, read_certificate
+from synth.formats.certificates import CERTIFICATE, certificate_files, read_certificate, under
 from synth.formats.cnf import Cnf
 from synth.formats.folders import Files
 from synth.formats.work import Work
@@ -104,9 +104,9 @@ def _plant(game: Game, part: Part, goal: Goal, effort: Effort, work: Work) -> "T
     report(Stage.BUILDING)
     with suppress(Rejected):
         if (claim := work.claim(part.name)) and (claim.kind, claim.part) == (CASES, part.name):
-            return Tree(game, part, goal, effort, work, claim.under(goal, part))
+            return Tree(game, part, goal, effort, work, under(claim, goal, part))
     with suppress(Rejected, TooLarge):
-        tree = Tree(game, part, goal, effort, work, _strongest_claim(part, goal).under(goal, part))
+        tree = Tree(game, part, goal, effort, work, under(_strongest_claim(part, goal), goal, part))
         work.keep_claim(tree.claim)
         return tree
     return None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from synth.families.family import Direct, Encoded, Job, family_of
+from synth.formats.certificates import under
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import InputError
 from synth.kernel.game import Part
@@ -93,7 +94,7 @@ def run_job(part: Part, goal: Goal, job: Job, seed: int) -> Finding:
         found = _solved(part, job, seed)
     if found is None:
         return GaveUp(f"{job.name} found nothing")
-    return found.under(goal, part) if isinstance(found, Certificate) else found
+    return under(found, goal, part) if isinstance(found, Certificate) else found
 
 
 def _solved(part: Part, job: Encoded, seed: int) -> Finding | None:

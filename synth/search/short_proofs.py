@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from synth.families.family import family_of
-from synth.formats.certificates import certificate_files
+from synth.formats.certificates import certificate_files, under
 from synth.kernel.certificate import Certificate, claimed
 from synth.kernel.checker import CLAUSAL
 from synth.kernel.errors import TooLarge
@@ -27,7 +27,7 @@ def shorter(game: Game, certificate: Certificate, goal: Goal) -> Disproved | Non
                 return checked_certificate(game, certificate_files(short), goal, COUNTING_SOLVER)
     part, goal = claimed(game, certificate, goal)
     tree = family_of(part).tree_of_counts(goal)
-    tree = tree.under(goal, part) if tree else _small_tree(part, certificate, goal)
+    tree = under(tree, goal, part) if tree else _small_tree(part, certificate, goal)
     if tree and tree != certificate:
         return checked_certificate(game, certificate_files(tree), goal, "branch and bound")
     return None
@@ -40,5 +40,5 @@ def _small_tree(part: Part, certificate: Certificate, goal: Goal) -> Certificate
     if sum(len(terms) for terms, _ in model.constraints) <= MAX_TERMS:
         for engine in (LP, BRANCH_AND_BOUND):
             if found := engine.prove(model, Query(work=MAX_STEPS), part.name, certificate.recipe):
-                return found.under(goal, part)
+                return under(found, goal, part)
     return None

@@ -7,7 +7,7 @@ solution of the folded model unfolds to one of the original. That there is none 
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from synth.kernel.model import Linear, Model
+from synth.kernel.model import Model
 
 # Each point's image.
 Permutation: TypeAlias = Sequence[int]
@@ -56,5 +56,5 @@ def fold(model: Model, generators: Sequence[Permutation]) -> Folded:
             weights = dict.fromkeys(weights, -1)
         if (key := (frozenset(weights.items()), bound)) not in met:
             met.add(key)
-            folded.at_most(Linear(weights), bound, demand=at in demands)
+            folded.limit(weights, bound, demand=at in demands)
     return Folded(folded, orbit_of)

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import PurePosixPath
 
 from synth.formats.tables import cell_reader, loose_lookup, match_files, read_strategy
+from synth.frontend.names import schemas_of
 from synth.frontend.traces import is_won, trace
 from synth.kernel.calls import Call, Options
 from synth.kernel.cells import Cell
@@ -37,7 +38,7 @@ def survey(
         return () if (option := call.options.find(move)) is None else (option,)
 
     traced = trace(part.start, branches)
-    schemas = {name: declared[name] for name in declared if name in moves} or traced.schemas
+    schemas = {name: declared[name] for name in declared if name in moves} or schemas_of(traced)
     tables = {
         name: Table(schema, {row: move for row, move in moves[name].items() if move is not None})
         for name, schema in schemas.items()

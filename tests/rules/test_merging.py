@@ -17,6 +17,7 @@ from synth.frontend import agreement, budget, graphs
 from synth.frontend.agreement import require_agreement
 from synth.frontend.blame import Obstacle
 from synth.frontend.merging.explorer import MergingExplorer
+from synth.frontend.names import schemas_of
 from synth.frontend.record import graph_digest
 from synth.frontend.shares import explored_in_shares
 from synth.frontend.supervision import supervised
@@ -53,9 +54,11 @@ def findings(rules, merging, most=10**6):
     try:
         game = explored()
         options = {(table, row): each for table, row, each in game.decisions}
-        moves = Moves(game.schemas, policy)
+        moves = Moves(schemas_of(game), policy)
         played = (
-            replay_of(explored(moves), moves, False) if merging else replay(Then(rules), game.schemas, policy)
+            replay_of(explored(moves), moves, False)
+            if merging
+            else replay(Then(rules), schemas_of(game), policy)
         )
     except Obstacle as obstacle:
         found, report = findings(rules, False)

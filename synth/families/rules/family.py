@@ -9,6 +9,7 @@ from synth.families.family import Direct, Encoded, Family, Job, Problem
 from synth.families.relabelling import Relabelling
 from synth.families.rules.decoder import by_induction, problem_of
 from synth.families.rules.structure import FEW_ROWS, Structure
+from synth.formats.certificates import under
 from synth.frontend.part import RulesPart
 from synth.frontend.rules import Rules
 from synth.frontend.size import smaller_settings
@@ -136,7 +137,7 @@ class RulesFamily(Family[RulesPart]):
 
     def short_certificate(self, goal: Goal) -> Certificate | None:
         count = None if self.part.is_vast else methods.volume_proofs.plain_count(self.part, goal)
-        return count and count.under(goal, self.part)
+        return count and under(count, goal, self.part)
 
     def tree_of_counts(self, goal: Goal) -> Certificate | None:
         return methods.volume_proofs.tree_of_counts(self.part, goal)

@@ -16,7 +16,7 @@ from synth.families.formulas import TIES, Formula, Variable, variables_of
 from synth.families.rules.decoder import winning
 from synth.frontend.part import RulesPart
 from synth.kernel.cells import Cell
-from synth.kernel.games.rules.graph import LOSS, WIN, Explored, reachable
+from synth.kernel.games.rules.graph import LOSS, WIN, reachable
 from synth.kernel.goal import Goal
 from synth.kernel.model import Model
 from synth.kernel.tables import Situation, Strategy
@@ -44,8 +44,8 @@ def formula_strategy(part: RulesPart, goal: Goal, seed: int, plain: bool = False
     if goal.within is not None:
         return None
     explored, rng = part.explored, random.Random(seed)
-    for templates in _shapes(explored, goal, plain):
-        if (move := _WeightSearch(explored, goal, templates, rng).run()) is not None:
+    for templates in _shapes(part, goal, plain):
+        if (move := _WeightSearch(part, goal, templates, rng).run()) is not None:
             break
     else:
         return None
@@ -53,13 +53,13 @@ def formula_strategy(part: RulesPart, goal: Goal, seed: int, plain: bool = False
     return winning(part, lambda table, seen: move(numbers[table, seen]))
 
 
-def _shapes(explored: Explored, goal: Goal, plain: bool) -> Iterator[dict[str, _Template]]:
+def _shapes(part: RulesPart, goal: Goal, plain: bool) -> Iterator[dict[str, _Template]]:
     """The templates to try. A table that has none is free to be anything."""
-    situations: dict[str, list[Situation]] = {table: [] for table in explored.columns}
-    for table, situation, _ in explored.decisions:
+    situations: dict[str, list[Situation]] = {table: [] for table in part.schemas}
+    for table, situation, _ in part.explored.decisions:
         situations[table].append(situation)
     numbered = {}
-    for table, schema in explored.schemas.items():
+    for table, schema in part.schemas.items():
         if moves := _numbering(schema.move.cells):
             variables = variables_of(schema, situations[table])
             numbered[table] = moves, [v for v in variables if (table, v.column) not in goal.ignore]
@@ -104,10 +104,10 @@ class _WeightSearch:
     """
 
     def __init__(
-        self, explored: Explored, goal: Goal, templates: Mapping[str, _Template], rng: random.Random
+        self, part: RulesPart, goal: Goal, templates: Mapping[str, _Template], rng: random.Random
     ) -> None:
-        self.explored, self.goal, self.templates, self.rng = explored, goal, templates, rng
-        self.nodes, self.model = explored.graph.nodes, Model()
+        self.explored, self.goal, self.templates, self.rng = part.explored, goal, templates, rng
+        self.nodes, self.schemas, self.model = part.explored.graph.nodes, part.schemas, Model()
         self.met: dict[int, set[int]] = {}
         self.wins: dict[int, int] = {}
         self.sums: dict[Hashable, list[int]] = {}
@@ -117,7 +117,7 @@ class _WeightSearch:
             table: [self._unknown(len(weights)) for _, weights in each.groups]
             for table, each in templates.items()
         }
-        self.model.clause([self._win(explored.graph.root)])
+        self.model.clause([self._win(part.explored.graph.root)])
 
     def run(self) -> Callable[[int], Cell] | None:
         """The move for each decision, unless there is none or the budget runs out."""
@@ -146,7 +146,7 @@ class _WeightSearch:
             table, situation, _ = self.explored.decisions[decision]
             if table in formulas:
                 return formulas[table].move(situation)
-            return free.get(self._seen(decision), self.explored.schemas[table].move.cells[0])
+            return free.get(self._seen(decision), self.schemas[table].move.cells[0])
 
         return move
 
@@ -198,7 +198,7 @@ class _WeightSearch:
         table, situation, _ = self.explored.decisions[decision]
         if table not in self.templates:
             if (seen := self._seen(decision)) not in self.free:
-                cells = self.explored.schemas[table].move.cells
+                cells = self.schemas[table].move.cells
                 self.free[seen] = dict(zip(cells, self._unknown(len(cells)), strict=True))
             return self.free[seen]
         template, value = self.templates[table], self.constants[table]

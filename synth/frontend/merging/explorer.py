@@ -21,7 +21,7 @@ from synth.frontend.names import UsersExplorer
 from synth.frontend.rules import Rules
 from synth.frontend.shares import explored_in_shares
 from synth.frontend.size import MAX_RUNS, Branches
-from synth.frontend.supervision import supervised
+from synth.frontend.supervision import mention, supervised
 from synth.kernel.calls import Call, Then, is_flat
 from synth.kernel.errors import Mistake
 from synth.kernel.games.rules.explore import Frame, Segment
@@ -108,7 +108,7 @@ class MergingExplorer(UsersExplorer):
 
     def _keeps_state(self) -> Obstacle:
         name = self._watch.kept()[0]
-        return Obstacle(*self.rules.mention(name), f"the rules change `{name}`, which outlives the play")
+        return Obstacle(*mention(self.rules, name), f"the rules change `{name}`, which outlives the play")
 
     # Running
 
@@ -255,6 +255,8 @@ class MergingExplorer(UsersExplorer):
         return False
 
     def enter(self, frame: Frame) -> None:
+        if frame.repeated:
+            self.recur(frame.repeated)
         frame.note, frame.choice = Note(), frame.branches[0]
         self.frames.append(frame)
 

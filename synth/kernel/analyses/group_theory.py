@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
-from synth.kernel.certificate import Certificate, check_claim
+from synth.kernel.certificate import Certificate, check_proof
 from synth.kernel.errors import Rejected
-from synth.kernel.model import Linear, Model, requiring, total
+from synth.kernel.model import Linear, Model, require_recipe, requiring, total
 
 SOCIAL_GROUPS = 3
 MAX_GUESSES = 20
@@ -188,7 +188,8 @@ def check_possible(
                 raise Rejected(
                     f"No proof rules out the other values for the {question.kind} guess on {question.about}."
                 )
-            check_claim(groups.other_than(question, answers), RECIPE, proofs[question])
+            require_recipe(proofs[question].recipe, RECIPE)
+            check_proof(groups.other_than(question, answers), proofs[question])
     return possible
 
 
@@ -196,7 +197,8 @@ def check_conflict(
     knowledge: Knowledge, facts: tuple[Fact, ...], groupings: Sequence[Grouping], proof: Certificate
 ) -> None:
     """Raises Rejected unless the facts cannot all hold, though they can with any one left out."""
-    check_claim(GroupModel(replace(knowledge, facts=facts)).model, RECIPE, proof)
+    require_recipe(proof.recipe, RECIPE)
+    check_proof(GroupModel(replace(knowledge, facts=facts)).model, proof)
     for fact in facts:
         others = replace(knowledge, facts=tuple(other for other in facts if other != fact))
         if not any(map(others.allows, groupings)):

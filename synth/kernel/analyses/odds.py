@@ -12,13 +12,13 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeAlias
 
 from synth.kernel.calls import Then
-from synth.kernel.certificate import Certificate, check_certificate, check_claim
+from synth.kernel.certificate import Certificate, check_certificate, check_proof
 from synth.kernel.errors import Rejected, TooLarge
 from synth.kernel.game import Game, Part
 from synth.kernel.games.rules.explore import Explorer
 from synth.kernel.games.rules.graph import LOSS, WIN, Explored, Node
 from synth.kernel.goal import Goal
-from synth.kernel.model import Linear, Model, requiring, total
+from synth.kernel.model import Linear, Model, require_recipe, requiring, total
 
 # The index of the move taken in each of the game's decisions.
 Moves: TypeAlias = list[int]
@@ -192,8 +192,8 @@ def at_most(
             raise Rejected(f"The proof that a play must be lost is not about the {part.title}.")
         check_certificate(game, loss, Goal())
     if best:
-        recipe = FIRST_RECIPE if best.recipe == FIRST_RECIPE else RECIPE
-        check_claim(OddsModel(tree, capped=recipe == RECIPE).better_than(odds), recipe, best)
+        require_recipe(best.recipe, RECIPE if (capped := best.recipe != FIRST_RECIPE) else FIRST_RECIPE)
+        check_proof(OddsModel(tree, capped).better_than(odds), best)
     return odds if best else tree.ceiling(must_lose=loss is not None)
 
 

@@ -11,7 +11,7 @@ from synth.kernel.games.casino import bounds, rules
 from synth.kernel.games.casino.graph import CasinoGraph, read_splits
 from synth.kernel.games.casino.rules import NoModel
 from synth.kernel.games.mulligan.rules import MulliganPart
-from synth.kernel.games.mulligan.setting import COLOURS, Setting, sequences
+from synth.kernel.games.mulligan.setting import COLOURS, Case, Setting, sequences
 from synth.kernel.model import Recipe, require_recipe
 from synth.kernel.referee import Replay
 from synth.kernel.tables import Schema, Situation, Strategy, Table
@@ -25,7 +25,7 @@ class Casino(MulliganPart):
     family = "casino"
 
     def __init__(self, rounds: int, mulligans: int) -> None:
-        super().__init__(Setting.without_cards(rounds, mulligans))
+        super().__init__(Setting(rounds, (Case(mulligans=mulligans),)))
         self.rounds, self.mulligans = rounds, mulligans
 
     def check_own(self, kind: str, recipe: Recipe, proof: str) -> int | None:

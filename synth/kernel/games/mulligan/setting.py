@@ -38,10 +38,6 @@ class Setting:
     bob_cards: tuple[Card, ...] = NO_CARDS
     name: str = MAIN
 
-    @classmethod
-    def without_cards(cls, rounds: int, mulligans: int) -> "Setting":
-        return cls(rounds, (Case(mulligans=mulligans),))
-
     @property
     def has_pick(self) -> bool:
         return self.picks != NO_CARDS

@@ -28,8 +28,8 @@ class Frame:
     branches: Sequence[int]
     choice: int
     results: list[int]
-    # Whether the function has met this decision before, and so makes the same move.
-    repeated: bool = False
+    # Where the function has met this decision before, and so makes the same move.
+    repeated: "Frame | None" = None
     # For an explorer that merges states.
     note: Any = None
 
@@ -182,12 +182,8 @@ class Explorer:
         if self._open[decision] > 1 and len(frame.branches) > 1:
             for earlier in self.frames:
                 if earlier.call.number == decision:
-                    frame.branches, frame.repeated, self.found.repeats = (earlier.choice,), True, True
-                    self.recur(earlier)
+                    frame.branches, frame.repeated, self.found.repeats = (earlier.choice,), earlier, True
                     break
-
-    def recur(self, frame: Frame) -> None:
-        """Is told of a decision that the function meets again."""
 
     def number(self, call: Call) -> int:
         """Decisions and picks are numbered as they are first met."""

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from synth.kernel.calls import Call, Options
-from synth.kernel.tables import Schema, Situation, open_schema
+from synth.kernel.tables import Situation
 
 LOSS, WIN = 0, 1
 
@@ -91,20 +91,6 @@ class Explored:
     ends: list[Any] = field(default_factory=list)
     repeats: bool = False
     merged: bool = False
-
-    @cached_property
-    def schemas(self) -> dict[str, Schema]:
-        rows: dict[str, list[InformationSet]] = {table: [] for table in sorted(self.columns)}
-        for decision in self.decisions:
-            rows[decision.table].append(decision)
-        return {
-            table: open_schema(
-                table,
-                {name: [each.situation[at] for each in met] for at, name in enumerate(self.columns[table])},
-                chain.from_iterable(options.cells for options in {each.options for each in met}),
-            )
-            for table, met in rows.items()
-        }
 
     def call(self, label: int) -> Call:
         """The call of a decision's node, or of any node in a trace."""

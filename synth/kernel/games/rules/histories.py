@@ -58,10 +58,9 @@ class Histories:
             self._classify(history)
 
     def _task(self, at: int, history: int) -> int:
-        if (at, history) not in self.tasks:
-            self.tasks[at, history] = len(self._pending)
+        if (task := self.tasks.setdefault((at, history), len(self._pending))) == len(self._pending):
             self._pending.append((at, history))
-        return self.tasks[at, history]
+        return task
 
     def _unfold(self, task: int, start: tuple[int, int]) -> None:
         """Follows all the team's moves, as far as a win or the adversary's turn."""
