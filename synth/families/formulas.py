@@ -8,8 +8,8 @@ from math import gcd
 from operator import mul, xor
 from typing import NamedTuple
 
-from synth.kernel.cells import Cell, order
-from synth.kernel.literals import decode
+from synth.kernel.cells import Cell
+from synth.kernel.literals import cell_order, decode
 from synth.kernel.tables import Schema, Situation
 
 decoded = lru_cache(maxsize=1 << 16)(decode)
@@ -92,7 +92,7 @@ def _numberings(schema: Schema, made: set[Cell]) -> Iterator[tuple[Cell, ...]]:
         if all(cell.isdecimal() and len(cell) < 5 for cell in cells):
             yield tuple(map(str, range(max(map(int, cells), default=0) + 1)))
         elif len(cells) <= 3:
-            yield tuple(sorted(cells, key=lambda cell: order(decode(cell))))
+            yield tuple(sorted(cells, key=cell_order))
 
 
 def _fitted(

@@ -1,5 +1,7 @@
 """Decision tables as CSV: written one way, and read as people save them."""
 
+import csv
+import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -8,14 +10,15 @@ from functools import cache
 from pathlib import PurePosixPath
 
 from synth.formats.spelling import loosen, suggest
-from synth.formats.strict_tables import DELIMITERS
 from synth.formats.text import Row, csv_bytes, decode_text, split_best
 from synth.kernel.cells import Cell, encode, order
-from synth.kernel.errors import InputError, abridge
+from synth.kernel.errors import InputError, Rejected, abridge
 from synth.kernel.literals import decode
 from synth.kernel.tables import ANY, Column, Schema, Situation, Strategy, Table, is_wildcard
 
 TABLE_SUFFIXES = (".csv", ".tsv")
+# What may part the cells of a saved table, and so may stand in no column's name.
+DELIMITERS = ",;\t|"
 # Spreadsheets may save the integer 3 as 3.0.
 _SAVED_INTEGER = re.compile(r"^(-?[0-9]+)[.,]0+$")
 _SHOWN_NUMBER = re.compile(r"([-−－]?)(\d{1,30}(?:\.\d{1,30})?(?:[eE]\+?\d\d?)?)(-?)")
@@ -249,3 +252,18 @@ def _plays(text: str, column: str, lengths: range) -> Cell:
         size = f"{lengths.start}" if len(lengths) == 1 else f"up to {lengths.stop - 1}"
         raise ValueError(f"{column} should be {size} plays, each R or B, not {text!r}.")
     return plays
+
+
+def read_csv(name: str, data: bytes, schema: Schema | None = None) -> Table:
+    """Reads a table exactly as synth writes it. A cell that is spelt otherwise matches nothing."""
+    try:
+        header, *rows = map(tuple, csv.reader(io.StringIO(data.decode(), newline=""), strict=True))
+        *seen, move = (Column(column, closed=False) for column in header)
+    except (ValueError, csv.Error) as error:
+        raise Rejected(f"{name}.csv is not as synth writes a table: {error}.") from None
+    schema = schema or Schema(name, tuple(seen), move)
+    # An empty move is spelt out, or its row might pass for a blank one.
+    moves = {row[:-1]: "" if row[-1] == "''" else row[-1] for row in rows if len(row) == len(header)}
+    if header != schema.header or len(moves) < len(rows):
+        raise Rejected(f"{name}.csv has other columns than the game's, or a row that is ragged or repeated.")
+    return Table(schema, moves, f"{name}.csv", {row: line for line, row in enumerate(moves, 2)})

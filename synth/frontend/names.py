@@ -5,7 +5,7 @@ from collections.abc import Collection
 from itertools import chain
 
 from synth.formats.spelling import loosen
-from synth.formats.strict_tables import DELIMITERS
+from synth.formats.tables import DELIMITERS
 from synth.kernel.cells import encode
 from synth.kernel.errors import Mistake, TooLarge
 from synth.kernel.games.rules.explore import Explorer

@@ -11,6 +11,7 @@ from synth.families.formulas import Formula, Variable, decoded, fit
 from synth.families.renamings import fewest_rules
 from synth.formats.document import Document, Grid, Items, Paragraph, listed
 from synth.kernel.cells import Cell, encode, order
+from synth.kernel.literals import cell_order
 from synth.kernel.tables import Schema, Situation, Table
 from synth.prose.forms import Form, shown, side_by_side
 from synth.prose.renaming import by_renaming
@@ -159,7 +160,7 @@ def item_column(rows: _Rows) -> int | None:
 
 
 def _grouped(names: Sequence[str], rows: _Rows, at: int) -> Form:
-    moves = _sorted(rows.values())
+    moves = sorted(set(rows.values()), key=cell_order)
     default = moves.pop(0) if len(moves) == 2 else None
     groups: dict[Situation, dict[Cell, list[Cell]]] = defaultdict(lambda: defaultdict(list))
     for situation, move in rows.items():
@@ -182,7 +183,7 @@ def _two_way(names: Sequence[str], rows: _Rows) -> Iterator[Form]:
         cells = {_items(cell): move for (cell,), move in rows.items()}
         names = [f"the {place} item of {names[0]}" for place in ("first", "second")]
     for at in range(len(names)) if len(names) > 1 else ():
-        across = _sorted(situation[at] for situation in cells)
+        across = sorted({situation[at] for situation in cells}, key=cell_order)
         down = sorted({_without(situation, at) for situation in cells}, key=_order)
         if len(across) * len(down) <= 2 * len(cells):
             moves = {(_without(each, at), each[at]): shown(move) for each, move in cells.items()}
@@ -203,7 +204,7 @@ def _by_move(names: Sequence[str], rows: _Rows) -> Iterator[Form]:
         if move != default:
             cells = ", ".join(map(shown, situation))
             groups.setdefault(move, []).append(cells if len(names) == 1 else f"({cells})")
-    lines = [f"{shown(move)} for {'; '.join(groups[move])}" for move in _sorted(groups)]
+    lines = [f"{shown(move)} for {'; '.join(groups[move])}" for move in sorted(groups, key=cell_order)]
     opening = f"{shown(default)}, except for these values of {listed(names)}."
     yield Form([Paragraph(opening), Items(lines)], 1 + len(rows) - count, lambda s: rows.get(s, default))
 
@@ -220,10 +221,6 @@ def _items(cell: Cell) -> tuple[Cell, ...]:
 def _order(situation: Situation) -> list[object]:
     values = map(decoded, situation)
     return [(len(value) if isinstance(value, str | tuple) else 0, order(value)) for value in values]
-
-
-def _sorted(cells: Iterable[Cell]) -> list[Cell]:
-    return sorted(set(cells), key=lambda cell: order(decoded(cell)))
 
 
 def _expression(formula: Formula, terms: Iterable[tuple[str, int]]) -> str:

@@ -1,10 +1,10 @@
 """Records as Jupyter shows them. All text passes through `escape`."""
 
-from collections.abc import Iterable
 from html import escape
 from itertools import islice
 from typing import Any
 
+from synth.formats.document import Grid, Paragraph
 from synth.prose import verdicts
 from synth.prose.hints import keyword_notes
 from synth.render import boundary
@@ -56,11 +56,6 @@ def _text(lines: list[str]) -> str:
 
 
 def _table(table: DecisionTable) -> str:
-    def row(tag: str, cells: Iterable[str]) -> str:
-        return "<tr>{}</tr>".format("".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells))
-
-    rows = [row("td", (*seen, move)) for seen, move in islice(table.table.rows.items(), SHOWN_ROWS)]
-    title = escape(table.name) + f": the first {SHOWN_ROWS} of {len(table):,} rows" * (
-        len(table) > SHOWN_ROWS
-    )
-    return f"<table><caption>{title}</caption>{row('th', table.columns)}{''.join(rows)}</table>"
+    rows = [(*seen, move) for seen, move in islice(table.table.rows.items(), SHOWN_ROWS)]
+    title = table.name + f": the first {SHOWN_ROWS} of {len(table):,} rows" * (len(table) > SHOWN_ROWS)
+    return as_html([Paragraph(title), Grid(table.columns, rows)])

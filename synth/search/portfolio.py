@@ -17,8 +17,7 @@ from typing import NamedTuple, TypeAlias
 
 from synth.families.family import Direct, Encoded, Job
 from synth.formats.certificates import certificate_files, read_certificate
-from synth.formats.strict_tables import read_csv
-from synth.formats.tables import strategy_files
+from synth.formats.tables import read_csv, strategy_files
 from synth.kernel.certificate import Certificate, check_certificate
 from synth.kernel.errors import Rejected, TooLarge, Undecided
 from synth.kernel.game import Game, Part

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from synth.formats.records import Displayed, Verdict
 from synth.formats.spelling import suggest
-from synth.formats.strict_tables import read_csv
+from synth.formats.tables import read_csv
 from synth.kernel.cells import encode
 from synth.kernel.errors import InputError
 from synth.kernel.literals import decode

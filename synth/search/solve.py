@@ -16,7 +16,7 @@ from synth.families.loader import GameSource, load_game
 from synth.formats.certificates import CERTIFICATE, certificate_files
 from synth.formats.folders import Files, check_destination, game_record, publish
 from synth.formats.records import Verdict
-from synth.formats.strict_tables import read_csv
+from synth.formats.tables import read_csv
 from synth.kernel.certificate import Certificate
 from synth.kernel.errors import InputError, Rejected, TooLarge, Undecided, abridge
 from synth.kernel.game import MAIN, Game, Part

@@ -1,6 +1,6 @@
 import pytest
 
-from synth.formats.strict_tables import read_csv
+from synth.formats.tables import read_csv
 from synth.kernel.errors import Rejected
 from synth.kernel.tables import Column, Schema
 

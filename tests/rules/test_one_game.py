@@ -12,7 +12,7 @@ from rules.kit import winning_tables, written
 
 from synth.analyses.payoffs import backward_induction
 from synth.families.loader import load_game
-from synth.formats.strict_tables import read_csv
+from synth.formats.tables import read_csv
 from synth.frontend import blame, kept_state, names
 from synth.frontend.load import load_rules
 from synth.kernel.calls import Then

@@ -10,9 +10,10 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import islice, product
 from math import inf, lcm
-from operator import le
+from operator import le, sub
 from typing import NamedTuple, TypeAlias
 
+from synth.kernel.games.casino.graph import successors
 from synth.kernel.games.mulligan.reductions import Listener, ReducedDeck, reduce_deck
 from synth.kernel.games.mulligan.setting import Card, Case, Setting
 
@@ -95,12 +96,6 @@ def short_proof(setting: Setting) -> Proof | None:
     except _OutOfSteps:
         pass
     return best
-
-
-def heirs(position: Position, right: Position) -> Position:
-    """A history that plays Bob's colour is unharmed if the Master does too. All else costs a Mulligan."""
-    fallen = [2 * count - matched for count, matched in zip(position, right, strict=True)]
-    return tuple(matched + lower for matched, lower in zip(right, (*fallen[1:], 0), strict=True))
 
 
 def _tellings(deck: ReducedDeck) -> dict[Position, tuple[Listener, ...]]:
@@ -199,8 +194,8 @@ class _ProofSearch:
         self._step(sum(position) // 16)
         for red in product(*(sorted(range(n + 1), key=lambda k: abs(2 * k - n)) for n in position)):
             self._step()
-            black = tuple(map(int.__sub__, position, red))
-            if not any(self.lost(rounds - 1, heirs(position, right)) for right in sorted((red, black))):
+            black = tuple(map(sub, position, red))
+            if not any(self.lost(rounds - 1, successors(*it)) for it in sorted([(red, black), (black, red)])):
                 return False
         return True
 
@@ -232,8 +227,9 @@ class _ProofSearch:
             return None
         self._step()
         best: tuple[int, Answer] | None = None
-        for colour, right in (("R", high), ("B", tuple(map(int.__sub__, position, low)))):
-            if found := self.position(rounds - 1, left := heirs(position, right), lines):
+        for colour, right in (("R", high), ("B", tuple(map(sub, position, low)))):
+            left = successors(right, tuple(map(sub, position, right)))
+            if found := self.position(rounds - 1, left, lines):
                 best, lines = (found[0], Reply(colour, left, found[1])), found[0] - 1
         for level in reversed(range(min(top + 1, len(position)))):
             for most in reversed(range(low[level], high[level])):
