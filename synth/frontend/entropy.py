@@ -3,6 +3,7 @@
 import gc
 import pickle
 import random
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -27,10 +28,11 @@ _RANDOM = (
 _SYSTEM = {"urandom": _RANDOM, "getrandom": _RANDOM, "getpid": _RANDOM, "getppid": _RANDOM, "times": _CLOCK}
 _TIMELESS = frozenset({"sleep", "strptime", "mktime"})
 # They use the clock or entropy only for their own ends.
-_EXEMPT = frozenset({"synth", "importlib", "logging", "tempfile", "threading", "subprocess", "tqdm", "rich"})
+_EXEMPT = {"synth", "importlib", "logging", "tempfile", "tqdm", "rich"}
+_EXEMPT |= {"threading", "subprocess", "multiprocessing", "concurrent"}
 # A profiler does not see these being read, so they are known by their names.
 _DEVICES, _NOW = {"/dev/urandom", "/dev/random"}, {"now", "utcnow", "today"}
-_DATES = {"datetime64", "Timestamp", "to_datetime"}
+_DATES = re.compile(r"datetime64.*|M8.*|Timestamp|to_datetime")
 
 
 def without_entropy(run: Callable[[], Result], package: str, generators: Iterable[Any] = ()) -> Result:
@@ -44,10 +46,11 @@ def without_entropy(run: Callable[[], Result], package: str, generators: Iterabl
         # NumPy's generator was only loaded along the way.
         return without_entropy(run, package, generators)
     # A profiler does not see calls into NumPy. Its first use is seeded if the state before does not matter.
-    if after != before:
-        one, other = (_first_change(run, package, generators) for _ in range(2))
-        if one and one != other:
-            raise at_line(one[0][0], one[0][1], _RANDOM)
+    if changed := {at for at, state in enumerate(after) if state != before[at]}:
+        one, other = (_first_changes(run, package, generators, changed) for _ in range(2))
+        for at, (line, _) in one.items():
+            if one[at] != other.get(at):
+                raise at_line(*line, _RANDOM)
     return result
 
 
@@ -115,7 +118,7 @@ def _named_cause(code: CodeType, space: dict[str, Any]) -> tuple[tuple[str, int]
     # The word may be held in a variable.
     texts = {it for it in (*code.co_consts, *map(space.get, code.co_names)) if type(it) is str}
     for line, each in words.items():
-        if each & _DEVICES or ((each | texts) & _NOW and each & _DATES):
+        if each & _DEVICES or ((each | texts) & _NOW and any(map(_DATES.fullmatch, each))):
             return (code.co_filename, line), _RANDOM if each & _DEVICES else _CLOCK
     return None
 
@@ -164,17 +167,21 @@ class _Changed(BaseException):
     pass
 
 
-def _first_change(run: Callable[[], object], package: str, generators: list[Any]) -> tuple[Any, ...] | None:
-    """The first line that changes a generator, and the states that it leaves changed."""
+def _first_changes(
+    run: Callable[[], object], package: str, generators: list[Any], wanted: set[int]
+) -> dict[int, tuple[tuple[str, int], bytes]]:
+    """For each generator, the first line that changes it, and the state that this leaves."""
     for generator in (*_shared(), *generators):
         (getattr(generator, "random", None) or generator.random_raw)()
-    before, found = _states(generators), list[Any]()
+    before, found = _states(generators), dict[int, tuple[tuple[str, int], bytes]]()
 
     def trace(line: list[tuple[str, int]], frame: FrameType, event: str, _: object) -> Any:
         if event == "call":
             return tracer if _is_users(frame, package) else None
-        if line and (after := _states(generators)) != before:
-            found.append((line[0], [new for old, new in zip(before, after, strict=False) if new != old]))
+        for at, (old, new) in enumerate(zip(before, _states(generators), strict=False)):
+            if line and new != old:
+                found.setdefault(at, (line[0], new))
+        if found.keys() >= wanted:
             raise _Changed
         line[:] = [(frame.f_code.co_filename, frame.f_lineno)]
         return tracer
@@ -186,4 +193,4 @@ def _first_change(run: Callable[[], object], package: str, generators: list[Any]
             run()
     finally:
         sys.settrace(previous)
-    return found[0] if found else None
+    return found

@@ -3,10 +3,13 @@
 import dis
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import islice
 from types import CodeType, ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from synth.frontend.blame import at_line
 
 if TYPE_CHECKING:
     from synth.frontend.reach import Reach
@@ -15,9 +18,10 @@ _STATELESS = re.compile(
     r"__future__|_?(abc|array|bisect|builtins|cmath|collections|contextlib|copy|dataclasses|enum|fractions|functools|heapq"
     r"|itertools|math|numbers|numpy|operator|re|reprlib|sre|statistics|string|synth|types|typing)(\..*)?"
 )
-# NumPy's generators, settings and files.
-_NUMPY_STATE = re.compile(
+# The generators, settings and files among those.
+_STATEFUL = re.compile(
     r"numpy.*\.(random|set_|seterr|setbuf|errstate|printopt|save|load|.*file|memmap|datetime).*"
+    r"|statistics\.(NormalDist|kde_random)"
 )
 _OUTSIDE = frozenset({"open", "input", "__import__", "eval", "exec"})
 
@@ -48,7 +52,9 @@ def _instructions(code: CodeType, file: str) -> list[tuple[CodeType, dis.Instruc
 
 
 def stateful_import(step: dis.Instruction) -> bool:
-    return step.opname == "IMPORT_NAME" and ("numpy" in step.argval or not _STATELESS.fullmatch(step.argval))
+    if step.opname != "IMPORT_NAME":
+        return False
+    return step.argval.startswith(("numpy", "statistics")) or not _STATELESS.fullmatch(step.argval)
 
 
 def reaches_outside(code: CodeType) -> bool:
@@ -65,7 +71,7 @@ def stateful_library(reach: "Reach") -> tuple[str, int, str] | None:
     if id(numpy := sys.modules.get("numpy")) in held:
         # It loads some of its parts only when they are named.
         for word in sorted(reach.words.intersection(dir(numpy))):
-            if _NUMPY_STATE.fullmatch(f"numpy.{word}"):
+            if _STATEFUL.fullmatch(f"numpy.{word}"):
                 reached[id(numpy)] = f"numpy.{word}"
     for function in reach.own:
         space = function.__globals__
@@ -94,6 +100,31 @@ def _stateful(value: object, reach: "Reach") -> str | None:
         home, name = module, f"{module}.{getattr(value, '__name__', '')}"
     else:
         return None
-    if _NUMPY_STATE.fullmatch(name) or (reach.is_library(home) and not _STATELESS.fullmatch(home)):
+    if _STATEFUL.fullmatch(name) or (reach.is_library(home) and not _STATELESS.fullmatch(home)):
         return name
     return None
+
+
+def alike_each_time(code: CodeType, first: ModuleType) -> Callable[[ModuleType], ModuleType]:
+    """Passes on a later load of a file, unless a library has given its functions other numbers."""
+    functions = list(codes(code))[1:] * reaches_outside(code)
+    names = {name for each in functions for name in each.co_names}
+    before = {name: _numbers(vars(first)[name]) for name in sorted(names & vars(first).keys())}
+
+    def passed(module: ModuleType) -> ModuleType:
+        for name in (name for name in before if _numbers(vars(module).get(name)) != before[name]):
+            line = next((line for _, step, line in instructions(code) if step.argval == name), 1)
+            raise at_line(
+                code.co_filename, line, f"this code is not repeatable, since {name} differs on each load"
+            )
+        return module
+
+    return passed
+
+
+def _numbers(value: Any, depth: int = 3) -> int:
+    """A hash of the first few. Text may be a temporary path, and an array may hold addresses."""
+    if type(value) in (list, tuple, dict) and depth:
+        items = islice(value.items() if type(value) is dict else value, 50)
+        return hash(tuple(_numbers(it, depth - 1) for it in items))
+    return hash(value) if type(value) in (int, float, bool) and value == value else 0

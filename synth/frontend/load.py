@@ -14,7 +14,7 @@ from typing import Any
 
 from synth.formats.text import read_text
 from synth.frontend.blame import Stalled, at_line, blame, code_of, stall_guard
-from synth.frontend.libraries import reaches_outside
+from synth.frontend.libraries import alike_each_time, reaches_outside
 from synth.frontend.parameters import parameters_of
 from synth.frontend.part import RulesPart
 from synth.frontend.record import RulesGame
@@ -40,6 +40,7 @@ def load_rules(source: Path | Callable[..., object], settings: Mapping[str, Any]
     if not isinstance(source, Path):
         return _bound(source, source, settings)
     code = compiled(source)
+    alike = alike_each_time(code, first := run_file(source, code))
 
     def copy(module: ModuleType) -> Rules:
         rules = _bound(getattr(module, "rules", None), source, settings)
@@ -48,9 +49,9 @@ def load_rules(source: Path | Callable[..., object], settings: Mapping[str, Any]
 
     def again() -> Rules:
         with redirect_stdout(TextIOWrapper(BytesIO(), "utf-8")):
-            return copy(_run(source, code))
+            return copy(alike(_run(source, code)))
 
-    return copy(run_file(source, code))
+    return copy(first)
 
 
 def _bound(rules: Any, source: Path | Callable[..., object], settings: Mapping[str, Any]) -> Rules:
