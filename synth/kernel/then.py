@@ -35,7 +35,7 @@ def spelling_of(value: Any) -> bytes | None:
 
 
 def key_of(state: Then) -> tuple[object, object]:
-    return state.function, spelling_of(state.args) or state_key(state.args)
+    return state.function, spelling_of(state.args) or state_key(_rebuilt(state.args))
 
 
 def state_key(value: object) -> object:
@@ -45,10 +45,9 @@ def state_key(value: object) -> object:
         return value
     if isinstance(value, Enum):
         return kind, id(value), value
-    if isinstance(value, tuple):
+    # The rules can see the order of a frozenset.
+    if isinstance(value, tuple | frozenset):
         return kind, _attributes(value), *map(state_key, value)
-    if isinstance(value, frozenset):
-        return kind, _attributes(value), frozenset(map(state_key, value))
     if kind in _SCALARS or isinstance(value, type):
         return kind, value, repr(value)
     if isinstance(value, FunctionType) and value.__closure__ is None:
@@ -57,7 +56,7 @@ def state_key(value: object) -> object:
         # Its own equality may leave fields out.
         return kind, _attributes(value)
     if (number := plain(value)) is not value:
-        return state_key(number)
+        return kind, state_key(number)
     raise Mistake(
         f"game.then needs arguments that cannot change, and a {kind.__name__} can. "
         "Use numbers, strings, tuples, frozensets, enums or frozen dataclasses"
@@ -87,7 +86,7 @@ def on_entry(state: Then, key: tuple[object, object]) -> Then:
 
 def _rebuilt(value: Any) -> Any:
     if type(value) is frozenset:
-        return frozenset(sorted(map(_rebuilt, value), key=order))
+        return frozenset(sorted(map(_rebuilt, value), key=lambda it: (order(it), repr(it))))
     if not isinstance(value, tuple) or is_flat(value) or isinstance(value, Enum):
         return plain(value)
     made = tuple.__new__(type(value), map(_rebuilt, value))

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from rules.kit import winning_tables, written
 
+import synth
 from synth.analyses.payoffs import backward_induction
 from synth.families.loader import load_game
 from synth.formats.tables import read_csv
@@ -294,6 +295,9 @@ LUCK = [
     ("import numpy as np", "np.datetime64('now')"),
     ("import numpy as np\nWHEN = 'now'", "np.datetime64(WHEN)"),
     ("import uuid", "uuid.uuid1()"),
+    ("import random, numpy as np", "random.seed(1); random.random(); np.random.rand()"),
+    ("import random, numpy as np\nrandom.seed(1)", "np.random.rand()"),
+    ("from statistics import NormalDist", "NormalDist().samples(1)"),
     ("import random, threading", "(t := threading.Thread(target=lambda: random.random())).start(); t.join()"),
     ("", "open('/dev/urandom', 'rb').close()"),
     ("import time", "time.perf_counter()"),
@@ -301,6 +305,8 @@ LUCK = [
     ("import datetime", "datetime.date.today()"),
 ]
 SEEDED = [
+    "import random, numpy as np\nrandom.seed(1)\nnp.random.seed(1)\nX = random.random() + np.random.rand()",
+    "from multiprocessing.pool import ThreadPool\nwith ThreadPool(2) as pool: X = pool.map(abs, [0, 1])",
     "import random\nrandom.seed(1)\nX = random.random()",
     "from random import Random\nX = Random(1).sample(range(9), 3)",
     "from random import Random\nR = Random()\nR.seed(3)\nX = R.random()",
@@ -494,3 +500,62 @@ def test_odds_that_miss_by_rounding_are_told_so(tmp_path):
     source = "def rules(game): return game.chance('v', {0: 0.7, 1: 0.3, 2: 1 - 0.7 - 0.3}) < 2"
     with pytest.raises(InputError, match=r"floats are rounded.*Fraction"):
         _ = written(tmp_path, source).schemas
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "import sqlite3\nN = sqlite3.connect(':memory:').execute('select random()').fetchall()",
+        "import numpy as np\nN = np.array('now', dtype='datetime64[s]')",
+    ],
+)
+def test_luck_or_the_clock_inside_a_library_is_refused(tmp_path, top):
+    with pytest.raises(InputError, match="line 2: this code is not repeatable"):
+        _ = written(tmp_path, f"{top}\ndef rules(game): return N is not None").schemas
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "import tempfile\nwith tempfile.TemporaryDirectory() as N: pass",
+        "import tempfile\nwith tempfile.TemporaryDirectory() as it: N = {'log': [it]}",
+        "import numpy as np\nN = [np.array([(1, 2), [3]], dtype=object)]",
+        "import numpy as np\nN = np.empty(9)",
+    ],
+)
+def test_paths_and_addresses_may_differ_from_load_to_load(tmp_path, top):
+    game = written(tmp_path, f"{top}\ndef rules(game): return N is not None")
+    assert game.parts[0].verify({}).plays == 1
+
+
+@pytest.mark.parametrize(
+    ("held", "read"),
+    [
+        ("Box(frozenset(pair))", "it.held"),
+        ("Box((frozenset(pair),))", "it.held[0]"),
+        ("Bag(pair)", "it"),
+    ],
+)
+def test_game_then_keeps_apart_equal_sets_in_different_orders(tmp_path, held, read):
+    source = f"""
+        from dataclasses import dataclass
+        @dataclass(frozen=True)
+        class Box: held: object
+        class Bag(frozenset): pass
+        def end(game, it): return next(iter({read})) == 0
+        def rules(game):
+            pair = game.adversary("pair", [(0, 8), (8, 0)])
+            return game.then(end, {held})
+    """
+    written(tmp_path, source)
+    assert synth.solve(next(tmp_path.glob("*.py"))).verdict == "impossible"
+
+
+@pytest.mark.parametrize("pair", [(0.0, 8.0), (8.0, 0.0)])
+def test_game_then_enters_equal_sets_of_floats_in_one_order(tmp_path, pair):
+    source = f"""
+        def end(game, it): return next(iter(it)) == 0
+        def rules(game): return game.then(end, frozenset({pair}))
+    """
+    written(tmp_path, source)
+    assert synth.solve(next(tmp_path.glob("*.py"))).verdict == "strategy"
