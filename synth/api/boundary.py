@@ -56,6 +56,5 @@ def _alike_everywhere(function: Callable[..., Record], call: "partial[Record]") 
         if (modules := hashing_modules(code)) is not None:
             from synth.runtime.hash_seed import with_fixed_hashes
 
-            if (record := with_fixed_hashes(call, modules)) is not None:
-                return record
+            return with_fixed_hashes(call, modules)
     return function(*call.args, **call.keywords)

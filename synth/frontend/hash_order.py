@@ -13,8 +13,9 @@ from synth.frontend.reach import Reach
 from synth.frontend.rules import Rules
 from synth.kernel.errors import InputError
 
+_WORDS = frozenset({"set", "frozenset", "hash", "__hash__"})
 # The views of a dictionary make sets too.
-_WORDS = frozenset({"BUILD_SET", "set", "frozenset", "hash", "__hash__", "keys", "items"})
+_VIEWS = frozenset({"keys", "items"})
 
 
 def hashing_modules(sources: Iterable[object]) -> set[ModuleType] | None:
@@ -33,9 +34,13 @@ def hashing_modules(sources: Iterable[object]) -> set[ModuleType] | None:
 
 
 def _makes_sets(code: CodeType) -> bool:
-    return any(
-        step.opname in _WORDS
-        or type(step.argval) is frozenset
-        or (type(step.argval) is str and step.argval in _WORDS)
-        for _, step, _ in instructions(code)
-    )
+    steps = [step for _, step, _ in instructions(code) if step.opname != "PRECALL"]
+    for at, step in enumerate(steps):
+        word = step.argval if type(step.argval) is str else type(step.argval).__name__
+        after = [it.opname for it in steps[at + 1 : at + 3]]
+        # Neither `x in {1, 2}` nor a loop over a dictionary's view shows a set's order.
+        if word == "frozenset" != step.argval and after[:1] == ["CONTAINS_OP"]:
+            continue
+        if step.opname == "BUILD_SET" or word in _WORDS or (word in _VIEWS and after != ["CALL", "GET_ITER"]):
+            return True
+    return False

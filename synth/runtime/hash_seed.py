@@ -6,8 +6,10 @@ The order of a set of strings depends on that seed, which can be fixed only as P
 import io
 import logging
 import pickle
+import threading
 from collections.abc import Iterable
 from functools import lru_cache, partial
+from operator import methodcaller
 from types import ModuleType
 from typing import Any
 
@@ -19,13 +21,11 @@ from synth.runtime.processes import Processes, Returned
 from synth.runtime.progress import logger, report
 
 _CACHE = type(lru_cache(len))
+_LOCKS = {type(getattr(threading, name)()): (methodcaller(name), (threading,)) for name in ("Lock", "RLock")}
 
 
-def with_fixed_hashes(call: "partial[Returned]", modules: Iterable[ModuleType]) -> Returned | None:
-    """The functions of `modules` travel as they are now, and are not imported again.
-
-    None if they reach something that cannot travel, such as an open file.
-    """
+def with_fixed_hashes(call: "partial[Returned]", modules: Iterable[ModuleType]) -> Returned:
+    """The functions of `modules` travel as they are now, and are not imported again."""
     if show := call.keywords.get("progress"):
         call = partial(call, progress=lambda text: report(line=(0, text)))
     added = {it for it in modules if it.__name__ not in cloudpickle.list_registry_pickle_by_value()}
@@ -33,8 +33,11 @@ def with_fixed_hashes(call: "partial[Returned]", modules: Iterable[ModuleType]) 
         cloudpickle.register_pickle_by_value(module)
     try:
         payload = pickled(call, _dumps)
-    except InputError:
-        return None
+    except InputError as error:
+        raise InputError(
+            f"{error} That process fixes the order of sets, which this code may see. "
+            "There is no need for it if Python is started with PYTHONHASHSEED=0."
+        ) from None
     finally:
         for module in added:
             cloudpickle.unregister_pickle_by_value(module)
@@ -63,8 +66,8 @@ def _serve(payload: bytes) -> Any:
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """Where hashes collide, a set's order follows that of insertion. Here, that of a set with strings is
-    this process's accident, so such a set is rebuilt in sorted order.
+    """Where hashes collide, a set's order follows that of insertion. Here, that of a set with strings or
+    enums is this process's accident, so such a set is rebuilt in sorted order.
     """
 
     def reducer_override(self, value: Any) -> Any:
@@ -75,10 +78,10 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             or value.__module__ in cloudpickle.list_registry_pickle_by_value()
         ):
             return _cached, (value.__wrapped__, value.cache_parameters())
-        return super().reducer_override(value)
+        return _LOCKS.get(type(value)) or super().reducer_override(value)
 
     def persistent_id(self, value: Any) -> object:
-        if type(value) not in (set, frozenset) or not any(mark in repr(value) for mark in "'\""):
+        if type(value) not in (set, frozenset) or not any(mark in repr(value) for mark in "'\"<"):
             return None
         # Keeping the set keeps its id unique.
         self.__dict__.setdefault("sets", []).append(value)

@@ -69,10 +69,22 @@ def test_sets_of_numbers_and_caches_travel_as_they_are():
     assert synth.solve(lambda game: next(iter(NUMBERS)) == 8 and factorial(3) == 6).verdict == "strategy"
 
 
-def test_a_function_that_cannot_travel_is_solved_in_place(monkeypatch):
-    monkeypatch.setattr(threading, "active_count", lambda: 1)
+def test_a_lock_travels():
     lock = threading.Lock()
     assert synth.solve(lambda game: len(NUMBERS) == 2 and not lock.locked()).verdict == "strategy"
+
+
+def test_a_function_that_cannot_travel_is_refused_only_if_it_may_see_an_order(tmp_path, monkeypatch):
+    monkeypatch.setattr(threading, "active_count", lambda: 1)
+    doors = {"left": 0, "right": 1}
+
+    def looping(game):
+        return not log.closed and all([name in {"left", "right"} for name, _ in doors.items()])  # noqa: C419
+
+    with open(tmp_path / "log.txt", "w") as log:
+        assert synth.solve(looping).verdict == "strategy"
+        with pytest.raises(synth.InputError, match="PYTHONHASHSEED=0"):
+            synth.solve(lambda game: not log.closed and (doors.keys() - []).pop() == "left")
 
 
 def test_a_set_among_the_parameters_has_one_order(tmp_path):
