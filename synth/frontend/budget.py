@@ -104,7 +104,7 @@ def natively_or_merged(
     shares = min(size.first_options, size.plays // RUNS_PER_SHARE)
     with suppress(_Outgrown):
         # Each state of `game.then` is run once in each share, so the plays say little of the runs.
-        if "then" in rules.reach.words:
+        if "then" in rules.reach.words and size.widest <= THEN_RUNS:
             return native(Budget(2 * THEN_RUNS, foreseen=THEN_RUNS, shares=shares, due=floor))
         if size.plays <= floor:
             return native(Budget(floor, foreseen=2 * floor, shares=shares))

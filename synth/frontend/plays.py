@@ -22,16 +22,24 @@ class Ending(NamedTuple):
     asked: Call | None
 
 
+class _CountingHost(Host):
+    segments = 0
+
+    def run(self, function: Callable[..., object], args: tuple[Any, ...]) -> object:
+        self.segments += 1
+        return super().run(function, args)
+
+
 class Runner:
     def __init__(self, start: Then) -> None:
-        self.start, self._host, self._call = start, Host(start, self._ask), KnownCalls().of
+        self.start, self.host, self._call = start, _CountingHost(start, self._ask), KnownCalls().of
 
     def play(self, choose: Choose, opening: Play | None = None) -> Ending:
         """The steps of the `opening` are taken as they are, and `choose` is asked for the rest."""
         try:
             return self._play(choose, opening or [])
         except (Exception, SystemExit) as error:
-            self._host.faults.clear()
+            self.host.faults.clear()
             if isinstance(rules := self.start.function, Rules):
                 raise blamed(rules, error, lambda: self._play(lambda call: None, self._steps)) from None
             raise
@@ -39,7 +47,7 @@ class Runner:
     def _play(self, choose: Choose, opening: Play) -> Ending:
         self._choose, self._steps, self._depth = choose, list(opening), 0
         self._asked: Call | None = None
-        outcome = self._host.play(self.start)
+        outcome = self.host.play(self.start)
         return Ending(self._steps, outcome, self._asked)
 
     def _ask(self, kind: Kind, name: str, options: Any, seen: dict[str, Any], player: str | None) -> Any:

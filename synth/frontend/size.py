@@ -6,7 +6,7 @@ Knuth's estimate of a tree's size is the product of the branches along a random 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from math import log10
+from math import log10, prod
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
@@ -27,34 +27,41 @@ Branches: TypeAlias = Callable[[Call], Sequence[int]]
 
 
 class Sample(NamedTuple):
-    """A random play, and the number of plays that it suggests. It was `cut_short` if it was very long."""
+    """A random play, and the number of plays that it suggests. It was `cut_short` if it was very long.
+
+    `widest` is the most runs that it suggests between one `game.then` and the next.
+    """
 
     play: Play
     plays: int
     cut_short: bool
+    widest: int
 
 
 def samples(start: Then, count: int, choose: Branches | None = None) -> list[Sample]:
     runner, random, found = Runner(start), Random(0), list[Sample]()
     made: dict[object, int] = {}
-    plays = length = 0
+    widths: dict[int, int] = {}
+    length = 0
 
     def pick(call: Call) -> int | None:
-        nonlocal plays, length
+        nonlocal length
         branches = choose(call) if choose and call.kind == "decide" else range(len(call.options.cells))
         if (length := length + 1) > LONG_PLAY or not branches:
             return None
         situation = (call.name, frozenset(call.seen.items())) if call.kind == "decide" else length
         if made.get(situation) not in branches:
-            made[situation], plays = random.choice(branches), plays * len(branches)
+            made[situation] = random.choice(branches)
+            widths[runner.host.segments] = widths.get(runner.host.segments, 1) * len(branches)
         return made[situation]
 
     for _ in range(count):
-        made, plays, length = {}, 1, 0
+        made, widths, length = {}, {}, 0
         # The first call may have many options, which are listed only once.
         first = [step.call for step in found[0].play[:1] if step.call.kind != "decide"] if found else []
         ending = runner.play(pick, [Step(call, pick(call) or 0) for call in first])
-        found.append(Sample(ending.play, plays, length > LONG_PLAY))
+        widest = max(widths.values(), default=1)
+        found.append(Sample(ending.play, prod(widths.values()), length > LONG_PLAY, widest))
     return found
 
 
@@ -64,6 +71,7 @@ class Size:
     def __init__(self, rules: Rules, choose: Branches | None = None) -> None:
         found = supervised(rules, lambda: samples(Then(rules), PROBES, choose))
         self.plays = sum(each.plays for each in found) // PROBES
+        self.widest = sum(each.widest for each in found) // PROBES
         # A play that is cut short may be going round in a circle, which only its states can show.
         self.long = any(each.cut_short for each in found)
         first = [step.call for step in found[0].play[:1] if step.call.kind != "decide"]

@@ -502,3 +502,16 @@ def test_a_situation_that_recurs_on_both_sides_of_game_then_agrees(tmp_path):
     rules = written(tmp_path, source).parts[0].rules
     require_agreement(rules, merged := MergingExplorer(rules).merged())
     assert graph_digest(merged) == graph_digest(Explorer().explore(Then(rules)))
+
+
+def test_a_vast_game_that_ends_in_game_then_is_merged_with_no_native_try(tmp_path, monkeypatch):
+    source = """
+        def end(game, total): return total > 0
+        def rules(game):
+            total = 0
+            for _ in range(30):
+                total = (total + game.adversary("a", range(3))) % 5
+            return game.then(end, total)
+    """
+    monkeypatch.delattr(graphs, "UsersExplorer")
+    assert written(tmp_path, source).parts[0].explored.merged
