@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import chain, count
 from threading import Thread
 from types import CodeType, FrameType
 from typing import Any, TypeVar
@@ -28,86 +29,107 @@ _RANDOM = (
 _SYSTEM = {"urandom": _RANDOM, "getrandom": _RANDOM, "getpid": _RANDOM, "getppid": _RANDOM, "times": _CLOCK}
 _TIMELESS = frozenset({"sleep", "strptime", "mktime"})
 # They use the clock or entropy only for their own ends.
-_EXEMPT = {"synth", "importlib", "logging", "tempfile", "tqdm", "rich"}
-_EXEMPT |= {"threading", "subprocess", "multiprocessing", "concurrent"}
+_POOLS = {"threading", "multiprocessing", "concurrent"}
+_EXEMPT = {"synth", "importlib", "logging", "tempfile", "subprocess", "tqdm", "rich", *_POOLS}
 # A profiler does not see these being read, so they are known by their names.
 _DEVICES, _NOW = {"/dev/urandom", "/dev/random"}, {"now", "utcnow", "today"}
-_DATES = re.compile(r"datetime64.*|M8.*|Timestamp|to_datetime")
+_DATES = re.compile(r"datetime64.*|M8.*|Timestamp|to_datetime|b?date_range|Period|period_range|DatetimeIndex")
+# How many of a line's new generators are examined, and how far a state that may be restored is followed.
+MAX_TWISTERS, MAX_LINES = 100, 20_000
 
 
 def without_entropy(run: Callable[[], Result], package: str, generators: Iterable[Any] = ()) -> Result:
     """Runs the user's code. Raises InputError, with the line, if it takes anything from time or luck."""
     generators = list(generators)
+    # An earlier run may have left the very state that this one ends in.
+    _advance(_shared())
     before = _states(generators)
-    with _watching_calls(package):
+    with _watching_calls(package) as read:
         result = run()
     after = _states(generators)
     if len(after) > len(before):
         # NumPy's generator was only loaded along the way.
         return without_entropy(run, package, generators)
-    # A profiler does not see calls into NumPy. Its first use is seeded if the state before does not matter.
-    if changed := {at for at, state in enumerate(after) if state != before[at]}:
-        one, other = (_first_changes(run, package, generators, changed) for _ in range(2))
-        for at, (line, _) in one.items():
-            if one[at] != other.get(at):
+    # A profiler does not see calls into NumPy. A use is seeded if the state at the start does not matter.
+    changed = {at for at, state in enumerate(after) if state != before[at]}
+    lines = MAX_LINES * any("set_state" in code.co_names for code in read)
+    if changed or lines:
+        one, other = (_changes(run, package, generators, changed, lines) for _ in range(2))
+        for at, (line, *_) in enumerate(one):
+            if other[at : at + 1] != [one[at]]:
                 raise at_line(*line, _RANDOM)
     return result
 
 
 @contextmanager
-def _watching_calls(package: str) -> Iterator[None]:
+def _watching_calls(package: str) -> Iterator[set[CodeType]]:
+    """Gives the user's code that has run."""
     seeded: dict[int, object] = {}
     refusals: list[InputError] = []
-    twisters: dict[tuple[str, int], Any] = {}
-    read: set[CodeType] = set()
-    each_run, seed, restore = Host.run.__code__, random.Random.seed.__code__, random.Random.setstate.__code__
+    twisters: defaultdict[tuple[str, int], list[Any]] = defaultdict(list)
+    read, own, unseeded = set[CodeType](), set[CodeType](), set[int]()
+    each_run, seed, start = Host.run.__code__, random.Random.seed.__code__, Thread.start.__code__
+    save, restore = random.Random.getstate.__code__, random.Random.setstate.__code__
 
     def refuse(line: tuple[str, int], cause: str) -> None:
         refusals.append(at_line(*line, cause))
         raise refusals[0]
 
-    def watch(frame: FrameType, event: str, function: Any) -> None:
+    def watch(frame: FrameType, event: str, value: Any, starter: tuple[str, int] | None = None) -> None:
         if event == "c_call":
-            line = (cause := _cause(function, seeded)) and _users_line(frame, package)
-            if line and cause and not (function.__name__ == "urandom" and _may_be_seeded(line, twisters)):
+            line = (cause := _cause(value, seeded)) and _users_line(frame, package, starter)
+            if line and cause and not (value.__name__ == "urandom" and _may_be_seeded(twisters[line])):
                 refuse(line, cause)
         elif event == "call":
             if (code := frame.f_code) is each_run:
                 seeded.clear()
             elif code is seed or code is restore:
                 given = frame.f_locals
-                seeded[id(given["self"])] = given["self"] if given.get("a", True) is not None else None
-            elif code is Thread.start.__code__:
-                thread = frame.f_locals["self"]
-                thread.run = partial(watched, thread.run)
+                known = given["a"] is not None if code is seed else _key(given["state"]) not in unseeded
+                seeded[id(given["self"])] = given["self"] if known else None
+            elif code is start:
+                thread, line = frame.f_locals["self"], _users_line(frame, package, exempt=_EXEMPT - _POOLS)
+                thread.run = partial(watched, thread.run, line)
             elif code not in read:
                 read.add(code)
-                if _is_users(frame, package) and (named := _named_cause(code, frame.f_globals)):
-                    refuse(*named)
+                if _is_users(frame, package):
+                    own.add(code)
+                    if named := _named_cause(code, frame.f_globals):
+                        refuse(*named)
+        elif event == "return" and frame.f_code is save:
+            # One that is not known here was made, and judged, at the top of the file.
+            generator = frame.f_locals["self"]
+            if not seeded.get(id(generator), generator.random != random.random):
+                unseeded.add(_key(value))
 
-    def watched(run: Callable[[], None]) -> None:
-        sys.setprofile(watch)
+    def watched(run: Callable[[], None], starter: tuple[str, int] | None) -> None:
+        sys.setprofile(partial(watch, starter=starter))
         run()
 
     previous = sys.getprofile()
     sys.setprofile(watch)
     try:
-        yield
+        yield own
     finally:
         sys.setprofile(previous)
-        refusals += [at_line(*line, _RANDOM) for line, it in twisters.items() if it.seed_seq is not None]
+        refusals += [at_line(*line, _RANDOM) for line in twisters for it in twisters[line] if it.seed_seq]
         # The rules may have caught it.
         if refusals:
             raise refusals[0]
 
 
-def _may_be_seeded(line: tuple[str, int], twisters: dict[tuple[str, int], Any]) -> bool:
+def _key(state: Any) -> int:
+    return hash(tuple(state[1]))
+
+
+def _may_be_seeded(twisters: list[Any]) -> bool:
     """NumPy's RandomState takes entropy even if it has a seed. Its blank twister later tells."""
-    if line not in twisters and (module := sys.modules.get("numpy.random")):
-        for each in gc.get_objects():
+    if len(twisters) < MAX_TWISTERS and (module := sys.modules.get("numpy.random")):
+        for each in chain.from_iterable(map(reversed, map(gc.get_objects, range(3)))):
             if type(each) is module.MT19937 and not each.state["state"]["key"].any():
-                twisters[line] = each
-    return line in twisters
+                twisters.append(each)
+                return True
+    return len(twisters) == MAX_TWISTERS
 
 
 def _named_cause(code: CodeType, space: dict[str, Any]) -> tuple[tuple[str, int], str] | None:
@@ -145,13 +167,16 @@ def _cause(function: Any, seeded: dict[int, object]) -> str | None:
     return None
 
 
-def _users_line(frame: FrameType | None, package: str) -> tuple[str, int] | None:
-    """The user's line on whose behalf a frame runs."""
-    while frame and str(frame.f_globals.get("__name__")).partition(".")[0] not in _EXEMPT:
+def _users_line(
+    frame: FrameType | None, package: str, starter: tuple[str, int] | None = None, exempt: set[str] = _EXEMPT
+) -> tuple[str, int] | None:
+    """The user's line on whose behalf a frame runs. A pool draws numbers for the line that started it."""
+    draws = False
+    while frame and (top := str(frame.f_globals.get("__name__")).partition(".")[0]) not in exempt:
         if _is_users(frame, package):
             return frame.f_code.co_filename, frame.f_lineno
-        frame = frame.f_back
-    return None
+        frame, draws = frame.f_back, draws or top == "random"
+    return starter if draws and top in _POOLS else None
 
 
 def _shared() -> list[Any]:
@@ -167,21 +192,32 @@ class _Changed(BaseException):
     pass
 
 
-def _first_changes(
-    run: Callable[[], object], package: str, generators: list[Any], wanted: set[int]
-) -> dict[int, tuple[tuple[str, int], bytes]]:
-    """For each generator, the first line that changes it, and the state that this leaves."""
-    for generator in (*_shared(), *generators):
+def _advance(generators: Iterable[Any]) -> None:
+    for generator in generators:
         (getattr(generator, "random", None) or generator.random_raw)()
-    before, found = _states(generators), dict[int, tuple[tuple[str, int], bytes]]()
+
+
+def _changes(
+    run: Callable[[], object], package: str, generators: list[Any], wanted: set[int], lines: int
+) -> list[tuple[tuple[str, int], int, int]]:
+    """Each line that changes a generator, which one, and a hash of the state, unless that is put back.
+
+    It follows so many `lines`, and then goes on until each of the `wanted` has changed.
+    """
+    _advance([*_shared(), *generators])
+    first = _states(generators)
+    found: list[tuple[tuple[str, int], int, int]] = []
+    latest, waiting, steps = list(first), set(wanted), count(1)
 
     def trace(line: list[tuple[str, int]], frame: FrameType, event: str, _: object) -> Any:
         if event == "call":
             return tracer if _is_users(frame, package) else None
-        for at, (old, new) in enumerate(zip(before, _states(generators), strict=False)):
-            if line and new != old:
-                found.setdefault(at, (line[0], new))
-        if found.keys() >= wanted:
+        for at, state in enumerate(_states(generators)[: len(first)]):
+            if line and state != latest[at]:
+                latest[at] = state
+                waiting.discard(at)
+                found.extend([(line[0], at, hash(state))] * (state != first[at]))
+        if next(steps) > lines and not waiting:
             raise _Changed
         line[:] = [(frame.f_code.co_filename, frame.f_lineno)]
         return tracer

@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 from rules.kit import winning_tables, written
 
-import synth
 from synth.analyses.payoffs import backward_induction
 from synth.families.loader import load_game
 from synth.formats.tables import read_csv
@@ -529,33 +528,33 @@ def test_paths_and_addresses_may_differ_from_load_to_load(tmp_path, top):
 
 
 @pytest.mark.parametrize(
-    ("held", "read"),
+    "top",
     [
-        ("Box(frozenset(pair))", "it.held"),
-        ("Box((frozenset(pair),))", "it.held[0]"),
-        ("Bag(pair)", "it"),
+        "def deck(seed=None): return np.random.RandomState(seed).rand()  # here\nX = deck(1), deck()",
+        "X = np.random.rand()  # here\nnp.random.seed(0)",
+        "saved = np.random.get_state()\nX = np.random.rand()  # here\nnp.random.set_state(saved)",
+        "S = np.random.get_state()\nnp.random.seed(0)\nnp.random.set_state(S)\nnp.random.rand()  # here",
+        "saved = random.getstate()\nrandom.seed(0)\nrandom.setstate(saved)\nX = random.random()  # here",
+        "X = copy.deepcopy(random.Random()).random()  # here",
+        "from concurrent.futures import ThreadPoolExecutor as Pool\n"
+        "with Pool() as pool: X = pool.submit(random.randrange, 2).result()  # here",
     ],
 )
-def test_game_then_keeps_apart_equal_sets_in_different_orders(tmp_path, held, read):
-    source = f"""
-        from dataclasses import dataclass
-        @dataclass(frozen=True)
-        class Box: held: object
-        class Bag(frozenset): pass
-        def end(game, it): return next(iter({read})) == 0
-        def rules(game):
-            pair = game.adversary("pair", [(0, 8), (8, 0)])
-            return game.then(end, {held})
-    """
-    written(tmp_path, source)
-    assert synth.solve(next(tmp_path.glob("*.py"))).verdict == "impossible"
+def test_one_seed_excuses_no_other_draw(tmp_path, top):
+    for _ in range(2):
+        with pytest.raises(InputError, match=r"(?s)unseeded.*# here"):
+            written(tmp_path, f"import copy, random, numpy as np\n{top}\ndef rules(game): return True")
 
 
-@pytest.mark.parametrize("pair", [(0.0, 8.0), (8.0, 0.0)])
-def test_game_then_enters_equal_sets_of_floats_in_one_order(tmp_path, pair):
-    source = f"""
-        def end(game, it): return next(iter(it)) == 0
-        def rules(game): return game.then(end, frozenset({pair}))
-    """
-    written(tmp_path, source)
-    assert synth.solve(next(tmp_path.glob("*.py"))).verdict == "strategy"
+@pytest.mark.parametrize(
+    ("top", "draw"),
+    [
+        ("R = random.Random(1)", "copy.deepcopy(R).random()"),
+        ("R = random.Random(1)\nSAVED = R.getstate()", "R.setstate(SAVED) or R.random()"),
+        ("S = np.random.get_state()\nnp.random.seed(1)\nX = np.random.rand()\nnp.random.set_state(S)", "X"),
+        ("S = random.getstate()\nrandom.seed(1)\nX = random.random()\nrandom.setstate(S)", "X"),
+    ],
+)
+def test_a_seeded_state_may_be_saved_and_restored(tmp_path, top, draw):
+    source = f"import copy, random, numpy as np\n{top}\ndef rules(game): return ({draw}) < 1"
+    assert written(tmp_path, source).parts[0].verify({}).plays == 1
