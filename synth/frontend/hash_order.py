@@ -1,7 +1,7 @@
 """Whether a user's code could notice the order of a set, which differs from process to process."""
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -25,7 +25,7 @@ def hashing_modules(sources: Iterable[object]) -> set[ModuleType] | None:
         if callable(source) or isinstance(source, Mapping):
             reach = Rules(source).reach if callable(source) else Reach(source, "")
             sensitive |= any(_makes_sets(function.__code__) for function in reach.own)
-            sensitive |= any(isinstance(each, set | frozenset) and bool(each) for each in reach.held.values())
+            sensitive |= any(map(_is_set, reach.held.values()))
             modules |= {sys.modules[it.__module__] for it in reach.own if it.__module__ in sys.modules}
         elif isinstance(source, str | PathLike) and Path(source).suffix.lower() == ".py":
             with suppress(InputError):
@@ -44,3 +44,8 @@ def _makes_sets(code: CodeType) -> bool:
         if step.opname == "BUILD_SET" or word in _WORDS or (word in _VIEWS and after != ["CALL", "GET_ITER"]):
             return True
     return False
+
+
+def _is_set(value: object) -> bool:
+    """Even an empty one, a dictionary's view or the class itself can make others."""
+    return isinstance(value, Set) or value is set or value is frozenset

@@ -5,12 +5,14 @@ import os
 import subprocess
 import sys
 import threading
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
 import pytest
 
 import synth
+from synth.frontend.hash_order import hashing_modules
 
 GAME = Path(__file__).parent / "faults" / "hash_order.py"
 SCRIPT = """
@@ -96,3 +98,9 @@ def test_a_set_among_the_parameters_has_one_order(tmp_path):
     command = run(1, "-m", "synth", "solve", game, "--set", "names={'ann', 'bob'}", "--json")
     verdicts = [run(seed, "-c", script).stdout.strip() for seed in seeds.values()]
     assert verdicts == [json.loads(command.stdout)["verdict"]] * 2
+
+
+@pytest.mark.parametrize("held", [set, frozenset(), defaultdict(set), {"a": 1}.keys()])
+def test_a_function_may_come_by_a_set_without_naming_one(held):
+    assert hashing_modules([lambda game: held]) is not None
+    assert hashing_modules([lambda game: SIZE]) is None
