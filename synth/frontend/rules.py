@@ -3,8 +3,10 @@
 from collections.abc import Callable, Container
 from functools import cached_property, partial
 
+from synth.frontend.identity import by_identity
 from synth.frontend.kept_state import Watch
 from synth.frontend.reach import Reach
+from synth.kernel.calls import Then
 
 
 class Rules(partial[object]):
@@ -15,6 +17,14 @@ class Rules(partial[object]):
 
     reload: Callable[[], "Rules"] | None = None
     unmerged = False
+
+    def __call__(self, /, *game: object, **named: object) -> object:
+        outcome = partial.__call__(self, *game, **named)
+        return self._marked(outcome) if type(outcome) is Then else outcome
+
+    @cached_property
+    def _marked(self) -> Callable[[Then], Then]:
+        return by_identity(self.reach)
 
     @cached_property
     def reach(self) -> Reach:

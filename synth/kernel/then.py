@@ -53,13 +53,13 @@ def state_key(value: object) -> object:
     if isinstance(value, FunctionType) and value.__closure__ is None:
         return kind, value
     if getattr(vars(kind).get("__dataclass_params__"), "frozen", False):
-        # Its own equality may leave fields out.
-        return kind, _attributes(value)
+        # Its own equality may leave fields out, or go by its address.
+        return kind, _attributes(value), value if kind.__eq__ is object.__eq__ else None
     if (number := plain(value)) is not value:
         return kind, state_key(number)
     raise Mistake(
-        f"game.then needs arguments that cannot change, and a {kind.__name__} can. "
-        "Use numbers, strings, tuples, frozensets, enums or frozen dataclasses"
+        f"game.then needs arguments that cannot change, and a {kind.__name__} can, even inside an object. "
+        "Use numbers, strings, tuples, frozensets, enums, or classes marked @dataclass(frozen=True)"
     )
 
 
@@ -88,7 +88,7 @@ def _rebuilt(value: Any) -> Any:
     if type(value) is frozenset:
         return frozenset(sorted(map(_rebuilt, value), key=lambda it: (order(it), repr(it))))
     if not isinstance(value, tuple) or is_flat(value) or isinstance(value, Enum):
-        return plain(value)
+        return value
     made = tuple.__new__(type(value), map(_rebuilt, value))
     getattr(made, "__dict__", {}).update(getattr(value, "__dict__", {}))
     return made

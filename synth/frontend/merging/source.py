@@ -76,7 +76,12 @@ def refuse_prying(function: FunctionType) -> None:
     owner: object = None
     for _, step, line in instructions(function.__code__):
         named = step.opname == "LOAD_GLOBAL"
-        if (named and step.argval in _PRYING) or step.argval in ("_getframe", "currentframe"):
+        if (named and step.argval in _PRYING) or step.argval in (
+            "_getframe",
+            "currentframe",
+            "is_",
+            "is_not",
+        ):
             raise Unmergeable(f"it uses `{step.argval}`", line)
         if step.opname == "IS_OP" and (step.is_jump_target or not unique):
             raise Unmergeable("`is` can tell equal values apart. Use ==", line)
