@@ -101,6 +101,11 @@ class Family(ABC, Generic[OwnPart]):
         """The model for a recipe of the encoding's. Override it to decode solutions."""
         return Problem(self.part.encoding.formulate(recipe, goal).model, lambda solution: None, recipe)
 
+    @property
+    def is_vast(self) -> bool:
+        """Whether the game has no graph yet, and had better be tried without one."""
+        return False
+
     def without_exploring(self, seconds: float) -> Strategy | Certificate | None:
         """A try at a game that is too large to explore."""
         return None

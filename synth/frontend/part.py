@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from synth.frontend.budget import is_vast
 from synth.frontend.graphs import explored
 from synth.frontend.names import schemas_of
 from synth.frontend.refereeing import refereed
@@ -40,10 +39,6 @@ class RulesPart(Part):
         from synth.kernel.games.rules.encoding import RulesEncoding
 
         return RulesEncoding(self.explored)
-
-    @property
-    def is_vast(self) -> bool:
-        return "explored" not in vars(self) and is_vast(self.rules)
 
     def check_own(self, kind: str, recipe: Mapping[str, Any], proof: str) -> int | None:
         from synth.kernel.games.rules.counterplay import KIND, RECIPE, check_counterplay

@@ -49,11 +49,6 @@ class Part(ABC):
         """Whether its models rest on merged states. If so, the graph is first tested against the rules."""
         return False
 
-    @property
-    def is_vast(self) -> bool:
-        """Whether it has no graph yet, and had better be tried without one. No verdict rests on this."""
-        return False
-
     def check_own(self, kind: str, recipe: Mapping[str, Any], proof: str) -> int | None:
         """Checks a kind of proof that only this family has, and returns its figure, if it has one."""
         raise Rejected(f"A certificate of kind {kind!r:.40} proves nothing about this game.")

@@ -8,6 +8,7 @@ from functools import cached_property
 from textwrap import shorten
 from typing import Any
 
+from synth.families.family import family_of
 from synth.formats.document import Document, Paragraph, listed
 from synth.formats.privacy import without_paths
 from synth.frontend.part import RulesPart
@@ -48,7 +49,7 @@ class RulesStory(Story):
     def _calls(self, replay: Replay | None) -> Document:
         # Winning tables may keep to a small part of a vast game, or avoid moves on which the rules fail.
         with suppress(InputError):
-            if not self.part.is_vast:
+            if not family_of(self.part).is_vast:
                 return calls_in_words(self.part.explored, whole=True)
         return super().rules_in_words(replay)
 

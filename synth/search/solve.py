@@ -137,7 +137,7 @@ def _work(request: Request, deadline: Deadline, work: "Work | None") -> tuple[Re
     report(Stage.READING)
     game = load_game(request.game, request.settings)
     report(Stage.EXPLORING)
-    vast = not (request.simple or work) and game.parts[0].is_vast
+    vast = not (request.simple or work) and family_of(game.parts[0]).is_vast
     if vast and (unexplored := _decide_unexplored(game, request)):
         return unexplored
     try:

@@ -18,7 +18,6 @@ from synth.solvers.engine import Solved
 class PlainPart(RulesPart):
     """Rules that are run with no supervision, which is quick enough for thousands of games."""
 
-    is_vast = False
     verify, confirm_graph = Part.verify, Part.confirm_graph
 
     def __init__(self, start):

@@ -10,6 +10,7 @@ from synth.families.relabelling import Relabelling
 from synth.families.rules.decoder import by_induction, problem_of
 from synth.families.rules.structure import FEW_ROWS, Structure
 from synth.formats.certificates import under
+from synth.frontend.budget import is_vast
 from synth.frontend.part import RulesPart
 from synth.frontend.rules import Rules
 from synth.frontend.size import smaller_settings
@@ -128,6 +129,11 @@ class RulesFamily(Family[RulesPart]):
     def _factored(self, goal: Goal) -> Problem | None:
         return self.problem(recipe, goal) if (recipe := self.factored_recipe(goal)) else None
 
+    @property
+    def is_vast(self) -> bool:
+        rules = self.part.start.function
+        return "explored" not in vars(self.part) and isinstance(rules, Rules) and is_vast(rules)
+
     def without_exploring(self, seconds: float) -> Strategy | Certificate | None:
         search = partial(methods.lazy.lazy_finding, self.part.start, seconds)
         return supervised(rules, search) if isinstance(rules := self.part.start.function, Rules) else search()
@@ -136,7 +142,7 @@ class RulesFamily(Family[RulesPart]):
         return smaller_settings(rules) if isinstance(rules := self.part.start.function, Rules) else []
 
     def short_certificate(self, goal: Goal) -> Certificate | None:
-        count = None if self.part.is_vast else methods.volume_proofs.plain_count(self.part, goal)
+        count = None if self.is_vast else methods.volume_proofs.plain_count(self.part, goal)
         return count and under(count, goal, self.part)
 
     def tree_of_counts(self, goal: Goal) -> Certificate | None:
