@@ -6,7 +6,6 @@ again, and refuses to start inside a pool's worker or Dask's.
 
 import ctypes
 import gc
-import linecache
 import os
 import pickle
 import signal
@@ -15,7 +14,6 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, NoReturn
 
@@ -35,33 +33,17 @@ def can_fork() -> bool:
     return in_worker() or (LINUX and threading.active_count() == 1)
 
 
-def pickled(call: Callable[[], object], dumps: Callable[[object], bytes] | None = None) -> bytes:
-    """Functions from a script or a notebook's cell travel by value."""
-    import cloudpickle
-
-    sources = {file: it for file, it in linecache.cache.items() if len(it) == 4 and it[1] is None}
-    try:
-        return bytes((dumps or cloudpickle.dumps)(partial(_with_sources, sources, call)))
-    except (TypeError, pickle.PicklingError) as error:
-        raise InputError(
-            f"A function or a value cannot be sent to another process: {error}. "
-            "Make that object inside the function that uses it."
-        ) from None
-
-
-def _with_sources(sources: dict[str, Any], call: Callable[[], object]) -> object:
-    """The text of a notebook's cell is in no file."""
-    linecache.cache.update(sources)
-    return call()
-
-
 class Child:
     """Sends an empty Progress once it is tied to its parent, then any others, and last (value, error)."""
 
     def __init__(self, call: Callable[[], object], fork: bool | None = None) -> None:
         if not hasattr(os, "fork"):
             raise InputError("Searching needs Linux or macOS. On Windows, run it under WSL.")
-        payload = None if fork or (fork is None and can_fork()) else pickled(call)
+        payload = None
+        if not (fork or (fork is None and can_fork())):
+            from synth.runtime.pickling import pickled
+
+            payload = pickled(call)
         self.connection, theirs = Pipe()
         self.tied = self.paused = False
         self.ending, parent = "", os.getpid()

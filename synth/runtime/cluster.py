@@ -16,8 +16,8 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from synth.kernel.errors import InputError, SynthError, Undecided
-from synth.runtime.child import pickled
 from synth.runtime.deadline import Deadline
+from synth.runtime.pickling import pickled
 from synth.runtime.processes import Died, Executor, Task, supervise
 
 CONNECT_SECONDS = 5

@@ -6,22 +6,17 @@ The order of a set of strings depends on that seed, which can be fixed only as P
 import io
 import logging
 import pickle
-import threading
 from collections.abc import Iterable
-from functools import lru_cache, partial
-from operator import methodcaller
+from functools import partial
 from types import ModuleType
 from typing import Any
 
 import cloudpickle
 
 from synth.kernel.errors import InputError
-from synth.runtime.child import pickled
+from synth.runtime.pickling import Pickler, pickled
 from synth.runtime.processes import Processes, Returned
 from synth.runtime.progress import logger, report
-
-_CACHE = type(lru_cache(len))
-_LOCKS = {type(getattr(threading, name)()): (methodcaller(name), (threading,)) for name in ("Lock", "RLock")}
 
 
 def with_fixed_hashes(call: "partial[Returned]", modules: Iterable[ModuleType]) -> Returned:
@@ -32,7 +27,7 @@ def with_fixed_hashes(call: "partial[Returned]", modules: Iterable[ModuleType]) 
     for module in added:
         cloudpickle.register_pickle_by_value(module)
     try:
-        payload = pickled(call, _dumps)
+        payload = pickled(call, _Pickler)
     except InputError as error:
         raise InputError(
             f"{error} That process fixes the order of sets, which this code may see. "
@@ -65,20 +60,10 @@ def _serve(payload: bytes) -> Any:
     return _Unpickler(payload).load()()
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+class _Pickler(Pickler):
     """Where hashes collide, a set's order follows that of insertion. Here, that of a set with strings or
     enums is this process's accident, so such a set is rebuilt in sorted order.
     """
-
-    def reducer_override(self, value: Any) -> Any:
-        # A cache would travel by its name, which a script's functions lack in the new process.
-        if type(value) is _CACHE and (
-            value.__module__ == "__main__"
-            or "<" in value.__qualname__
-            or value.__module__ in cloudpickle.list_registry_pickle_by_value()
-        ):
-            return _cached, (value.__wrapped__, value.cache_parameters())
-        return _LOCKS.get(type(value)) or super().reducer_override(value)
 
     def persistent_id(self, value: Any) -> object:
         if type(value) not in (set, frozenset) or not any(mark in repr(value) for mark in "'\"<"):
@@ -86,10 +71,6 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         # Keeping the set keeps its id unique.
         self.__dict__.setdefault("sets", []).append(value)
         return id(value), type(value), sorted(value, key=repr)
-
-
-def _cached(function: Any, parameters: dict[str, Any]) -> Any:
-    return lru_cache(**parameters)(function)
 
 
 class _Unpickler(pickle.Unpickler):
@@ -100,8 +81,3 @@ class _Unpickler(pickle.Unpickler):
     def persistent_load(self, parts: Any) -> object:
         identity, kind, members = parts
         return self.sets.setdefault(identity, kind(members))
-
-
-def _dumps(call: object) -> bytes:
-    _Pickler(stream := io.BytesIO()).dump(call)
-    return stream.getvalue()

@@ -3,7 +3,6 @@ import os
 import signal
 import subprocess
 import sys
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing import get_context
@@ -129,5 +128,5 @@ def test_a_pools_worker_can_search():
 
 
 def test_what_cannot_be_sent_is_named():
-    with ThreadPoolExecutor() as pool, pytest.raises(InputError, match=r"cannot be sent.*lock"):
-        pool.submit(supervise, print, threading.Lock()).result()
+    with ThreadPoolExecutor() as pool, pytest.raises(InputError, match=r"cannot be sent.*generator"):
+        pool.submit(supervise, print, (n for n in range(3))).result()
