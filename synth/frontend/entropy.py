@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import chain, count
+from itertools import count
 from threading import Thread
 from types import CodeType, FrameType
 from typing import Any, TypeVar
@@ -36,6 +36,8 @@ _DEVICES, _NOW = {"/dev/urandom", "/dev/random"}, {"now", "utcnow", "today"}
 _DATES = re.compile(r"datetime64.*|M8.*|Timestamp|to_datetime|b?date_range|Period|period_range|DatetimeIndex")
 # How many of a line's new generators are examined, and how far a state that may be restored is followed.
 MAX_TWISTERS, MAX_LINES = 100, 20_000
+# Only the states that came from a seed may be restored in a file. Each load of it makes the same ones.
+_seeded_states: set[int] = set()
 
 
 def without_entropy(run: Callable[[], Result], package: str, generators: Iterable[Any] = ()) -> Result:
@@ -52,7 +54,7 @@ def without_entropy(run: Callable[[], Result], package: str, generators: Iterabl
         return without_entropy(run, package, generators)
     # A profiler does not see calls into NumPy. A use is seeded if the state at the start does not matter.
     changed = {at for at, state in enumerate(after) if state != before[at]}
-    lines = MAX_LINES * any("set_state" in code.co_names for code in read)
+    lines = MAX_LINES * any(not {"set_state", "setstate"}.isdisjoint(code.co_names) for code in read)
     if changed or lines:
         one, other = (_changes(run, package, generators, changed, lines) for _ in range(2))
         for at, (line, *_) in enumerate(one):
@@ -67,7 +69,9 @@ def _watching_calls(package: str) -> Iterator[set[CodeType]]:
     seeded: dict[int, object] = {}
     refusals: list[InputError] = []
     twisters: defaultdict[tuple[str, int], list[Any]] = defaultdict(list)
-    read, own, unseeded = set[CodeType](), set[CodeType](), set[int]()
+    read, own = set[CodeType](), set[CodeType]()
+    # What a script has already made is data, whatever its source.
+    in_script = bool(package) and not package.startswith("synth_rules_")
     each_run, seed, start = Host.run.__code__, random.Random.seed.__code__, Thread.start.__code__
     save, restore = random.Random.getstate.__code__, random.Random.setstate.__code__
 
@@ -85,8 +89,8 @@ def _watching_calls(package: str) -> Iterator[set[CodeType]]:
                 seeded.clear()
             elif code is seed or code is restore:
                 given = frame.f_locals
-                known = given["a"] is not None if code is seed else _key(given["state"]) not in unseeded
-                seeded[id(given["self"])] = given["self"] if known else None
+                restored = code is restore and (in_script or _key(given["state"]) in _seeded_states)
+                seeded[id(given["self"])] = given["self"] if restored or given.get("a") is not None else None
             elif code is start:
                 thread, line = frame.f_locals["self"], _users_line(frame, package, exempt=_EXEMPT - _POOLS)
                 thread.run = partial(watched, thread.run, line)
@@ -96,11 +100,8 @@ def _watching_calls(package: str) -> Iterator[set[CodeType]]:
                     own.add(code)
                     if named := _named_cause(code, frame.f_globals):
                         refuse(*named)
-        elif event == "return" and frame.f_code is save:
-            # One that is not known here was made, and judged, at the top of the file.
-            generator = frame.f_locals["self"]
-            if not seeded.get(id(generator), generator.random != random.random):
-                unseeded.add(_key(value))
+        elif event == "return" and frame.f_code is save and seeded.get(id(frame.f_locals["self"])):
+            _seeded_states.add(_key(value))
 
     def watched(run: Callable[[], None], starter: tuple[str, int] | None) -> None:
         sys.setprofile(partial(watch, starter=starter))
@@ -112,6 +113,7 @@ def _watching_calls(package: str) -> Iterator[set[CodeType]]:
         yield own
     finally:
         sys.setprofile(previous)
+        _seeded_states.update(_key(it.getstate()) for it in seeded.values() if type(it) is random.Random)
         refusals += [at_line(*line, _RANDOM) for line in twisters for it in twisters[line] if it.seed_seq]
         # The rules may have caught it.
         if refusals:
@@ -125,11 +127,12 @@ def _key(state: Any) -> int:
 def _may_be_seeded(twisters: list[Any]) -> bool:
     """NumPy's RandomState takes entropy even if it has a seed. Its blank twister later tells."""
     if len(twisters) < MAX_TWISTERS and (module := sys.modules.get("numpy.random")):
-        for each in chain.from_iterable(map(reversed, map(gc.get_objects, range(3)))):
-            if type(each) is module.MT19937 and not each.state["state"]["key"].any():
-                twisters.append(each)
-                return True
-    return len(twisters) == MAX_TWISTERS
+        for generation in range(3):
+            for each in [it for it in gc.get_objects(generation) if type(it) is module.MT19937]:
+                if not each.state["state"]["key"].any():
+                    twisters.append(each)
+                    return True
+    return len(twisters) >= MAX_TWISTERS
 
 
 def _named_cause(code: CodeType, space: dict[str, Any]) -> tuple[tuple[str, int], str] | None:
@@ -173,6 +176,9 @@ def _users_line(
     """The user's line on whose behalf a frame runs. A pool draws numbers for the line that started it."""
     draws = False
     while frame and (top := str(frame.f_globals.get("__name__")).partition(".")[0]) not in exempt:
+        if frame.f_globals.get("__name__") == "numpy.random._pickle":
+            # A copy of a generator starts from entropy, which is then overwritten.
+            return None
         if _is_users(frame, package):
             return frame.f_code.co_filename, frame.f_lineno
         frame, draws = frame.f_back, draws or top == "random"

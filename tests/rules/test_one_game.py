@@ -549,6 +549,8 @@ def test_one_seed_excuses_no_other_draw(tmp_path, top):
 @pytest.mark.parametrize(
     ("top", "draw"),
     [
+        ("R = np.random.RandomState(1)", "copy.deepcopy(R).random()"),
+        ("R = np.random.default_rng(1)", "copy.deepcopy(R).random()"),
         ("R = random.Random(1)", "copy.deepcopy(R).random()"),
         ("R = random.Random(1)\nSAVED = R.getstate()", "R.setstate(SAVED) or R.random()"),
         ("S = np.random.get_state()\nnp.random.seed(1)\nX = np.random.rand()\nnp.random.set_state(S)", "X"),
@@ -558,3 +560,13 @@ def test_one_seed_excuses_no_other_draw(tmp_path, top):
 def test_a_seeded_state_may_be_saved_and_restored(tmp_path, top, draw):
     source = f"import copy, random, numpy as np\n{top}\ndef rules(game): return ({draw}) < 1"
     assert written(tmp_path, source).parts[0].verify({}).plays == 1
+
+
+@pytest.mark.parametrize(
+    ("top", "draw"),
+    [("S = random.getstate()", "random.setstate(S) or random"), ("R = random.Random()", "copy.deepcopy(R)")],
+)
+def test_an_unseeded_state_from_the_top_is_refused_in_a_play(tmp_path, top, draw):
+    source = f"import copy, random\n{top}\ndef rules(game): return ({draw}).random() < 1"
+    with pytest.raises(InputError, match=r"line 3: .* unseeded"):
+        _ = written(tmp_path, source).schemas
