@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial, wraps
 from typing import ParamSpec, TypeVar, get_args
 
@@ -50,7 +50,7 @@ def public(function: Callable[Arguments, Record]) -> Callable[Arguments, Record]
 def _alike_everywhere(function: Callable[..., Record], call: "partial[Record]") -> Record:
     """Code that may see the order of a set runs under the command's hash seed, so one file is one game."""
     code = [*call.args, *(value for name, value in call.keywords.items() if name != "progress")]
-    if sys.flags.hash_randomization and any(callable(it) or str(it).lower().endswith(".py") for it in code):
+    if sys.flags.hash_randomization and any(map(_is_code, code)):
         from synth.frontend.hash_order import hashing_modules
 
         if (modules := hashing_modules(code)) is not None:
@@ -58,3 +58,9 @@ def _alike_everywhere(function: Callable[..., Record], call: "partial[Record]") 
 
             return with_fixed_hashes(call, modules)
     return function(*call.args, **call.keywords)
+
+
+def _is_code(value: object) -> bool:
+    if isinstance(value, Mapping):
+        return any(map(callable, value.values()))
+    return callable(value) or str(value).lower().endswith(".py")

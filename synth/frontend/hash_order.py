@@ -24,13 +24,18 @@ def hashing_modules(sources: Iterable[object]) -> set[ModuleType] | None:
     for source in sources:
         if callable(source) or isinstance(source, Mapping):
             reach = Rules(source).reach if callable(source) else Reach(source, "")
-            sensitive |= any(_makes_sets(function.__code__) for function in reach.own)
-            sensitive |= any(map(_is_set, reach.held.values()))
+            sensitive |= _sees_sets(reach)
             modules |= {sys.modules[it.__module__] for it in reach.own if it.__module__ in sys.modules}
         elif isinstance(source, str | PathLike) and Path(source).suffix.lower() == ".py":
             with suppress(InputError):
                 sensitive |= _makes_sets(code := compiled(Path(source))) or reaches_outside(code)
     return modules if sensitive else None
+
+
+def _sees_sets(reach: Reach) -> bool:
+    # A dataclass's own `__hash__` only passes a hash on.
+    written = [it.__code__ for it in reach.own if not it.__code__.co_qualname.startswith("__create_fn__")]
+    return any(map(_makes_sets, written)) or any(map(_is_set, reach.held.values()))
 
 
 def _makes_sets(code: CodeType) -> bool:

@@ -5,7 +5,9 @@ import os
 import subprocess
 import sys
 import threading
+from abc import ABC, abstractmethod
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -104,3 +106,45 @@ def test_a_set_among_the_parameters_has_one_order(tmp_path):
 def test_a_function_may_come_by_a_set_without_naming_one(held):
     assert hashing_modules([lambda game: held]) is not None
     assert hashing_modules([lambda game: SIZE]) is None
+
+
+def test_a_dataclass_or_an_abstract_class_needs_no_other_process():
+    @dataclass(frozen=True)
+    class Piece(ABC):
+        at: int
+
+        @abstractmethod
+        def moves(self): ...
+
+    assert hashing_modules([lambda game: Piece]) is None
+
+
+def test_a_strategy_of_functions_has_one_order_in_a_bundled_game():
+    script = """
+import synth
+hats = dict(players=2, colours=2, graph="path")
+odd = lambda: [*{"ann", "bob"}][0] == "ann"
+strategy = dict(player0=lambda hat1: hat1, player1=lambda hat0: hat0 ^ odd())
+print(synth.check("hats", strategy, parameters=hats).valid)
+"""
+    seeds = {run(seed, "-Sc", "print({'ann', 'bob'})").stdout: seed for seed in range(1, 9)}
+    assert {run(seed, "-c", script).stdout for seed in seeds.values()} in ({"True\n"}, {"False\n"})
+
+
+@pytest.mark.parametrize("table", ["dict.fromkeys", "set", "frozenset"])
+@pytest.mark.parametrize("hashing", ["", "def __hash__(self): return self.key()"])
+def test_a_class_travels_with_a_table_of_its_own_instances(table, hashing):
+    script = f"""
+import dataclasses, pickle, subprocess, sys
+from synth.runtime.pickling import pickled
+@dataclasses.dataclass(frozen=True)
+class Card:
+    rank: int
+    def is_trump(self): return self in TRUMPS
+    def key(self): return self.rank
+    {hashing}
+TRUMPS = {table}([Card(2)])
+load = "import pickle, sys; print(pickle.load(sys.stdin.buffer)())"
+subprocess.run([sys.executable, "-c", load], input=pickled(lambda: Card(2).is_trump()))
+"""
+    assert run(1, "-c", script).stdout == "True\n"
