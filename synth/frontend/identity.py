@@ -12,17 +12,18 @@ from synth.frontend.reach import Reach
 from synth.kernel.calls import Then
 
 
-@dataclass(frozen=True)
-class _Arguments:
-    """What an object holds is passed on as it is, and never rebuilt."""
+class _AsItIs:
+    """The kernel copies no dataclass that has a base, and so nothing that it holds."""
 
+
+@dataclass(frozen=True)
+class _Arguments(_AsItIs):
     values: tuple[Any, ...]
     identities: tuple[int, ...]
 
 
 def by_identity(reach: Reach) -> Callable[[Then], Then]:
     """Gives the same state, in a form that equals another only if `is` would find the same in both."""
-    from synth.frontend.merging.source import Unmergeable, refuse_prying
 
     @cache
     def resuming(function: Callable[..., object]) -> Callable[..., object]:
@@ -35,12 +36,7 @@ def by_identity(reach: Reach) -> Callable[[Then], Then]:
     def marked(state: Then) -> Then:
         return Then(resuming(state.function), (_Arguments(state.args, _identities(state.args, reach.held)),))
 
-    try:
-        for function in reach.own:
-            refuse_prying(function)
-    except Unmergeable:
-        return marked
-    return lambda state: state
+    return marked if reach.sees_identity else lambda state: state
 
 
 def _identities(values: tuple[Any, ...], lasting: Container[object]) -> tuple[int, ...]:

@@ -20,7 +20,8 @@ from types import CodeType, FunctionType, MemberDescriptorType, ModuleType, None
 from typing import Any, NamedTuple, cast
 
 from synth.frontend.libraries import instructions, is_library, stateful_library
-from synth.kernel.then import spelling_of
+from synth.kernel.errors import Mistake
+from synth.kernel.then import spelling_of, state_key
 
 _ATOMS = frozenset({int, bool, str, float, bytes, range, NoneType, CodeType})
 # With these, code can reach a global that no instruction names; with the rest, it can write any attribute.
@@ -33,8 +34,9 @@ _UNWATCHED = {"id", "hash", "f_back", "__defaults__", "__kwdefaults__", "__annot
 _UNWATCHED |= {"resize", "flags", "setflags", "register", "__sizeof__"}
 _REMOVALS = {"pop", "remove", "discard", "clear", "difference_update", "intersection_update"}
 _LABELS = {"__doc__", "__name__", "__qualname__", "__module__"}
-# Python's own notes on a class.
+# Python's own notes on a class, and on a dataclass that is being printed.
 _BOOKKEEPING = {"_abc_impl", "__annotations__", "__dataclass_fields__", "__dataclass_params__"}
+_BOOKKEEPING |= {"__abstractmethods__", "repr_running"}
 _SURROUNDINGS = {"logging", "IPython", "ipykernel"}
 # Iterators whose position shows in what they hold.
 _WRAPPERS = re.compile(r"itertools\..*|builtins\.(generator|map|filter|zip|enumerate)")
@@ -46,7 +48,7 @@ _IMMUTABLE_TYPE = 1 << 8
 class Place(NamedTuple):
     """`saved` is what `read` first gave. `cost` is about the number of items that a reading compares.
 
-    A cache of functools has `is_plain`, which says whether it holds only numbers, strings and tuples.
+    A cache of functools has `is_plain`, which says whether it holds only values that cannot change.
     """
 
     name: str
@@ -107,7 +109,7 @@ class Reach:
                 self._bounded(cached)
             for holder in (cached, *gc.get_referents(cached)):
                 if holder is not vars(cached) and (place := self.places.get(key := (id(holder), ""))):
-                    self.places[key] = place._replace(is_plain=partial(_is_plain, cached))
+                    self.places[key] = place._replace(is_plain=partial(_is_plain, cached, self))
         self._owners += [it for word, it in self._methods if word in self.words and type(it) is FunctionType]
         indirect = not _INDIRECT.isdisjoint(self.words)
         # The names that the code may bind for longer than a call.
@@ -180,6 +182,17 @@ class Reach:
         unwatched = _UNWATCHED | _REMOVALS if set in kinds else _UNWATCHED
         return bool(self.library or stored or unwatched & self.words or _LABELS & self.bound)
 
+    @cached_property
+    def sees_identity(self) -> bool:
+        """Whether the code could tell two equal objects apart."""
+        from synth.frontend.merging.source import Unmergeable, refuse_prying
+
+        with suppress(Unmergeable):
+            for function in self.own:
+                refuse_prying(function)
+            return False
+        return True
+
     def only_advances(self, name: str) -> bool:
         """Whether the code names it only in the statement `next(name)`, and so never learns its value."""
         steps = [it for own in self.own for _, it, _ in instructions(own.__code__) if it.opname != "PRECALL"]
@@ -210,6 +223,9 @@ class Reach:
                 lasts = step.argval in code.co_names + code.co_freevars
                 if lasts and step.opname.startswith(("STORE_", "DELETE_")):
                     self.assigned.add(step.argval)
+        if function.__code__.co_qualname.startswith("__create_fn__"):
+            # A dataclass's own methods store neither name, and show the rules no address.
+            words -= {"__class__", "__qualname__", "hash"}
         self.words |= words
         return frozenset(words)
 
@@ -234,8 +250,9 @@ class Reach:
             modules = self._imported if _IMPORTERS.isdisjoint(self.words) else words
             yield from ((word, sys.modules[word]) for word in sorted(words & modules & sys.modules.keys()))
             for variable, cell in zip(code.co_freevars, value.__closure__ or (), strict=True):
-                self._slot(cell, "cell_contents", variable)
-                yield from ((variable, each) for each in gc.get_referents(cell))
+                if variable not in _BOOKKEEPING or value in self.own:
+                    self._slot(cell, "cell_contents", variable)
+                    yield from ((variable, each) for each in gc.get_referents(cell))
         elif isinstance(value, type) and not self.is_library(value.__module__):
             self._owners.append(value)
             yield from ((name, base) for base in (*value.__bases__, *type.__subclasses__(value)))
@@ -365,11 +382,20 @@ def _is_generator(value: object) -> bool:
     )
 
 
-def _is_plain(cached: Any) -> bool:
+def _is_plain(cached: Any, reach: Reach) -> bool:
     parts = [it for it in gc.get_referents(cached) if it is not vars(cached) and it is not cached.__wrapped__]
     held = [each for it in parts for each in ([*it, *it.values()] if type(it) is dict else [it])]
     own = (object, type, type(cached))
-    return all(spelling_of(it) for it in held if type(it) not in own and "_lru_" not in type(it).__name__)
+    held = [it for it in held if type(it) not in own and "_lru_" not in type(it).__name__]
+    if "then" in reach.words and reach.sees_identity:
+        # A play may hold a cached object, and later ask whether the cache still gives that very one.
+        keys = {id(key) for it in parts if type(it) is dict for key in it}
+        return all(isinstance(it, int | str | Enum | None) for it in held if id(it) not in keys)
+    with suppress(Mistake, RecursionError):
+        # It refuses whatever could change.
+        state_key(tuple(it for it in held if not spelling_of(it)))
+        return True
+    return False
 
 
 def _holds_objects(value: Any) -> bool:

@@ -5,15 +5,15 @@ import re
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, NoneType
+from types import BuiltinFunctionType, FunctionType, MemberDescriptorType
 from typing import Any
 
-from synth.kernel.calls import Then, is_flat
+from synth.kernel.calls import Then
 from synth.kernel.cells import order, plain
 from synth.kernel.errors import Mistake
 
 MAX_TURNS = 20_000
-_SCALARS = frozenset({bool, NoneType, float, complex, bytes, range, Fraction, Decimal, BuiltinFunctionType})
+_SCALARS = frozenset({int, str, float, complex, bytes, range, Fraction, Decimal, BuiltinFunctionType})
 # What marshal writes for bytes, which NumPy's scalars would pass for, and for numbers that may be NaN.
 is_doubtful = re.compile(b"[sgy]").search
 
@@ -38,23 +38,21 @@ def key_of(state: Then) -> tuple[object, object]:
     return state.function, spelling_of(state.args) or state_key(_rebuilt(state.args))
 
 
-def state_key(value: object) -> object:
+def state_key(value: Any) -> object:
     """Equal only for arguments that the rules cannot tell apart. One that could change is a Mistake."""
-    kind = type(value)
-    if kind is int or kind is str or is_flat(value):
-        return value
+    kind: Any = type(value)
+    if is_setless(spelling := spelling_of(value)):
+        return spelling
     if isinstance(value, Enum):
         return kind, id(value), value
-    # The rules can see the order of a frozenset.
-    if isinstance(value, tuple | frozenset):
-        return kind, _attributes(value), *map(state_key, value)
+    if (has_items := isinstance(value, tuple | frozenset)) or _is_frozen(kind):
+        # Its own equality may overlook the order of a set, leave attributes out, or go by its address.
+        parts = map(state_key, (*_attributes(value).items(), None, *(value if has_items else ())))
+        return kind, value if kind.__eq__ is object.__eq__ else None, *parts
     if kind in _SCALARS or isinstance(value, type):
         return kind, value, repr(value)
     if isinstance(value, FunctionType) and value.__closure__ is None:
         return kind, value
-    if getattr(vars(kind).get("__dataclass_params__"), "frozen", False):
-        # Its own equality may leave fields out, or go by its address.
-        return kind, _attributes(value), value if kind.__eq__ is object.__eq__ else None
     if (number := plain(value)) is not value:
         return kind, state_key(number)
     raise Mistake(
@@ -63,15 +61,15 @@ def state_key(value: object) -> object:
     )
 
 
-def _attributes(value: object) -> object:
+def _is_frozen(kind: type) -> bool:
+    return getattr(vars(kind).get("__dataclass_params__"), "frozen", False)
+
+
+def _attributes(value: object) -> dict[str, object]:
     """All of them, since a class may keep more than its fields."""
-    if type(value) is tuple or type(value) is frozenset:
-        return None
-    slots = [
-        it for kind in type(value).__mro__ for it in vars(kind).values() if type(it) is MemberDescriptorType
-    ]
-    held = {it.__name__: getattr(value, it.__name__) for it in slots if hasattr(value, it.__name__)}
-    return tuple((name, state_key(each)) for name, each in (held | getattr(value, "__dict__", {})).items())
+    members = [vars(it).values() for it in type(value).__mro__ if it not in (tuple, frozenset, object)]
+    slots = [it.__name__ for each in members for it in each if type(it) is MemberDescriptorType]
+    return {it: getattr(value, it) for it in slots if hasattr(value, it)} | getattr(value, "__dict__", {})
 
 
 def is_setless(spelling: object) -> bool:
@@ -85,10 +83,13 @@ def on_entry(state: Then, key: tuple[object, object]) -> Then:
 
 
 def _rebuilt(value: Any) -> Any:
-    if type(value) is frozenset:
+    kind: Any = type(value)
+    if kind is frozenset:
         return frozenset(sorted(map(_rebuilt, value), key=lambda it: (order(it), repr(it))))
-    if not isinstance(value, tuple) or is_flat(value) or isinstance(value, Enum):
+    has_items = isinstance(value, tuple) and not (is_setless(spelling_of(value)) or isinstance(value, Enum))
+    if not (has_items or (_is_frozen(kind) and kind.__base__ is object and kind.__eq__ is not object.__eq__)):
         return value
-    made = tuple.__new__(type(value), map(_rebuilt, value))
-    getattr(made, "__dict__", {}).update(getattr(value, "__dict__", {}))
+    made = tuple.__new__(kind, map(_rebuilt, value)) if has_items else object.__new__(kind)
+    for name, each in _attributes(value).items():
+        object.__setattr__(made, name, _rebuilt(each))
     return made

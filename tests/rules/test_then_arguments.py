@@ -1,8 +1,13 @@
 """The function after `game.then` finds in its arguments what a plain call would."""
 
+from dataclasses import make_dataclass
+from itertools import permutations
+
 import pytest
 
 import synth
+from synth.kernel.calls import Then
+from synth.kernel.then import key_of
 
 TOP = """
 from dataclasses import dataclass
@@ -24,8 +29,7 @@ def solved(folder, source):
 @pytest.mark.parametrize(
     ("top", "one", "other", "test"),
     [
-        ("", "Box(frozenset([0, 8]))", "Box(frozenset([8, 0]))", "next(iter(it.held)) == 0"),
-        ("", "Box((frozenset([0, 8]),))", "Box((frozenset([8, 0]),))", "next(iter(it.held[0])) == 0"),
+        ("", "Box(Bag([0, 8]))", "Box(Bag([8, 0]))", "next(iter(it.held)) == 0"),
         ("", "Bag([0, 8])", "Bag([8, 0])", "next(iter(it)) == 0"),
         ("A, B = Named(1), Named(1)", "A", "B", "it is A"),
         ("A = Named(frozenset([8, 0]))", "A", "Named(A.held)", "it is A"),
@@ -66,3 +70,22 @@ def turn(game, who, state):
 def rules(game): return game.then(turn, A, Box((0, 0)))
 """
     assert solved(tmp_path, source) == "strategy"
+
+
+@pytest.mark.parametrize("make", ["Side(n)", "Named(n)", "Box((n, Side.A))"])
+def test_a_cache_of_values_that_cannot_change_does_not_stop_game_then(tmp_path, make):
+    source = f"""
+import enum, functools
+Side = enum.Enum("Side", "A B", start=0)
+@functools.cache
+def made(n): return {make}
+def turn(game, it, left): return not left or game.then(turn, made(game.adversary("n", range(2))), left - 1)
+def rules(game): return game.then(turn, None, 60)
+"""
+    assert solved(tmp_path, source) == "strategy"
+
+
+def test_a_set_in_a_dataclass_is_one_state_in_any_order():
+    box = make_dataclass("Box", ["held"], frozen=True)
+    keys = {key_of(Then(solved, (box(frozenset(order)),))) for order in permutations([0, 8, 16])}
+    assert len(keys) == 1
