@@ -36,7 +36,7 @@ _REMOVALS = {"pop", "remove", "discard", "clear", "difference_update", "intersec
 _LABELS = {"__doc__", "__name__", "__qualname__", "__module__"}
 # Python's own notes on a class, and on a dataclass that is being printed.
 _BOOKKEEPING = {"_abc_impl", "__annotations__", "__dataclass_fields__", "__dataclass_params__"}
-_BOOKKEEPING |= {"__abstractmethods__", "repr_running"}
+_BOOKKEEPING |= {"__abstractmethods__", "__annotate_func__", "repr_running"}
 _SURROUNDINGS = {"logging", "IPython", "ipykernel"}
 # Iterators whose position shows in what they hold.
 _WRAPPERS = re.compile(r"itertools\..*|builtins\.(generator|map|filter|zip|enumerate)")
