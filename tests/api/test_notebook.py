@@ -16,7 +16,7 @@ def test_the_example_runs_in_a_real_kernel(tmp_path, monkeypatch):
     outputs = [output for cell in cells for output in cell.outputs]
     assert {output.output_type for output in outputs} == {"execute_result"}
     solved, move, frame, valid, casino, swept = (output.data for output in outputs)
-    assert "Verdict: strategy" in solved["text/html"] and "<caption>alice" in solved["text/html"]
+    assert "Verdict: strategy" in solved["text/html"] and "<p>alice</p>\n<table>" in solved["text/html"]
     assert move["text/plain"] in ("0", "1") and "other_hat" in frame["text/html"]
     assert valid["text/plain"] == "(True, True)"
     assert "Verdict: strategy" in casino["text/html"]
