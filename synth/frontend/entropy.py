@@ -15,7 +15,7 @@ from types import CodeType, FrameType
 from typing import Any, TypeVar
 
 from synth.frontend.blame import at_line
-from synth.frontend.libraries import instructions, is_library
+from synth.frontend.libraries import LOADED, instructions, is_library
 from synth.kernel.errors import InputError
 from synth.kernel.host import Host
 
@@ -28,8 +28,8 @@ _RANDOM = (
 )
 _SYSTEM = {"urandom": _RANDOM, "getrandom": _RANDOM, "getpid": _RANDOM, "getppid": _RANDOM, "times": _CLOCK}
 _TIMELESS = frozenset({"sleep", "strptime", "mktime"})
-# They use the clock or entropy only for their own ends.
 _POOLS = {"threading", "multiprocessing", "concurrent"}
+# They use the clock or entropy only for their own ends.
 _EXEMPT = {"synth", "importlib", "logging", "tempfile", "subprocess", "tqdm", "rich", *_POOLS}
 # A profiler does not see these being read, so they are known by their names.
 _DEVICES, _NOW = {"/dev/urandom", "/dev/random"}, {"now", "utcnow", "today"}
@@ -71,7 +71,7 @@ def _watching_calls(package: str) -> Iterator[set[CodeType]]:
     twisters: defaultdict[tuple[str, int], list[Any]] = defaultdict(list)
     read, own = set[CodeType](), set[CodeType]()
     # What a script has already made is data, whatever its source.
-    in_script = bool(package) and not package.startswith("synth_rules_")
+    in_script = bool(package) and not package.startswith(LOADED)
     each_run, seed, start = Host.run.__code__, random.Random.seed.__code__, Thread.start.__code__
     save, restore = random.Random.getstate.__code__, random.Random.setstate.__code__
 

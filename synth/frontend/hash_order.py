@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from synth.frontend.libraries import instructions, reaches_outside
+from synth.frontend.libraries import instructions, is_generated, reaches_outside
 from synth.frontend.load import compiled
 from synth.frontend.reach import Reach
 from synth.frontend.rules import Rules
@@ -34,7 +34,7 @@ def hashing_modules(sources: Iterable[object]) -> set[ModuleType] | None:
 
 def _sees_sets(reach: Reach) -> bool:
     # A dataclass's own `__hash__` only passes a hash on.
-    written = [it.__code__ for it in reach.own if not it.__code__.co_qualname.startswith("__create_fn__")]
+    written = [it.__code__ for it in reach.own if not is_generated(it)]
     return any(map(_makes_sets, written)) or any(map(_is_set, reach.held.values()))
 
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from synth.frontend.blame import at_line
@@ -14,6 +14,8 @@ from synth.frontend.blame import at_line
 if TYPE_CHECKING:
     from synth.frontend.reach import Reach
 
+# Each load of a user's file is a module, whose name is this and a number.
+LOADED = "synth_rules_"
 _STATELESS = re.compile(
     r"__future__|_?(abc|array|bisect|builtins|cmath|collections|contextlib|copy|dataclasses|enum|fractions|functools|heapq"
     r"|itertools|math|numbers|numpy|operator|re|reprlib|sre|statistics|string|synth|types|typing)(\..*)?"
@@ -30,6 +32,11 @@ def is_library(module: object, package: str) -> bool:
     """Whether a module is anyone's but the user's, whose rules lie in `package`."""
     top, file = str(module).partition(".")[0], getattr(sys.modules.get(str(module)), "__file__", "")
     return top != package and (top in sys.stdlib_module_names or top == "synth" or "-packages" in str(file))
+
+
+def is_generated(function: FunctionType) -> bool:
+    """Whether the dataclasses module wrote it."""
+    return function.__code__.co_qualname.startswith("__create_fn__")
 
 
 def codes(code: CodeType) -> Iterator[CodeType]:

@@ -14,7 +14,7 @@ from typing import Any
 
 from synth.formats.text import read_text
 from synth.frontend.blame import Stalled, at_line, blame, code_of, stall_guard
-from synth.frontend.libraries import alike_each_time, reaches_outside
+from synth.frontend.libraries import LOADED, alike_each_time, reaches_outside
 from synth.frontend.parameters import parameters_of
 from synth.frontend.part import RulesPart
 from synth.frontend.record import RulesGame
@@ -86,11 +86,11 @@ def compiled(path: Path) -> CodeType:
 
 
 def _run(path: Path, code: CodeType, slowdown: int = 1) -> ModuleType:
-    module = ModuleType(f"synth_rules_{(number := next(_copies))}")
+    module = ModuleType(f"{LOADED}{(number := next(_copies))}")
     module.__file__ = file = str(path)
     # Dataclasses look their module up by name.
     sys.modules[module.__name__] = module
-    sys.modules.pop(f"synth_rules_{number - KEPT_COPIES}", None)
+    sys.modules.pop(f"{LOADED}{number - KEPT_COPIES}", None)
     try:
         with _importing_from(path.resolve().parent), stall_guard([file], slowdown):
             exec(code, vars(module))

@@ -19,7 +19,7 @@ from operator import eq, is_
 from types import CodeType, FunctionType, MemberDescriptorType, ModuleType, NoneType
 from typing import Any, NamedTuple, cast
 
-from synth.frontend.libraries import instructions, is_library, stateful_library
+from synth.frontend.libraries import instructions, is_generated, is_library, stateful_library
 from synth.kernel.errors import Mistake
 from synth.kernel.then import spelling_of, state_key
 
@@ -223,7 +223,7 @@ class Reach:
                 lasts = step.argval in code.co_names + code.co_freevars
                 if lasts and step.opname.startswith(("STORE_", "DELETE_")):
                     self.assigned.add(step.argval)
-        if function.__code__.co_qualname.startswith("__create_fn__"):
+        if is_generated(function):
             # A dataclass's own methods store neither name, and show the rules no address.
             words -= {"__class__", "__qualname__", "hash"}
         self.words |= words

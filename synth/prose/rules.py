@@ -11,6 +11,7 @@ from typing import Any
 from synth.families.family import family_of
 from synth.formats.document import Document, Paragraph, listed
 from synth.formats.privacy import without_paths
+from synth.frontend.libraries import LOADED
 from synth.frontend.part import RulesPart
 from synth.kernel.certificate import Certificate
 from synth.kernel.checker import Count
@@ -81,7 +82,7 @@ class RulesStory(Story):
         rules = inspect.unwrap(getattr(function, "func", function))
         texts = [rules.__doc__]
         # A function from a notebook or a library shares its module with other things.
-        if str(rules.__module__).startswith("synth_rules_"):
+        if str(rules.__module__).startswith(LOADED):
             lines = "\n".join(linecache.getlines(rules.__globals__["__file__"]))
             texts = [rules.__globals__["__doc__"], *texts, *re.findall(r"(?m)^# *(Source:.*)", lines)]
         return [each for text in texts if text for each in inspect.cleandoc(text).split("\n\n")]

@@ -14,11 +14,12 @@ from itertools import pairwise
 from types import FunctionType
 from typing import Any, cast
 
-from synth.frontend.libraries import codes, instructions
+from synth.frontend.libraries import codes, instructions, is_generated
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 # With these, code can tell equal values apart, or read a variable that it does not name.
 _PRYING = frozenset({"id", "locals", "eval", "exec"})
+_PRYING_ATTRIBUTES = ("_getframe", "currentframe", "is_", "is_not")
 _UNORDERED = frozenset({"len", "sorted", "any", "all", "bool"})
 UPDATES = frozenset({"add", "discard", "remove", "update", "clear", "difference_update"})
 _TESTS = frozenset({"issubset", "issuperset", "isdisjoint"})
@@ -68,20 +69,14 @@ def definition(function: FunctionType) -> ast.FunctionDef:
 
 def refuse_prying(function: FunctionType) -> None:
     """`is` may only ask about None, True, False, a class or a member of an enum."""
-    if function.__code__.co_qualname.startswith("__create_fn__"):
-        # The dataclasses module wrote it.
+    if is_generated(function):
         return
     space = cast(Any, function).__builtins__ | function.__globals__
     unique = False
     owner: object = None
     for _, step, line in instructions(function.__code__):
         named = step.opname == "LOAD_GLOBAL"
-        if (named and step.argval in _PRYING) or step.argval in (
-            "_getframe",
-            "currentframe",
-            "is_",
-            "is_not",
-        ):
+        if (named and step.argval in _PRYING) or step.argval in _PRYING_ATTRIBUTES:
             raise Unmergeable(f"it uses `{step.argval}`", line)
         if step.opname == "IS_OP" and (step.is_jump_target or not unique):
             raise Unmergeable("`is` can tell equal values apart. Use ==", line)
